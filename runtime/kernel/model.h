@@ -1,0 +1,110 @@
+// What a model offers to whoever drives it: its signature, and the terms of one run.
+#pragma once
+
+#include "runtime/kernel/type_info.h"
+
+namespace devs {
+
+struct PortInfo {
+  const char* name = nullptr;
+  const TypeInfo* type = nullptr;  // null for a signal
+  Int length = -1;                 // of a port array; -1 for a plain port
+};
+
+struct ParameterInfo {
+  const char* name = nullptr;
+  const TypeInfo* type = nullptr;
+  Word settable = 0;            // zero if its value was compiled in
+  const Word* value = nullptr;  // the value it had when the model was compiled
+};
+
+struct ReportInfo {
+  const char* name = nullptr;
+  const TypeInfo* type = nullptr;
+};
+
+struct ModelInfo {
+  const char* name = nullptr;
+  Int decimals = 9;       // one tick is 10^-decimals seconds
+  Time until = time_inf;  // the model file's own
+  Word parallel = 0;
+  Word atomic_count = 0;
+  Span<ParameterInfo> parameters;
+  Span<PortInfo> inputs;
+  Span<PortInfo> outputs;
+  Span<ReportInfo> reports;
+  Span<const char*> source_files;  // every file that the model was compiled from
+};
+
+// A message on a port. `value` is in wire form; it is valid only during the call that passes it.
+struct Message {
+  std::uint32_t port = 0;
+  std::uint32_t index = 0;  // within a port array
+  const Word* value = nullptr;
+};
+
+// One component as a tracer sees it. Its pointers are valid only during Tracer::watch, but for the types and names
+// inside `state`, `inputs` and `outputs`.
+struct ComponentInfo {
+  const char* path;  // the root's is its model's name
+  const char* model;
+  bool atomic;
+  bool root;
+  Span<FieldInfo> state;  // names and types of the state variables
+  Span<PortInfo> inputs;
+  Span<PortInfo> outputs;
+};
+
+enum class Transition : std::uint32_t { Initial, Internal, External, Confluent };
+
+// Within a step all messages come first, then one transition for each atomic component touched.
+struct Tracer {
+  void* context = nullptr;
+  // Called once for each component, in declaration order. Returns an id for the calls below, or -1 to leave it out.
+  std::int32_t (*watch)(void* context, const ComponentInfo& component) = nullptr;
+  void (*message)(void* context, std::int32_t id, Time time, bool output, Message message) = nullptr;
+  // `state` holds the new state variables one after another; `next` is when the next internal event is due.
+  void (*transition)(void* context, std::int32_t id, Time time, Transition kind, const Word* state,
+                     Time next) = nullptr;
+};
+
+// Callbacks must not throw, nor call the run that calls them.
+struct Observer {
+  void* context = nullptr;
+  void (*output)(void* context, Time time, Message message) = nullptr;
+  void (*print)(void* context, const char* line) = nullptr;  // with its line break; null means standard error
+};
+
+struct RunSetup {
+  Word seed = 0;
+  Word replication = 0;
+  Word max_instant = 0;                     // 0 for default_max_instant
+  Word stack_bytes = Word{4} << 20;         // how much of the caller's stack recursive functions may use
+  const Word* const* parameters = nullptr;  // one for each of the model's; null keeps a default
+  Observer observer;
+  Tracer tracer;  // only for a model that was compiled for tracing
+};
+
+inline constexpr Word default_max_instant(Word atomic_count) { return 10'000'000 + 10'000 * atomic_count; }
+
+enum class Status : std::int32_t {
+  Ok,
+  Paused,        // advance() used up its budget
+  Stopped,       // `stop` has run
+  Failed,        // the model has failed
+  BadParameter,  // a component's argument, `let` or `assert` failed while it was made
+};
+
+struct Progress {
+  Time now = 0;  // of the last step or input
+  Word steps = 0;
+  Word transitions = 0;
+};
+
+struct ReportSink {
+  void* context = nullptr;
+  // `name` is `path.name` for any component but the root. `value` is in wire form.
+  void (*report)(void* context, const char* name, const TypeInfo* type, const Word* value) = nullptr;
+};
+
+}  // namespace devs

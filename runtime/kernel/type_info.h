@@ -1,0 +1,83 @@
+// The language's types as plain data, shared by the compiler, the kernel and the host program.
+//
+// A value crosses between them in its wire form, a run of 64-bit words:
+//   bool, int, time, enum   one word             real     one word, the double's bits
+//   struct                  its fields in order  string   the length, then the bytes, zero-padded to whole words
+//   list                    the length, then the elements
+//   map                     the length, then key, value, key, value ...
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace devs {
+
+using Word = std::uint64_t;
+using Int = std::int64_t;
+using Time = std::int64_t;  // in ticks
+
+inline constexpr Time time_inf = INT64_MAX;
+inline constexpr Int max_length = INT32_MAX;  // of a list, map or string
+
+// An array in a model's tables. Unlike std::span its layout is fixed, so generated code can write one.
+template <class T>
+struct Span {
+  const T* data = nullptr;
+  std::size_t size = 0;
+
+  const T* begin() const { return data; }
+  const T* end() const { return data + size; }
+  const T& operator[](std::size_t index) const { return data[index]; }
+};
+
+enum class Kind : Word { Bool, Int, Real, Time, Enum, String, List, Map, Struct };
+
+struct TypeInfo;
+
+// A struct's field, or an enum's member, which has only a name.
+struct FieldInfo {
+  const char* name = nullptr;
+  const TypeInfo* type = nullptr;
+  Word offset = 0;
+  const Word* initial = nullptr;  // what the field is when left out, in wire form
+};
+
+// A signal has no type: it is a null pointer, and its wire form is empty.
+struct TypeInfo {
+  Kind kind = Kind::Int;
+  const char* name = nullptr;  // as a modeller writes it: `list<Job>`
+  Word size = 0;               // in a compiled model's memory
+  Word alignment = 0;
+  Word managed = 0;  // nonzero if it is or holds a string, list or map
+  const TypeInfo* key = nullptr;
+  const TypeInfo* element = nullptr;  // a list's element or a map's value
+  Span<FieldInfo> fields;
+};
+
+inline constexpr std::size_t words_for_bytes(std::size_t bytes) { return (bytes + sizeof(Word) - 1) / sizeof(Word); }
+
+// The word after the value that starts at `words`.
+inline const Word* skip_value(const TypeInfo* type, const Word* words) {
+  if (type == nullptr) return words;
+  switch (type->kind) {
+    case Kind::String: return words + 1 + words_for_bytes(*words);
+    case Kind::List:
+    case Kind::Map:
+      for (Word left = *words++; left > 0; --left) words = skip_value(type->element, skip_value(type->key, words));
+      return words;
+    case Kind::Struct:
+      for (const FieldInfo& field : type->fields) words = skip_value(field.type, words);
+      return words;
+    default: return words + 1;
+  }
+}
+
+// 10 to the power of `decimals`, the number of decimal places of a second that one tick is.
+inline constexpr Int ticks_per_second(Int decimals) {
+  Int ticks = 1;
+  for (; decimals > 0; --decimals) ticks *= 10;
+  return ticks;
+}
+
+}  // namespace devs
