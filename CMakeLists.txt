@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+
+# Clang is needed anyway, for the kernel's bitcode, and it builds the rest fastest.
+if(NOT DEFINED ENV{CXX})
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-19 c++)
+endif()
+if(NOT DEFINED ENV{CC})
+  find_program(CMAKE_C_COMPILER NAMES clang-19 cc)
+endif()
+project(devsc VERSION 0.1.0 DESCRIPTION "A compiler for discrete-event models in the DEVS formalism" LANGUAGES C CXX ASM)
+
+include(cmake/Settings.cmake)
+include(cmake/Embed.cmake)
+
+add_subdirectory(runtime)
+add_subdirectory(compiler)

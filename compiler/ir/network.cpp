@@ -1,0 +1,105 @@
+#include "compiler/ir/network.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace devsc {
+
+PortId Network::port_id(const Endpoint& endpoint) const {
+  const Model& model = model_of(endpoint.instance);
+  std::uint32_t id = (*this)[endpoint.instance].first_port + endpoint.index;
+  if (endpoint.output) {
+    for (const Port& input : model.inputs) id += port_length(endpoint.instance, input);
+  }
+  const std::vector<Port>& ports = endpoint.output ? model.outputs : model.inputs;
+  for (std::uint32_t earlier = 0; earlier < endpoint.port; ++earlier) {
+    id += port_length(endpoint.instance, ports[earlier]);
+  }
+  return PortId(id);
+}
+
+Endpoint Network::endpoint(InstanceId id, PortId port) const {
+  const Model& model = model_of(id);
+  Endpoint found{id, false, 0, port.index() - (*this)[id].first_port};
+  for (;; ++found.port) {
+    if (!found.output && found.port == model.inputs.size()) {
+      found.output = true;
+      found.port = 0;
+    }
+    const std::uint32_t length = port_length(id, (found.output ? model.outputs : model.inputs)[found.port]);
+    if (found.index < length) return found;
+    found.index -= length;
+  }
+}
+
+const Port& Network::port(const Endpoint& endpoint) const {
+  const Model& model = model_of(endpoint.instance);
+  return (endpoint.output ? model.outputs : model.inputs)[endpoint.port];
+}
+
+InstanceId Network::owner(const Link& link) const {
+  return target(link).output ? link.instance : (*this)[link.instance].parent;
+}
+
+std::vector<InstanceId> Network::children(InstanceId id) const {
+  std::vector<InstanceId> found;
+  for (InstanceId child(id.index() + 1); child != (*this)[id].end; child = (*this)[child].end) found.push_back(child);
+  return found;
+}
+
+std::vector<InstanceId> Network::children_in_tie_order(InstanceId id) const {
+  const auto selection = selections.find(id);
+  if (selection == selections.end()) return children(id);
+  std::vector<InstanceId> order = selection->second.listed;
+  const std::set<InstanceId> listed(order.begin(), order.end());
+  for (const InstanceId child : children(id)) {
+    if (!listed.contains(child)) order.push_back(child);
+  }
+  return order;
+}
+
+std::vector<Int> Network::indices(InstanceId id) const {
+  const Instance& instance = (*this)[id];
+  const std::vector<Extent>& extents = array(instance.parent, instance.declaration).extents;
+  std::vector<Int> found(extents.size());
+  Int position = instance.position;
+  for (std::size_t dimension = extents.size(); dimension-- > 0; position /= extents[dimension].size) {
+    found[dimension] = extents[dimension].lo + position % extents[dimension].size;
+  }
+  return found;
+}
+
+std::string Network::path(InstanceId id) const {
+  if (id == root_instance) return model_of(id).name;
+  std::vector<std::string> names;
+  for (; id != root_instance; id = (*this)[id].parent) {
+    const Component& declared = model_of((*this)[id].parent).components[(*this)[id].declaration];
+    names.push_back(declared.dimensions == 0 ? declared.name
+                                             : fmt::format("{}[{}]", declared.name, fmt::join(indices(id), ",")));
+  }
+  return fmt::to_string(fmt::join(names.rbegin(), names.rend(), "."));
+}
+
+std::string Network::port_name(const Endpoint& endpoint) const {
+  const Port& named = port(endpoint);
+  return named.length_field ? fmt::format("{}[{}]", named.name, endpoint.index) : named.name;
+}
+
+std::vector<devs::Streams> Network::streams(Word seed, Word replication) const {
+  std::vector<devs::Streams> all(instances.size());
+  all[0].key = devs::run_key(seed, replication);
+  if (const Model& root = model_of(root_instance); root.atomic) {
+    all[0].key = devs::key_with_name(all[0].key, devs::name_digest(root.name.c_str()));
+  }
+  for (std::size_t id = 1; id < instances.size(); ++id) {
+    const Instance& instance = instances[id];
+    const std::string& name = model_of(instance.parent).components[instance.declaration].name;
+    Word key = devs::key_with_name(all[instance.parent.index()].key, devs::name_digest(name.c_str()));
+    for (const Int index : indices(InstanceId(id))) key = devs::key_with_index(key, index);
+    all[id].key = key;
+  }
+  return all;
+}
+
+}  // namespace devsc

@@ -1,0 +1,139 @@
+// A checked program: typed code, with one copy of each generic for each way it is used.
+// An argument that is a function is a struct of the values it captures; its code is chosen by that struct's type.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "compiler/ir/code.h"
+
+namespace devsc {
+
+// In the order in which a model's fields stand, and get their values.
+enum class FieldKind { Parameter, Constant, Let, State };
+
+struct Field {
+  std::string name;
+  Type type = nullptr;
+  Location where;
+  FieldKind kind = FieldKind::State;
+  bool is_const = false;
+  bool is_function = false;
+  FunctionId initialiser = {};  // none for a parameter
+};
+
+struct Port {
+  std::string name;
+  Type type = nullptr;
+  Location where;
+  std::optional<std::uint32_t> length_field = {};  // for a port array
+  FunctionId handler = {};                         // takes ([index in the array], [value])
+};
+
+struct Report {
+  std::string name;
+  Type type = nullptr;
+  FunctionId function;
+};
+
+// A `component` declaration.
+struct Component {
+  std::string name;
+  Location where;
+  ModelId model;
+  std::uint32_t dimensions = 0;
+};
+
+struct PortRef {
+  std::optional<std::uint32_t> component;  // the declaration; none for the model's own port
+  std::uint32_t port = 0;
+};
+
+// One source and one target of a coupling as written. Both functions take ([value], captures...).
+struct Coupling {
+  Location where;
+  PortRef source;
+  PortRef target;
+  Type carried = nullptr;   // the source port's type
+  Type captures = nullptr;  // a struct of the loop variables that the functions use; null if there are none
+  FunctionId filter = {};
+  FunctionId translation = {};
+  bool plain = true;  // written without `if` or translation; it may still have a translation from int to real
+
+  bool computes() const { return filter || translation; }
+};
+
+enum class Confluence { InternalFirst, ExternalFirst, Block };
+
+struct Model {
+  std::string name;
+  Location where;
+  bool atomic = true;
+  std::vector<Field> fields = {};
+  std::uint32_t parameter_count = 0;
+  std::uint32_t first_state = 0;  // fields before it never change
+  std::vector<Port> inputs = {};
+  std::vector<Port> outputs = {};
+  std::vector<FunctionId> assertions = {};
+  std::vector<FunctionId> invariants = {};  // each returns whether it holds
+  std::vector<FunctionId> accepting = {};
+  std::vector<Report> reports = {};
+
+  // An atomic model's members. Those left out are none.
+  FunctionId init = {}, ta = {}, output = {}, internal = {};
+  FunctionId external = {};  // for a whole bag; if it is none, each input has a handler
+  FunctionId confluent = {};
+  Confluence confluence = Confluence::InternalFirst;
+
+  // A coupled model's structure: `make` runs Shape and Make, and then `wire` runs Couple and Select.
+  std::vector<Component> components = {};
+  std::vector<Coupling> couplings = {};
+  FunctionId make = {}, wire = {};
+
+  std::uint32_t state_count() const { return fields.size() - first_state; }
+};
+
+struct Constant {
+  std::string name;
+  Type type = nullptr;
+  FunctionId initialiser;
+  Value value = {};  // set by elaboration
+};
+
+struct StructDefaults {
+  Type type;
+  std::vector<FunctionId> fields;  // none for a field that starts at its zero
+  Value zero = {};                 // set by elaboration
+};
+
+struct Program {
+  std::shared_ptr<Sources> sources;
+  std::shared_ptr<TypeTable> types;
+  std::vector<Function> functions;
+  std::vector<Model> models;
+  std::vector<Constant> constants;
+  std::vector<StructDefaults> structs;
+  std::map<Type, std::uint32_t> struct_index;
+
+  ModelId root;
+  FunctionId root_arguments;   // returns a struct of the root's arguments
+  std::vector<bool> settable;  // for each root parameter: whether a run may set it
+  bool parallel = false;
+  Int decimals = 9;  // one tick is 10^-decimals seconds
+  Time until = time_inf;
+  std::vector<std::string> files;  // every file read from disk, sources and data
+
+  const Function& operator[](FunctionId id) const { return functions[id.index()]; }
+  Function& operator[](FunctionId id) { return functions[id.index()]; }
+  const Model& operator[](ModelId id) const { return models[id.index()]; }
+  Model& operator[](ModelId id) { return models[id.index()]; }
+  bool has(FunctionId id, std::uint32_t effect) const { return id && (*this)[id].has(effect); }
+
+  // Whether `node` changes the place that is its first operand.
+  bool changes_place(const Node& node) const {
+    return (node.op >= Op::Assign && node.op <= Op::Sort) ||
+           (node.op == Op::Call && functions[node.index].has(WritesSelf));
+  }
+};
+
+}  // namespace devsc

@@ -1,0 +1,83 @@
+#include "compiler/ir/types.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/kernel/buffer.h"
+
+namespace devsc {
+namespace {
+
+constexpr std::size_t longest_name = 400;  // a generic's name can double at each level
+
+constexpr devs::TypeInfo plain(Kind kind, const char* name, Word size) {
+  return {kind, name, size, size, 0, nullptr, nullptr, {}};
+}
+
+constexpr devs::TypeInfo managed(Kind kind, const char* name, Type key, Type element) {
+  return {kind, name, sizeof(devs::Ref), alignof(devs::Ref), 1, key, element, {}};
+}
+
+constexpr devs::TypeInfo builtins[] = {plain(Kind::Bool, "bool", 1), plain(Kind::Int, "int", 8),
+                                       plain(Kind::Real, "real", 8), plain(Kind::Time, "time", 8),
+                                       managed(Kind::String, "string", nullptr, nullptr)};
+
+std::string shortened(std::string name) {
+  if (name.size() > longest_name) name.replace(longest_name, std::string::npos, "...");
+  return name;
+}
+
+}  // namespace
+
+const Type bool_type = &builtins[0], int_type = &builtins[1], real_type = &builtins[2], time_type = &builtins[3],
+           string_type = &builtins[4];
+
+Type TypeTable::list_of(Type element) {
+  return container(Kind::List, nullptr, element, fmt::format("list<{}>", element->name));
+}
+
+Type TypeTable::map_of(Type key, Type value) {
+  return container(Kind::Map, key, value, fmt::format("map<{}, {}>", key->name, value->name));
+}
+
+Type TypeTable::container(Kind kind, Type key, Type element, std::string name) {
+  Type& known = containers_[{key, element}];
+  if (known == nullptr) known = add(managed(kind, keep(shortened(std::move(name))), key, element), {});
+  return known;
+}
+
+Type TypeTable::add_enum(std::string name, const std::vector<std::string>& members) {
+  std::vector<devs::FieldInfo> fields;
+  fields.reserve(members.size());
+  for (const std::string& member : members) fields.push_back({.name = keep(member)});
+  return add(plain(Kind::Enum, keep(std::move(name)), 4), std::move(fields));
+}
+
+Type TypeTable::add_struct(std::string name, const std::vector<std::pair<std::string, Type>>& fields) {
+  devs::TypeInfo structure = plain(Kind::Struct, keep(shortened(std::move(name))), 0);
+  structure.alignment = 1;
+  std::vector<devs::FieldInfo> laid_out;
+  for (const auto& [field, type] : fields) {
+    const Word offset = devs::align_up(structure.size, type->alignment);
+    laid_out.push_back({keep(field), type, offset, nullptr});
+    structure.size = offset + type->size;
+    structure.alignment = std::max(structure.alignment, type->alignment);
+    structure.managed |= type->managed;
+  }
+  structure.size = devs::align_up(structure.size, structure.alignment);
+  return add(structure, std::move(laid_out));
+}
+
+Type TypeTable::add(devs::TypeInfo type, std::vector<devs::FieldInfo> fields) {
+  devs::TypeInfo& added = types_.emplace_back(type);
+  const std::vector<devs::FieldInfo>& kept = fields_[&added] = std::move(fields);
+  added.fields = {kept.data(), kept.size()};
+  return &added;
+}
+
+void TypeTable::set_initial(Type structure, std::size_t field, std::vector<Word> value) {
+  fields_.at(structure)[field].initial = initials_.emplace_back(std::move(value)).data();
+}
+
+}  // namespace devsc

@@ -1,0 +1,85 @@
+#include "compiler/ir/value.h"
+
+#include <algorithm>
+#include <boost/container_hash/hash.hpp>
+
+namespace devsc {
+
+template <class Contents>
+Value Value::boxing(Form form, Contents contents) {
+  Box* box = new BoxOf<Contents>(std::move(contents));
+  return {form, reinterpret_cast<Word>(box)};
+}
+
+Value Value::of_string(std::string text) { return boxing(Form::Text, std::move(text)); }
+Value Value::of_items(Items items) { return boxing(Form::Items, std::move(items)); }
+Value Value::of_entries(Entries entries) { return boxing(Form::Entries, std::move(entries)); }
+
+Value::Items& Value::own_items() {
+  if (shared()) *this = of_items(items());
+  return contents<Items>();
+}
+
+Value::Entries& Value::own_entries() {
+  if (shared()) *this = of_entries(entries());
+  return contents<Entries>();
+}
+
+void Value::release() {
+  if (box()->owners.fetch_sub(1, std::memory_order_acq_rel) > 1) return;
+  switch (form_) {
+    case Form::Text: delete static_cast<BoxOf<std::string>*>(box()); break;
+    case Form::Items: delete static_cast<BoxOf<Items>*>(box()); break;
+    default: delete static_cast<BoxOf<Entries>*>(box()); break;
+  }
+}
+
+std::partial_ordering Value::compare(const Value& a, const Value& b) {
+  switch (a.form_) {
+    case Form::Whole: return a.as_int() <=> b.as_int();
+    case Form::Real: return a.as_real() <=> b.as_real();
+    case Form::Text: return a.text() <=> b.text();
+    case Form::Items:
+      return std::lexicographical_compare_three_way(a.items().begin(), a.items().end(), b.items().begin(),
+                                                    b.items().end(), compare);
+    default:
+      return std::lexicographical_compare_three_way(a.entries().begin(), a.entries().end(), b.entries().begin(),
+                                                    b.entries().end(), [](const auto& left, const auto& right) {
+                                                      const auto keys = compare(left.first, right.first);
+                                                      return std::is_eq(keys) ? compare(left.second, right.second)
+                                                                              : keys;
+                                                    });
+  }
+}
+
+bool Value::holds_nan() const { return !std::is_eq(compare(*this, *this)); }
+
+bool Value::operator==(const Value& other) const {
+  if (form_ != other.form_) return false;
+  if (word_ == other.word_) return true;
+  switch (form_) {
+    case Form::Text: return text() == other.text();
+    case Form::Items: return std::ranges::equal(items(), other.items());
+    case Form::Entries: return entries() == other.entries();
+    default: return false;
+  }
+}
+
+std::size_t Value::hash() const {
+  std::size_t seed = 0;
+  switch (form_) {
+    case Form::Text: return std::hash<std::string>()(text());
+    case Form::Items:
+      for (const Value& item : items()) boost::hash_combine(seed, item.hash());
+      return seed;
+    case Form::Entries:
+      for (const auto& [key, value] : entries()) {
+        boost::hash_combine(seed, key.hash());
+        boost::hash_combine(seed, value.hash());
+      }
+      return seed;
+    default: return word_;
+  }
+}
+
+}  // namespace devsc

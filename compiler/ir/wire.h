@@ -1,0 +1,21 @@
+// Converts values to and from the wire form (runtime/kernel/type_info.h), and through it to text.
+#pragma once
+
+#include "compiler/ir/value.h"
+#include "runtime/kernel/text.h"
+
+namespace devsc {
+
+void encode(Type type, const Value& value, std::vector<Word>& out);
+std::vector<Word> encode(Type type, const Value& value);
+
+// Moves `words` past the value.
+Value decode(Type type, const Word*& words);
+Value decode(Type type, const std::vector<Word>& words);
+
+std::string to_text(Type type, const Value& value, devs::Style style, Int decimals);
+
+// All zeros, whatever a struct's defaults are.
+Value blank(Type type);
+
+}  // namespace devsc
