@@ -1,0 +1,56 @@
+// Gathers libcsv's callbacks into rows that know their lines.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct csv_parser;
+
+namespace devs {
+
+using Cells = std::vector<std::string_view>;
+
+class CsvParser {
+ public:
+  CsvParser(char separator, std::size_t first_line);
+  CsvParser(const CsvParser&) = delete;
+  ~CsvParser();
+
+  // These two drop the rows that were complete before. After a fault, which ends the rows, they may not be called.
+  void feed(std::string_view text);
+  void finish();
+
+  // The next complete row that is not blank. The cells last until the next feed().
+  bool next(Cells& cells);
+
+  // Where the row from next() begins, or once they are used up, the faulty or unfinished one.
+  std::size_t line() const { return reported_line_; }
+  const std::string& fault() const { return fault_; }
+
+ private:
+  struct Row {
+    std::size_t end;  // in `cell_ends_`
+    std::size_t line;
+  };
+
+  static void on_cell(void* text, std::size_t length, void* self);
+  static void on_row(int terminator, void* self);
+  void drop_complete_rows();
+  std::size_t complete_cells() const { return rows_.empty() ? 0 : rows_.back().end; }
+  std::size_t start_of(std::size_t cell) const { return cell == 0 ? 0 : cell_ends_[cell - 1]; }
+  bool check_row_size(std::size_t unfinished_bytes);
+
+  std::unique_ptr<csv_parser> parser_;
+  std::string text_;  // all cells, end to end
+  std::vector<std::uint32_t> cell_ends_;
+  std::vector<Row> rows_;
+  std::size_t next_row_ = 0;
+  std::size_t line_;  // where the unfinished row begins
+  std::size_t reported_line_ = 0;
+  bool after_carriage_return_ = false;
+  std::string fault_;
+};
+
+}  // namespace devs

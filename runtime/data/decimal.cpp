@@ -1,0 +1,120 @@
+#include "runtime/data/decimal.h"
+
+#include <algorithm>
+
+#include "runtime/data/spelling.h"
+
+namespace devs {
+namespace {
+
+using Wide = unsigned __int128;
+
+constexpr Wide power_of_ten(Int exponent) {
+  Wide power = 1;
+  for (; exponent > 0; --exponent) power *= 10;
+  return power;
+}
+
+// More digits than any whole number of ticks has in any unit, and few enough to multiply by a unit's factor.
+constexpr Wide full_significand = power_of_ten(32);
+constexpr Int widest_power = 38;
+constexpr Int largest_exponent = 1'000'000'000;
+
+// ±significand × 10^exponent
+struct Number {
+  bool negative = false;
+  Wide significand = 0;
+  Int exponent = 0;
+  bool dropped_digits = false;
+};
+
+// factor × 10^exponent seconds
+struct Unit {
+  std::string_view name;
+  Word factor;
+  Int exponent;
+};
+
+constexpr Unit units[] = {{"", 1, 0},    {"s", 1, 0},   {"ms", 1, -3}, {"min", 6, 1},  {"h", 36, 2},
+                          {"d", 864, 2}, {"us", 1, -6}, {"ns", 1, -9}, {"ps", 1, -12}, {"fs", 1, -15}};
+
+bool starts_with_digit(std::string_view text) { return !text.empty() && text[0] >= '0' && text[0] <= '9'; }
+
+bool take(std::string_view& text, char letter) {
+  if (!text.starts_with(letter)) return false;
+  text.remove_prefix(1);
+  return true;
+}
+
+bool take_sign(std::string_view& text) { return !take(text, '+') && take(text, '-'); }
+
+bool take_digits(std::string_view& text, Number& number, bool fraction) {
+  const bool any = starts_with_digit(text);
+  for (; starts_with_digit(text); text.remove_prefix(1)) {
+    if (number.significand < full_significand) {
+      number.significand = number.significand * 10 + (text[0] - '0');
+    } else {
+      number.dropped_digits |= text[0] != '0';
+      ++number.exponent;
+    }
+    if (fraction) --number.exponent;
+  }
+  return any;
+}
+
+bool take_number(std::string_view& text, Number& number) {
+  number.negative = take_sign(text);
+  bool any = take_digits(text, number, false);
+  if (take(text, '.')) any |= take_digits(text, number, true);
+  if (!take(text, 'e') && !take(text, 'E')) return any;
+  const bool negative = take_sign(text);
+  if (!starts_with_digit(text)) return false;
+  Int exponent = 0;
+  for (; starts_with_digit(text); text.remove_prefix(1)) {
+    exponent = std::min(exponent * 10 + (text[0] - '0'), largest_exponent);
+  }
+  number.exponent += negative ? -exponent : exponent;
+  return any;
+}
+
+Decimal nearest(const Number& number, Word largest) {
+  Wide whole = number.significand;
+  if (whole == 0) return {Fit::Exact, 0};
+  if (number.exponent < -widest_power) return {Fit::Rounded, 0};
+  bool exact = !number.dropped_digits;
+  if (number.exponent < 0) {
+    const Wide divisor = power_of_ten(-number.exponent);
+    exact &= whole % divisor == 0;
+    whole = (whole + divisor / 2) / divisor;
+  }
+  for (Int left = number.exponent; left > 0 && whole <= largest; --left) whole *= 10;
+  if (whole > largest) return {Fit::TooLarge, 0};
+  const auto magnitude = static_cast<Word>(whole);
+  return {exact ? Fit::Exact : Fit::Rounded, static_cast<Int>(number.negative ? 0 - magnitude : magnitude)};
+}
+
+}  // namespace
+
+Decimal read_whole(std::string_view text) {
+  Number number;
+  if (!take_number(text, number) || !text.empty()) return {};
+  return nearest(number, Word{INT64_MAX} + (number.negative ? 1 : 0));
+}
+
+Decimal read_ticks(std::string_view text, Int decimals) {
+  Number number;
+  std::string_view rest = text;
+  if (!take_number(rest, number)) return equal_but_for_case(text, "inf") ? Decimal{Fit::Exact, time_inf} : Decimal{};
+  const Unit* unit = std::ranges::find(units, trimmed(rest), &Unit::name);
+  if (unit == std::end(units)) return {};
+  number.significand *= unit->factor;
+  number.exponent += unit->exponent + decimals;
+  return nearest(number, time_inf - 1);
+}
+
+std::optional<Time> exact_ticks(std::string_view text, Int decimals) {
+  const Decimal ticks = read_ticks(text, decimals);
+  return ticks.fit == Fit::Exact ? std::optional(ticks.value) : std::nullopt;
+}
+
+}  // namespace devs

@@ -1,0 +1,129 @@
+#include "runtime/data/segment_reader.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "runtime/data/messages.h"
+#include "runtime/data/spelling.h"
+#include "runtime/data/value_text.h"
+
+namespace devs {
+namespace {
+
+constexpr const char* no_header = "found no header; the first row must name the columns: time,port,value";
+
+// `brackets` is what follows the port's name in its cell.
+std::uint32_t read_index(const PortInfo& port, std::string_view brackets) {
+  if (port.length < 0) {
+    if (brackets.empty()) return 0;
+    throw BadValue("the port " + backticked(port.name) + " is no array, and takes no index");
+  }
+  const std::string_view digits = brackets.ends_with(']') ? trimmed(brackets.substr(1, brackets.size() - 2)) : "";
+  std::uint32_t index = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), index);
+  if (error == std::errc() && end == digits.end() && index < port.length) return index;
+  throw BadValue("the port array " + backticked(port.name) + " needs an index below " + std::to_string(port.length) +
+                 ", as in " + port.name + "[0], but found " + backticked(port.name + std::string(brackets)));
+}
+
+}  // namespace
+
+SegmentReader::SegmentReader(std::vector<std::string> paths, const ModelInfo& model, OutputRows output_rows, Time until)
+    : paths_(std::move(paths)), model_(model), output_rows_(output_rows), until_(until), cells_(model.decimals) {
+  std::ranges::for_each(paths_, check_readable);
+  if (std::ranges::count(paths_, "-") > 1) throw InputError("error: standard input can be read only once");
+  for (const auto& [kind, ports] : {std::pair(EventKind::Input, model.inputs), {EventKind::Output, model.outputs}}) {
+    for (std::uint32_t number = 0; number < ports.size; ++number) {
+      ports_.emplace(ports[number].name, Port{kind, number, &ports[number]});
+    }
+  }
+}
+
+bool SegmentReader::next(SegmentRow& row) {
+  if (latest_ > until_ || !next_csv_row()) return false;
+  try {
+    row.time = latest_ = read_time();
+    if (latest_ > until_) return false;
+    read_event(row);
+  } catch (const BadValue& error) {
+    throw csv_->error(error.what());
+  }
+  row.file = file_name_;
+  row.line = csv_->line();
+  if (const auto warning = cells_.take_warning()) warn_at(csv_->name(), row.line, *warning);
+  return true;
+}
+
+bool SegmentReader::next_csv_row() {
+  while (csv_ == nullptr || !csv_->next()) {
+    if (opened_ == paths_.size()) return false;
+    open(paths_[opened_++]);
+  }
+  return true;
+}
+
+void SegmentReader::open(const std::string& path) {
+  file_ = std::make_unique<InputFile>(path);
+  file_name_ = path == "-" ? InputFile::standard_input_name : std::string_view(path);
+  const auto stream = [this](std::string& text) {
+    if (before_reading_) before_reading_();
+    return file_->read_more(text);
+  };
+  const auto score = [](const Cells& row, char) { return count_named(row, {"time", "port"}) / 2; };
+  csv_ = std::make_unique<CsvReader>(file_->name(), stream, FirstRow{score, 1, true, no_header});
+  if (!csv_->next()) return;
+  const auto time = csv_->find_column("time");
+  const auto port = csv_->find_column("port");
+  if (!time || !port) throw csv_->error(no_header);
+  time_column_ = *time;
+  port_column_ = *port;
+  value_column_ = csv_->find_column("value");
+  cells_.begin_file(csv_->separator());
+}
+
+Time SegmentReader::read_time() {
+  const Time time = cells_.read_time(csv_->cell(time_column_));
+  if (time < 0 || time == time_inf) throw BadValue("a row's time must be finite and not negative");
+  if (time >= latest_) return time;
+  throw BadValue("time goes back from " + time_text(latest_, model_.decimals) + "s to " +
+                 time_text(time, model_.decimals) + "s; rows must be in order of time, from one file to the next too");
+}
+
+const SegmentReader::Port& SegmentReader::find_port(std::string_view name) const {
+  const bool outputs_too = output_rows_ == OutputRows::Allowed;
+  const auto found = ports_.find(name);
+  if (found == ports_.end()) {
+    throw BadValue(backticked(model_.name) + " has no port " + backticked(name) + "; its inputs: " +
+                   names_of(model_.inputs) + (outputs_too ? "; its outputs: " + names_of(model_.outputs) : ""));
+  }
+  if (found->second.kind == EventKind::Output && !outputs_too) {
+    throw BadValue(backticked(name) +
+                   " is an output port, and only inputs can be sent; its inputs: " + names_of(model_.inputs));
+  }
+  return found->second;
+}
+
+void SegmentReader::read_event(SegmentRow& row) {
+  const std::string_view spelled = trimmed(csv_->cell(port_column_));
+  const std::string_view value = value_column_ ? csv_->cell(*value_column_) : "";
+  if (spelled.empty()) {
+    if (!trimmed(value).empty()) throw BadValue("the value " + backticked(value) + " has no port");
+    row = {.time = row.time, .message = {}, .file = {}};
+    return;
+  }
+  const std::string_view name = spelled.substr(0, spelled.find('['));
+  const Port& port = find_port(name);
+  const std::uint32_t index = read_index(*port.info, spelled.substr(name.size()));
+  value_.clear();
+  try {
+    if (port.info->type != nullptr && !value_column_) throw BadValue("the file has no `value` column");
+    cells_.read(port.info->type, value, value_);
+  } catch (const BadValue& error) {
+    throw BadValue("port " + backticked(name) + ": " + error.what());
+  }
+  row.kind = port.kind;
+  row.message = {port.number, index, value_.data()};
+  row.value_words = value_.size();
+}
+
+}  // namespace devs

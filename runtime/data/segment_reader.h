@@ -1,0 +1,69 @@
+// Streams the timed events of segment files, one file after another.
+#pragma once
+
+#include <unordered_map>
+
+#include "runtime/data/cell.h"
+#include "runtime/data/csv_reader.h"
+#include "runtime/data/input_file.h"
+#include "runtime/kernel/model.h"
+
+namespace devs {
+
+enum class EventKind { Null, Input, Output };
+
+struct SegmentRow {
+  Time time = 0;
+  EventKind kind = EventKind::Null;
+  Message message;              // its value lasts until the next row is read
+  std::size_t value_words = 0;  // the length of that value
+  std::string_view file;        // lasts as long as the reader
+  std::size_t line = 0;
+};
+
+enum class OutputRows { Refused, Allowed };
+
+// Throws InputError, and Interrupted if a gentle Ctrl-C ends a wait for input.
+class SegmentReader {
+ public:
+  // `-` is standard input. Reading ends at the first row later than `until`, of which only the time is looked at.
+  SegmentReader(std::vector<std::string> paths, const ModelInfo& model, OutputRows output_rows, Time until = time_inf);
+  SegmentReader(const SegmentReader&) = delete;
+
+  bool next(SegmentRow& row);
+
+  // `action` is called before each read from a file, any of which may have to wait.
+  void before_reading(std::function<void()> action) { before_reading_ = std::move(action); }
+
+ private:
+  struct Port {
+    EventKind kind;
+    std::uint32_t number;
+    const PortInfo* info;
+  };
+
+  bool next_csv_row();
+  void open(const std::string& path);
+  Time read_time();
+  const Port& find_port(std::string_view name) const;
+  void read_event(SegmentRow& row);
+
+  std::vector<std::string> paths_;
+  const ModelInfo& model_;
+  OutputRows output_rows_;
+  Time until_;
+  std::function<void()> before_reading_;
+  std::unordered_map<std::string_view, Port> ports_;
+  std::size_t opened_ = 0;
+  std::unique_ptr<InputFile> file_;
+  std::unique_ptr<CsvReader> csv_;
+  std::string_view file_name_;
+  std::size_t time_column_ = 0;
+  std::size_t port_column_ = 0;
+  std::optional<std::size_t> value_column_;
+  CellReader cells_;
+  std::vector<Word> value_;
+  Time latest_ = 0;
+};
+
+}  // namespace devs

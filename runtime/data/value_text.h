@@ -1,0 +1,33 @@
+// The kernel's formatters, as strings.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "runtime/kernel/text.h"
+
+namespace devs {
+
+inline std::string value_text(const TypeInfo* type, const Word* words, Style style, Int decimals) {
+  std::string text;
+  format_value(sink_into(text), type, words, style, decimals);
+  return text;
+}
+
+inline std::string time_text(Time time, Int decimals) {
+  char text[max_number_length];
+  return {text, format_time(text, time, decimals)};
+}
+
+inline std::string real_text(double value) {
+  char text[max_number_length];
+  return {text, format_real(text, value)};
+}
+
+inline std::string json_string(std::string_view text) {
+  std::string json;
+  format_json_string(sink_into(json), text.data(), text.size());
+  return json;
+}
+
+}  // namespace devs
