@@ -1,2 +1,3 @@
 add_subdirectory(kernel)
 add_subdirectory(data)
+add_subdirectory(host)

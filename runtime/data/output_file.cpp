@@ -155,6 +155,19 @@ void OutputFile::commit() {
   temporary_.clear();
 }
 
+std::unique_ptr<OutputFile> open_if_named(const std::string& path) {
+  return path.empty() ? nullptr : std::make_unique<OutputFile>(path);
+}
+
+void commit_all(std::initializer_list<OutputFile*> files) {
+  for (OutputFile* file : files) {
+    if (file != nullptr) file->flush();
+  }
+  for (OutputFile* file : files) {
+    if (file != nullptr) file->commit();
+  }
+}
+
 void check_distinct(const std::vector<NamedPath>& outputs, const std::vector<NamedPath>& inputs) {
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     const auto check = [&](const NamedPath& other, int descriptor_for_dash) {

@@ -46,6 +46,12 @@ class OutputFile {
   std::size_t buffered_ = 0;
 };
 
+// Null for an empty path.
+std::unique_ptr<OutputFile> open_if_named(const std::string& path);
+
+// Commits the files that are not null, and none of them unless all could be written.
+void commit_all(std::initializer_list<OutputFile*> files);
+
 struct NamedPath {
   std::string role;  // as a message calls it: "--output", "the model's source"
   std::string path;  // empty if not given

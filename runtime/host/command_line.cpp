@@ -1,0 +1,154 @@
+// The host's only user of CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "runtime/data/messages.h"
+#include "runtime/data/signals.h"
+#include "runtime/data/spelling.h"
+#include "runtime/host/host.h"
+#include "runtime/host/parameters.h"
+
+namespace devs {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+constexpr Word most_jobs = 4096;
+
+// CLI11's own conversion would read 010 as octal, and -1 as the largest number.
+CLI::Option* add_number(CLI::App& app, const std::string& name, Word& value, Word least, Word most,
+                        const std::string& help) {
+  const auto read = [=, &value](const std::string& text) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error == std::errc() && end == text.data() + text.size() && value >= least && value <= most) return;
+    throw CLI::ValidationError(name, "expected a whole number from " + std::to_string(least) + " to " +
+                                         std::to_string(most) + ", but found " + backticked(text));
+  };
+  return app.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+CLI::Option* add_path(CLI::App& app, const std::string& name, std::string& path, const std::string& shape,
+                      const std::string& help) {
+  const auto read = [name, &path](const std::string& text) {
+    if (text.empty()) throw CLI::ValidationError(name, "the file's name is empty");
+    path = text;
+  };
+  return app.add_option_function<std::string>(name, read, help)->type_name(shape);
+}
+
+CLI::Option* add_repeatable(CLI::App& app, const std::string& name, const std::string& shape,
+                            const std::function<void(const Texts&)>& read, const std::string& help) {
+  return app.add_option_function<Texts>(name, read, help)->type_name(shape)->allow_extra_args(false);
+}
+
+Setting split_setting(const std::string& option, const std::string& shape, const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || equals == 0) {
+    throw CLI::ValidationError(option, "expected " + shape + ", but found " + backticked(text));
+  }
+  return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
+}
+
+// Splits at the commas that stand outside brackets and strings.
+Texts split_values(const std::string& list) {
+  Texts values(1);
+  int depth = 0;
+  bool in_string = false;
+  bool escaped = false;
+  for (const char letter : list) {
+    if (letter == ',' && depth == 0 && !in_string) {
+      values.emplace_back();
+      continue;
+    }
+    values.back() += letter;
+    if (letter == '"' && !escaped) in_string = !in_string;
+    escaped = in_string && letter == '\\' && !escaped;
+    if (!in_string && (letter == '[' || letter == '(')) ++depth;
+    if (!in_string && (letter == ']' || letter == ')') && depth > 0) --depth;
+  }
+  if (in_string || depth > 0)
+    throw CLI::ValidationError("--sweep", "a quote or bracket is open in " + backticked(list));
+  for (std::string& value : values) value = std::string(trimmed(value));
+  return values;
+}
+
+void add_sweep(const std::string& text, std::vector<Sweep>& sweeps) {
+  const Setting setting = split_setting("--sweep", "NAME=A,B,C", text);
+  const Texts values = split_values(setting.text);
+  if (std::ranges::count(values, "") > 0)
+    throw CLI::ValidationError("--sweep", backticked(text) + " has an empty value");
+  if (std::ranges::count(sweeps, setting.name, &Sweep::name) > 0) {
+    throw CLI::ValidationError("--sweep", backticked(setting.name) + " is swept twice");
+  }
+  sweeps.push_back({setting.name, values});
+}
+
+void add_single_run_options(CLI::App& app, RunOptions& options) {
+  app.add_option_function<std::string>(
+         "--until", [&](const std::string& text) { options.until = text; },
+         "Take every step up to and including this time: 90, 1.5min, inf")
+      ->type_name("T");
+  add_repeatable(
+      app, "--input", "FILE.csv", [&](const Texts& paths) { options.inputs = paths; },
+      "Root inputs; - is standard input; repeat it to join segments");
+  add_path(app, "--output", options.output, "FILE.csv", "Root outputs (default: standard output)");
+  add_path(app, "--segment", options.segment, "FILE.csv", "Inputs and outputs together, as they happened");
+  add_path(app, "--report", options.report, "FILE.json", "The reports, with the end time and the count of steps");
+  app.add_flag("--report-all", options.report_all, "Add the reports of every component");
+  add_number(app, "--seed", options.seed, 0, UINT64_MAX, "The seed of all random streams (default: 0)");
+  add_number(app, "--replication", options.replication, 0, INT64_MAX, "Replay this run of an experiment (default: 0)");
+  add_number(app, "--max-instant", options.max_instant, 1, INT64_MAX, "The most transitions at one instant");
+  app.add_flag("--quiet", options.quiet, "No progress line, table of reports or summary");
+  CLI::Option* trace = add_path(app, "--trace", options.trace, "FILE", "Every transition, as .csv, .vcd or .html");
+  add_repeatable(
+      app, "--watch", "GLOB", [&](const Texts& globs) { options.watches = globs; },
+      "Trace only the components whose paths match; may be repeated")
+      ->needs(trace);
+}
+
+void add_experiment_options(CLI::App& app, RunOptions& options) {
+  const auto read_sweeps = [&](const Texts& texts) {
+    for (const std::string& text : texts) add_sweep(text, options.sweeps);
+  };
+  for (CLI::Option* option : {
+           add_number(app, "--replications", options.replications, 1, INT64_MAX, "Runs for each combination of values")
+               ->excludes("--replication"),
+           add_repeatable(app, "--sweep", "NAME=A,B,C", read_sweeps, "Try each value of a parameter; may be repeated"),
+           add_number(app, "--jobs", options.jobs, 1, most_jobs, "Runs at a time (default: one for each core)"),
+           add_path(app, "--table", options.table, "FILE.csv", "A row for each run"),
+           add_path(app, "--plot", options.plot, "FILE.html", "The reports against the swept parameters"),
+       }) {
+    option->group("Experiments");
+  }
+}
+
+}  // namespace
+
+void add_run_options(CLI::App& app, RunOptions& options) {
+  add_single_run_options(app, options);
+  add_experiment_options(app, options);
+}
+
+int program_main(int argc, char** argv, ModelSource& source) {
+  handle_signals();
+  CLI::App app("Simulates the DEVS model " + std::string(source.info().name) + ".");
+  app.footer([&] { return describe_parameters(source.info()); });
+  std::vector<Setting> settings;
+  const auto read_settings = [&](const Texts& texts) {
+    for (const std::string& text : texts) settings.push_back(split_setting("--set", "NAME=VALUE", text));
+  };
+  add_repeatable(app, "--set", "NAME=VALUE", read_settings, "A parameter's value, or NAME=@FILE; may be repeated");
+  RunOptions options;
+  add_run_options(app, options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help) {
+    return app.exit(help);
+  } catch (const CLI::ParseError& error) {
+    std::fprintf(stderr, "error: %s\nRun with --help for the options.\n", error.what());
+    return static_cast<int>(ExitStatus::BadInput);
+  }
+  return static_cast<int>(run(options, source, settings));
+}
+
+}  // namespace devs

@@ -1,0 +1,120 @@
+#include "runtime/host/drive.h"
+
+#include <algorithm>
+
+#include "runtime/data/signals.h"
+#include "runtime/host/big_stack.h"
+#include "runtime/host/terminal.h"
+
+namespace devs {
+namespace {
+
+// How much work to do between two looks at the clock: enough to cost nothing, and little enough to answer Ctrl-C.
+class Budget {
+ public:
+  Word size() const { return size_; }
+
+  void renew() {
+    const Clock::time_point now = Clock::now();
+    size_ = now - renewed_ < slice ? std::min(4 * size_, largest) : std::max<Word>(size_ / 4, 1);
+    renewed_ = now;
+  }
+
+ private:
+  static constexpr std::chrono::milliseconds slice{10};
+  static constexpr Word largest = 1 << 15;
+
+  Word size_ = 16;
+  Clock::time_point renewed_ = Clock::now();
+};
+
+class Driver {
+ public:
+  Driver(Simulation& simulation, const Course& course) : simulation_(simulation), course_(course) {}
+
+  Ending run() {
+    Status status = course_.inputs == nullptr ? Status::Ok : feed_inputs();
+    if (status == Status::Ok) status = advance(course_.until);
+    if (status == Status::Paused) status = take_waiting_inputs();
+    const Time now = simulation_.progress().now;
+    if (status != Status::Ok) return {status, now};
+    return {status, course_.until != time_inf ? course_.until : std::max(now, last_row_)};
+  }
+
+ private:
+  Status advance(Time limit) {
+    while (true) {
+      const Status status = simulation_.advance(limit, transitions_.size());
+      if (status != Status::Paused || !course_.may_go_on()) return status;
+      transitions_.renew();
+    }
+  }
+
+  Status feed_inputs() try {
+    Budget rows;
+    Word rows_left = rows.size();
+    for (SegmentRow row; course_.inputs->next(row);) {
+      if (const Status status = feed(row); status != Status::Ok) return status;
+      if (--rows_left > 0) continue;
+      if (!course_.may_go_on()) return Status::Paused;
+      rows.renew();
+      rows_left = rows.size();
+    }
+    return Status::Ok;
+  } catch (const Interrupted&) {
+    return Status::Paused;
+  }
+
+  // In classic DEVS an input is last in every tie; in Parallel DEVS it joins the first step at its time.
+  Status feed(const SegmentRow& row) {
+    const Time before = course_.parallel ? row.time - 1 : row.time;
+    if (const Status status = before < 0 ? Status::Ok : advance(before); status != Status::Ok) return status;
+    last_row_ = row.time;
+    if (row.kind == EventKind::Null) return Status::Ok;
+    if (course_.on_input) course_.on_input(row.time, row.message);
+    last_input_ = row.time;
+    if (course_.parallel) steps_at_last_input_ = simulation_.progress().steps;
+    return simulation_.input(row.time, row.message);
+  }
+
+  // An interrupted run in Parallel DEVS still takes the step of the inputs that it has recorded.
+  Status take_waiting_inputs() {
+    if (steps_at_last_input_ != simulation_.progress().steps) return Status::Paused;
+    return simulation_.advance(last_input_, 1) == Status::Failed ? Status::Failed : Status::Paused;
+  }
+
+  Simulation& simulation_;
+  const Course& course_;
+  Budget transitions_;
+  Time last_row_ = 0;
+  Time last_input_ = 0;
+  std::optional<Word> steps_at_last_input_;
+};
+
+}  // namespace
+
+Ending drive(Simulation& simulation, const Course& course) { return Driver(simulation, course).run(); }
+
+ExitStatus exit_status_of(Status status) {
+  switch (status) {
+    case Status::Paused: return ExitStatus::Interrupted;
+    case Status::Failed: return ExitStatus::ModelFailed;
+    case Status::BadParameter: return ExitStatus::BadInput;
+    default: return ExitStatus::Done;
+  }
+}
+
+Time until_of(const RunOptions& options, const ModelInfo& model) {
+  return options.until ? parse_time_option("--until", *options.until, model.decimals) : model.until;
+}
+
+RunSetup setup_of(const RunOptions& options) {
+  RunSetup setup;
+  setup.seed = options.seed;
+  setup.replication = options.replication;
+  setup.max_instant = options.max_instant;
+  setup.stack_bytes = model_stack_bytes;
+  return setup;
+}
+
+}  // namespace devs

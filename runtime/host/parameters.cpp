@@ -1,0 +1,82 @@
+#include "runtime/host/parameters.h"
+
+#include <algorithm>
+
+#include "runtime/data/cell.h"
+#include "runtime/data/load.h"
+#include "runtime/data/messages.h"
+#include "runtime/data/spelling.h"
+#include "runtime/data/value_text.h"
+#include "runtime/host/terminal.h"
+
+namespace devs {
+namespace {
+
+// Whether JSON and .devs spell its values alike, so that one command line serves devsc and a built program.
+bool is_spelled_as_json(const TypeInfo& type) {
+  if (type.kind == Kind::List) return is_spelled_as_json(*type.element);
+  return type.kind == Kind::Bool || type.kind == Kind::Int || type.kind == Kind::Real;
+}
+
+std::vector<Word> read_literal(const TypeInfo& type, std::string text, Int decimals) {
+  if (type.kind == Kind::Struct || type.kind == Kind::Map || (type.kind == Kind::List && !is_spelled_as_json(type))) {
+    throw BadValue("give a " + backticked(type.name) + " in a file: @FILE.json or @FILE.csv");
+  }
+  if (type.kind == Kind::Enum && text.starts_with(type.name + std::string("."))) text.erase(0, text.find('.'));
+  if (type.kind == Kind::Enum && text.starts_with('.')) text.erase(0, 1);
+  if (type.kind != Kind::Enum && type.kind != Kind::String) std::erase(text, '_');
+  CellReader reader(decimals);
+  std::vector<Word> words;
+  reader.read(&type, text, words);
+  if (!reader.take_warning()) return words;
+  throw BadValue(backticked(text) + " is no whole number of ticks of " + time_text(1, decimals) + "s");
+}
+
+}  // namespace
+
+std::size_t find_parameter(const ModelInfo& model, const std::string& option, const std::string& name) {
+  const ParameterInfo* parameter = std::ranges::find(model.parameters, name, &ParameterInfo::name);
+  if (parameter != model.parameters.end()) return parameter - model.parameters.begin();
+  throw InputError("error: " + option + ": " + backticked(model.name) + " has no parameter " + backticked(name) +
+                   "; it has " + names_of(model.parameters));
+}
+
+std::vector<Word> read_parameter(const ModelInfo& model, const std::string& option, const Setting& setting) {
+  const ParameterInfo& parameter = model.parameters[find_parameter(model, option, setting.name)];
+  if (parameter.settable == 0) {
+    throw InputError("error: " + option + ": the parameter " + backticked(setting.name) +
+                     " is const, so its value is compiled in; give it to `devsc build --set`");
+  }
+  if (setting.text.starts_with('@')) return load_file(setting.text.substr(1), parameter.type, model.decimals);
+  try {
+    return read_literal(*parameter.type, setting.text, model.decimals);
+  } catch (const BadValue& error) {
+    throw InputError("error: " + option + " " + setting.name + ": " + error.what());
+  }
+}
+
+Arguments::Arguments(const ModelInfo& model, const std::vector<Setting>& settings)
+    : values_(model.parameters.size), pointers_(model.parameters.size) {
+  for (const Setting& setting : settings) {
+    const std::size_t index = find_parameter(model, "--set", setting.name);
+    values_[index] = read_parameter(model, "--set", setting);
+    pointers_[index] = values_[index].data();
+  }
+}
+
+std::string describe_parameters(const ModelInfo& model) {
+  if (model.parameters.size == 0) return "The model has no parameters.";
+  TextRows rows;
+  for (const ParameterInfo& parameter : model.parameters) {
+    std::string line = parameter.type == nullptr ? "fn" : parameter.type->name;
+    if (parameter.type != nullptr && parameter.value != nullptr) {
+      line += " = " + printable(value_text(parameter.type, parameter.value, Style::Str, model.decimals), 60);
+    }
+    rows.push_back({"", parameter.name, line + (parameter.settable != 0 ? "" : " (compiled in)")});
+  }
+  std::string text = "Parameters:\n" + aligned(rows);
+  text.pop_back();
+  return text;
+}
+
+}  // namespace devs

@@ -1,0 +1,142 @@
+#include "runtime/host/single_run.h"
+
+#include <unistd.h>
+
+#include "runtime/data/segment_writer.h"
+#include "runtime/data/signals.h"
+#include "runtime/data/value_text.h"
+#include "runtime/host/drive.h"
+#include "runtime/host/reports.h"
+#include "runtime/host/terminal.h"
+
+namespace devs {
+namespace {
+
+// Empty if the root's outputs are to be written nowhere.
+std::string output_path(const RunOptions& options, const ModelInfo& model) {
+  if (options.output.empty() && is_standard_output(options.segment)) return "";
+  const std::string path = options.output.empty() ? "-" : options.output;
+  return path == "-" && model.outputs.size == 0 ? "" : path;
+}
+
+class SingleRun {
+ public:
+  SingleRun(const RunOptions& options, const Engine& engine, const Arguments& arguments)
+      : options_(options),
+        model_(engine.info()),
+        until_(until_of(options, model_)),
+        inputs_(options.inputs, model_, OutputRows::Refused, until_),
+        output_file_(open_if_named(output_path(options, model_))),
+        segment_file_(open_if_named(options.segment)),
+        report_file_(open_if_named(options.report)),
+        setup_(setup_of(options)),
+        progress_line_(options.quiet) {
+    setup_.parameters = arguments.pointers().data();
+    setup_.observer = {this, on_output, on_print};
+    simulation_ = engine.create(setup_);
+  }
+
+  ExitStatus run() {
+    const Status started = simulation_->start();
+    if (started == Status::BadParameter) return fail(started);
+    if (output_file_) output_.emplace(*output_file_, model_);
+    if (segment_file_) segment_.emplace(*segment_file_, model_);
+
+    const GentleInterrupt gentle;
+    const Ending ending = started == Status::Ok ? drive(*simulation_, course()) : Ending{started, 0};
+    progress_line_.clear();
+    if (segment_ && !ending.failed()) segment_->null_event(ending.time);
+    flush();
+    std::vector<Report> reports;
+    const bool failed =
+        ending.failed() || collect_reports(*simulation_, ending.time, options_.report_all, reports) == Status::Failed;
+    if (failed) report_file_.reset();
+    if (report_file_) report_file_->write(report_file(model_, setup_, ending.time, simulation_->progress(), reports));
+    commit_all({output_file_.get(), segment_file_.get(), report_file_.get()});
+    if (failed) return fail(Status::Failed);
+    if (!options_.quiet) tell(reports_table(reports, model_.decimals) + summary(ending));
+    return exit_status_of(ending.status);
+  }
+
+ private:
+  static void on_output(void* self, Time time, Message message) {
+    auto& run = *static_cast<SingleRun*>(self);
+    if (run.shares_terminal_) run.progress_line_.clear();
+    if (run.output_) run.output_->output(time, message);
+    if (run.segment_) run.segment_->output(time, message);
+  }
+
+  static void on_print(void* self, const char* line) {
+    static_cast<SingleRun*>(self)->progress_line_.clear();
+    tell(line);
+  }
+
+  Course course() {
+    // A program at the other end of two pipes may wait for the outputs before it sends more.
+    inputs_.before_reading([this] { flush(); });
+    Course course{until_, model_.parallel != 0, &inputs_, nullptr, [this] { return may_go_on(); }};
+    if (segment_)
+      course.on_input = [&segment = *segment_](Time time, Message message) { segment.input(time, message); };
+    return course;
+  }
+
+  bool may_go_on() {
+    constexpr std::chrono::milliseconds flush_period{50};
+    if (Clock::now() - flushed_ >= flush_period) {
+      flush();
+      if (progress_line_.is_due()) show_progress();
+    }
+    return !interrupted();
+  }
+
+  void flush() {
+    if (output_file_) output_file_->flush();
+    if (segment_file_) segment_file_->flush();
+    flushed_ = Clock::now();
+  }
+
+  void show_progress() {
+    const Progress progress = simulation_->progress();
+    const bool has_end = until_ != time_inf && until_ > 0;
+    progress_line_.show(counted(progress.steps, "step") + ", at " + time_text(progress.now, model_.decimals) + "s",
+                        has_end ? std::optional(static_cast<double>(progress.now) / until_) : std::nullopt);
+  }
+
+  std::string summary(const Ending& ending) const {
+    const Progress progress = simulation_->progress();
+    const char* verb = ending.status == Status::Paused    ? " was interrupted at "
+                       : ending.status == Status::Stopped ? " stopped at "
+                                                          : " ran until ";
+    return model_.name + (verb + time_text(ending.time, model_.decimals)) + "s: " + counted(progress.steps, "step") +
+           ", " + counted(progress.transitions, "transition") + "\n";
+  }
+
+  ExitStatus fail(Status status) const {
+    tell(simulation_->error());
+    return exit_status_of(status);
+  }
+
+  const RunOptions& options_;
+  const ModelInfo& model_;
+  const Time until_;
+  const bool shares_terminal_ = isatty(STDOUT_FILENO) != 0;
+  SegmentReader inputs_;
+  std::unique_ptr<OutputFile> output_file_;
+  std::unique_ptr<OutputFile> segment_file_;
+  std::unique_ptr<OutputFile> report_file_;
+  std::optional<SegmentWriter> output_;
+  std::optional<SegmentWriter> segment_;
+  RunSetup setup_;
+  ProgressLine progress_line_;
+  Clock::time_point flushed_ = Clock::now();
+  std::unique_ptr<Simulation> simulation_;
+};
+
+}  // namespace
+
+ExitStatus run_once(const RunOptions& options, ModelSource& source, const Arguments& arguments) {
+  const std::shared_ptr<const Engine> engine = source.engine({}, !options.trace.empty());
+  return SingleRun(options, *engine, arguments).run();
+}
+
+}  // namespace devs
