@@ -1,0 +1,84 @@
+#include "compiler/support/diagnostics.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "compiler/support/limits.h"
+
+namespace devsc {
+namespace {
+
+enum Severity { Error, Warning, Usage };
+
+struct Entry {
+  const char* name;
+  Severity severity;
+  const char* message;
+};
+
+constexpr Entry table[] = {
+#define DEVSC_DIAGNOSTIC_ENTRY(name, severity, message) {#name, severity, message},
+    DEVSC_DIAGNOSTICS(DEVSC_DIAGNOSTIC_ENTRY)
+#undef DEVSC_DIAGNOSTIC_ENTRY
+};
+
+const Entry& entry(Diag id) { return table[static_cast<std::size_t>(id)]; }
+
+// UnknownName becomes unknown-name.
+std::string tag(Diag id) {
+  std::string text;
+  for (const char* at = entry(id).name; *at != 0; ++at) {
+    if (std::isupper(*at) != 0 && !text.empty()) text += '-';
+    text += static_cast<char>(std::tolower(*at));
+  }
+  return text;
+}
+
+}  // namespace
+
+Diagnostic& Diagnostics::add(Location where, Diag id, fmt::format_args arguments) {
+  if (!seen_.emplace(where, id).second) return repeated_ = {};
+  if (entry(id).severity != Warning && ++error_count_ > limits::errors_shown) throw CompileFailure();
+  return all_.emplace_back(Diagnostic{id, where, fmt::vformat(entry(id).message, arguments)});
+}
+
+bool Diagnostics::blames_command_line() const {
+  return std::ranges::all_of(all_, [&](const Diagnostic& diagnostic) {
+    return entry(diagnostic.id).severity != Error || comes_from(diagnostic.where, Origin::CommandLine);
+  });
+}
+
+std::string Diagnostics::render(bool colour) const {
+  std::vector<Diagnostic> sorted(all_.begin(), all_.end());
+  std::ranges::stable_sort(sorted, {}, &Diagnostic::where);
+  std::string text;
+  for (Diagnostic& diagnostic : sorted) text += render(std::move(diagnostic), colour);
+  if (error_count_ > limits::errors_shown) text += fmt::format("stopped after {} errors\n", limits::errors_shown);
+  return text;
+}
+
+std::string Diagnostics::render(Diagnostic diagnostic, bool colour) const {
+  // What goes wrong inside the standard library is shown at the user's line that led there.
+  const auto users = std::ranges::find_if(diagnostic.notes, [&](const Diagnostic::Note& note) {
+    return note.where.file && !comes_from(note.where, Origin::StandardLibrary);
+  });
+  if (comes_from(diagnostic.where, Origin::StandardLibrary) && users != diagnostic.notes.end()) {
+    std::swap(diagnostic.where, users->where);
+    users->text = "the standard library finds it here";
+  }
+  const auto line = [&](Location where, const char* label, const char* tint, const std::string& message) {
+    const std::string position = where.file ? sources_.position(where) + ": " : "";
+    return (colour ? fmt::format("\033[1m{}\033[{}m{}:\033[0m {}\n", position, tint, label, message)
+                   : fmt::format("{}{}: {}\n", position, label, message)) +
+           (where.length > 0 ? sources_.excerpt(where, colour) : "");
+  };
+  const bool warning = entry(diagnostic.id).severity == Warning;
+  std::string text = line(diagnostic.where, warning ? "warning" : "error", warning ? "35" : "31",
+                          fmt::format("{} [{}]", diagnostic.message, tag(diagnostic.id)));
+  for (const Diagnostic::Note& note : diagnostic.notes) {
+    text += line(note.where, note.where.file ? "note" : "      = help", "36", note.text);
+  }
+  return text;
+}
+
+}  // namespace devsc

@@ -1,0 +1,81 @@
+// Collects a compilation's errors and warnings, and shows them.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <exception>
+#include <set>
+
+#include "compiler/support/diagnostic_table.h"
+#include "compiler/support/sources.h"
+
+namespace devsc {
+
+enum class Diag {
+#define DEVSC_DIAGNOSTIC_NAME(name, severity, message) name,
+  DEVSC_DIAGNOSTICS(DEVSC_DIAGNOSTIC_NAME)
+#undef DEVSC_DIAGNOSTIC_NAME
+};
+
+// Compiling cannot go on. The reasons are in the Diagnostics.
+struct CompileFailure : std::exception {};
+
+struct Diagnostic {
+  struct Note {
+    Location where;  // no file for advice
+    std::string text;
+  };
+
+  Diag id;
+  Location where;  // no file for an error about the compilation as a whole
+  std::string message;
+  std::vector<Note> notes = {};
+
+  Diagnostic& help(std::string text) { return note({}, std::move(text)); }
+  Diagnostic& note(Location at, std::string text) {
+    notes.push_back({at, std::move(text)});
+    return *this;
+  }
+};
+
+class Diagnostics {
+ public:
+  explicit Diagnostics(Sources& sources) : sources_(sources) {}
+
+  // A place gets each kind of diagnostic once, however many copies of a generic hold it.
+  template <class... Arguments>
+  Diagnostic& report(Location where, Diag id, const Arguments&... arguments) {
+    return add(where, id, fmt::make_format_args(arguments...));
+  }
+
+  template <class... Arguments>
+  [[noreturn]] void fatal(Location where, Diag id, const Arguments&... arguments) {
+    report(where, id, arguments...);
+    throw CompileFailure();
+  }
+
+  Sources& sources() const { return sources_; }
+  std::size_t error_count() const { return error_count_; }
+  void stop_if_errors() const {
+    if (error_count_ > 0) throw CompileFailure();
+  }
+  // Whether the errors are the command line's fault, and not the model's.
+  bool blames_command_line() const;
+
+  // All of them, in the order of the source.
+  std::string render(bool colour) const;
+
+ private:
+  Diagnostic& add(Location where, Diag id, fmt::format_args arguments);
+  std::string render(Diagnostic diagnostic, bool colour) const;
+  bool comes_from(Location where, Origin origin) const { return where.file && sources_[where.file].origin == origin; }
+
+  Sources& sources_;
+  std::deque<Diagnostic> all_;
+  std::set<std::pair<Location, Diag>> seen_;
+  Diagnostic repeated_{};
+  std::size_t error_count_ = 0;
+};
+
+}  // namespace devsc

@@ -1,0 +1,95 @@
+// Prints the syntax tree: a line for each declaration and statement, with expressions in prefix form.
+#include "compiler/syntax/ast.h"
+
+#include <fmt/format.h>
+
+namespace devsc::ast {
+namespace {
+
+constexpr const char* expr_kinds[] = {"number", "string",        "keyword", "name", "dot",   "member",
+                                      "call",   "index",         "",        "?:",   "list",  "map",
+                                      "fill",   "comprehension", "..",      "fn",   "match", "patterns"};
+constexpr const char* statement_kinds[] = {"block", "let",    "var",   "assign",  "evaluate", "if",
+                                           "while", "for",    "match", "break",   "continue", "return",
+                                           "emit",  "assert", "keep",  "restart", "stop"};
+constexpr const char* declaration_kinds[] = {
+    "import",   "setting",   "const",    "let", "state", "field",  "report",    "enum",      "struct",
+    "fn",       "atomic",    "coupled",  "in",  "out",   "assert", "invariant", "accepting", "behaviour",
+    "external", "component", "coupling", "if",  "for",   "group",  "select"};
+
+std::string text(const Name& name) { return name.text; }
+std::string text(const Type& type);
+std::string text(const Expr& expr);
+std::string text(const IndexedName& indexed);
+std::string text(const Endpoint& endpoint);
+
+// Each with a space before it; what is absent or empty is left out.
+template <class T>
+std::string spaced(const T& item) {
+  const std::string shown = text(item);
+  return shown.empty() ? "" : " " + shown;
+}
+
+template <class T>
+std::string spaced(const std::optional<T>& item) {
+  return item ? spaced(*item) : "";
+}
+
+template <class T>
+std::string spaced(const std::vector<T>& items) {
+  std::string all;
+  for (const T& item : items) all += spaced(item);
+  return all;
+}
+
+std::string text(const Type& type) {
+  if (type.kind == Type::Enum) return fmt::format("(enum{})", spaced(type.members));
+  if (type.kind == Type::Function) return fmt::format("(fn{} ->{})", spaced(type.arguments), spaced(type.result));
+  const std::string name = (type.module.text.empty() ? "" : type.module.text + ".") + type.name.text;
+  return type.arguments.empty() ? name : fmt::format("({}{})", name, spaced(type.arguments));
+}
+
+std::string text(const Expr& expr) {
+  if (expr.kind == Expr::String) return fmt::format("{:?}", expr.text);
+  if (expr.kind == Expr::Dot) return "." + expr.text;
+  if (expr.kind < Expr::Dot) return expr.text;
+  return fmt::format("({}{}{}{})", expr_kinds[expr.kind], expr.text, spaced(expr.names), spaced(expr.operands));
+}
+
+std::string text(const IndexedName& indexed) {
+  return indexed.indices.empty() ? indexed.name.text
+                                 : fmt::format("({}{})", indexed.name.text, spaced(indexed.indices));
+}
+
+std::string text(const Endpoint& endpoint) {
+  return fmt::format("(port{}{}{})", spaced(endpoint.component), spaced(endpoint.port), spaced(endpoint.translation));
+}
+
+void print(const Statement& statement, const std::string& indent, std::string& out) {
+  out += indent + statement_kinds[statement.kind] + spaced(statement.name) + spaced(statement.type) +
+         spaced(statement.index) + spaced(statement.exprs) + "\n";
+  for (const Statement& inner : statement.body) print(inner, indent + "  ", out);
+}
+
+void print(const Declaration& declared, const std::string& indent, std::string& out) {
+  out += indent + declaration_kinds[declared.kind] + spaced(declared.name) + spaced(declared.type_parameters) +
+         spaced(declared.binders) + spaced(declared.exprs) + spaced(declared.type) + spaced(declared.endpoints) +
+         spaced(declared.value) + spaced(declared.selected) + (declared.when.empty() ? "" : " when") +
+         spaced(declared.when) + "\n";
+  for (const Parameter& parameter : declared.parameters) {
+    out += indent + (parameter.is_const ? "  const parameter" : "  parameter") + spaced(parameter.name) +
+           spaced(parameter.type) + spaced(parameter.fallback) + "\n";
+  }
+  for (const Declaration& member : declared.members) print(member, indent + "  ", out);
+  if (declared.body) print(*declared.body, indent + "  ", out);
+}
+
+}  // namespace
+
+std::string to_text(const File& file) {
+  std::string out;
+  for (const Declaration& declared : file.declarations) print(declared, "", out);
+  return out;
+}
+
+}  // namespace devsc::ast

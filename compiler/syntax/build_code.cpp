@@ -1,0 +1,259 @@
+// Statements and expressions.
+#include <algorithm>
+#include <map>
+
+#include "compiler/support/limits.h"
+#include "compiler/syntax/builder.h"
+
+namespace devsc {
+
+using ast::Expr;
+using ast::Statement;
+
+namespace {
+
+constexpr int comparison_level = 3;
+
+int level_of(const std::string& spelling) {
+  static const std::map<std::string, int> levels = {
+      {"||", 1}, {"&&", 2}, {"|", 4}, {"^", 5}, {"&", 6}, {"<<", 7},
+      {">>", 7}, {"+", 8},  {"-", 8}, {"*", 9}, {"/", 9}, {"%", 9},
+  };
+  const auto found = levels.find(spelling);
+  return found == levels.end() ? comparison_level : found->second;
+}
+
+// Moves its arguments into a vector, which a braced list would copy.
+template <class... Exprs>
+std::vector<Expr> list_of(Exprs... exprs) {
+  std::vector<Expr> list;
+  (list.push_back(std::move(exprs)), ...);
+  return list;
+}
+
+}  // namespace
+
+Statement Builder::block(P::BlockContext* context) {
+  Statement built{Statement::Block, at(context->start)};
+  for (auto* inner : context->statement()) built.body.push_back(statement(inner));
+  return built;
+}
+
+Statement Builder::statement(P::StatementContext* context) {
+  if (auto* simple = context->simpleStatement()) return simple_statement(simple);
+  if (auto* asserted = context->assertion()) return assertion(asserted);
+  Statement built{Statement::Block, at(context->start)};
+  const auto add = [&](P::ExpressionContext* value) {
+    if (value != nullptr) built.exprs.push_back(expression(value));
+  };
+  const auto add_blocks = [&](const std::vector<P::BlockContext*>& blocks) {
+    for (auto* inner : blocks) built.body.push_back(block(inner));
+  };
+  if (auto* variable = context->variable()) {
+    built.kind = variable->which->getText() == "let" ? Statement::Let : Statement::Var;
+    built.name = name(variable->name());
+    built.type = optional_type(variable->type());
+    add(variable->expression());
+  } else if (auto* branches = context->ifStatement()) {
+    built.kind = Statement::If;
+    built.exprs = expressions(branches->expression());
+    add_blocks(branches->block());
+  } else if (auto* loop = context->whileStatement()) {
+    built.kind = Statement::While;
+    add(loop->expression());
+    add_blocks({loop->block()});
+  } else if (auto* each = context->forStatement()) {
+    built.kind = Statement::For;
+    built.name = name(each->name());
+    built.exprs.push_back(range(each->range()));
+    add_blocks({each->block()});
+  } else if (auto* match = context->matchStatement()) {
+    built.kind = Statement::Match;
+    add(match->expression());
+    for (auto* patterns : match->expressions()) {
+      built.exprs.push_back(make(Expr::Patterns, at(patterns), expressions(patterns->expression())));
+    }
+    add_blocks(match->block());
+  } else if (auto* jump = context->jump()) {
+    const std::string word = jump->which->getText();
+    built.kind = word == "break" ? Statement::Break : word == "continue" ? Statement::Continue : Statement::Return;
+    add(jump->expression());
+  } else {
+    auto* emit = context->emitStatement();
+    built.kind = Statement::Emit;
+    built.name = name(emit->name());
+    built.index = optional_expression(emit->index);
+    add(emit->value);
+  }
+  return built;
+}
+
+Statement Builder::assertion(P::AssertionContext* context) {
+  return {.kind = Statement::Assert, .where = at(context), .exprs = expressions(context->expression())};
+}
+
+Statement Builder::simple_statement(P::SimpleStatementContext* context) {
+  Statement built{.kind = Statement::Evaluate, .where = at(context), .exprs = expressions(context->expression())};
+  if (context->which != nullptr) {
+    built.kind = Statement::Assign;
+    built.name = name(context->which);
+  } else if (const Expr& word = built.exprs[0]; word.kind == Expr::Name) {
+    if (word.text == "keep") built.kind = Statement::Keep;
+    if (word.text == "restart") built.kind = Statement::Restart;
+    if (word.text == "stop") built.kind = Statement::Stop;
+    if (built.kind != Statement::Evaluate) built.exprs.clear();
+  }
+  return built;
+}
+
+Expr Builder::make(Expr::Kind kind, Location where, std::vector<Expr> operands, std::string text) {
+  Expr built{kind, where, std::move(text), std::move(operands)};
+  for (const Expr& inner : built.operands) built.depth = std::max(built.depth, inner.depth + 1);
+  if (built.depth > limits::syntax_nesting + 1) diagnostics_.fatal(where, Diag::NestedTooDeeply);
+  return built;
+}
+
+std::optional<Expr> Builder::optional_expression(P::ExpressionContext* context) {
+  if (context == nullptr) return {};
+  return expression(context);
+}
+
+std::vector<Expr> Builder::expressions(const std::vector<P::ExpressionContext*>& contexts) {
+  std::vector<Expr> built;
+  built.reserve(contexts.size());
+  for (auto* context : contexts) built.push_back(expression(context));
+  return built;
+}
+
+Expr Builder::expression(P::ExpressionContext* context) {
+  std::size_t next = 0;
+  Expr first = chain(context->operand(), context->binaryOperator(), next, 0);
+  std::vector<Expr> operands = expressions(context->expression());
+  if (operands.empty()) return first;
+  operands.insert(operands.begin(), std::move(first));
+  return make(Expr::Conditional, at(context), std::move(operands));
+}
+
+// Precedence climbing: takes operands from `next` on while their operators bind at least as tightly as `loosest`.
+Expr Builder::chain(const std::vector<P::OperandContext*>& operands,
+                    const std::vector<P::BinaryOperatorContext*>& operators, std::size_t& next, int loosest) {
+  const antlr4::Token* first = operands[next]->start;
+  Expr left = operand(operands[next]);
+  bool compared = false;
+  while (next < operators.size()) {
+    auto* sign = operators[next];
+    std::string spelling = sign->getText();
+    const int level = level_of(spelling);
+    if (level < loosest) break;
+    if (at(sign).length != spelling.size()) diagnostics_.report(at(sign), Diag::SplitOperator, spelling);
+    if (level == comparison_level && std::exchange(compared, true))
+      diagnostics_.report(at(sign), Diag::ChainedComparison);
+    Expr right = chain(operands, operators, ++next, level + 1);
+    left = make(Expr::Operator, location_of(file_, first, operands[next]->stop),
+                list_of(std::move(left), std::move(right)), std::move(spelling));
+  }
+  return left;
+}
+
+Expr Builder::range(P::RangeContext* context) {
+  std::vector<Expr> bounds = expressions(context->expression());
+  return bounds.size() == 1 ? std::move(bounds[0]) : make(Expr::Range, at(context), std::move(bounds));
+}
+
+Expr Builder::operand(P::OperandContext* context) {
+  auto* head = context->primary();
+  Expr built = primary(head);
+  for (auto* postfix : context->postfix()) {
+    const Location where = location_of(file_, head->start, postfix->stop);
+    if (auto* arguments = postfix->arguments()) {
+      built = call(std::move(built), arguments, where);
+    } else if (auto* indices = postfix->indices()) {
+      std::vector<Expr> operands = expressions(indices->expression());
+      operands.insert(operands.begin(), std::move(built));
+      built = make(Expr::Index, where, std::move(operands));
+    } else {
+      built = make(Expr::Member, where, list_of(std::move(built)));
+      built.names = {name(postfix->name())};
+    }
+  }
+  for (auto sign = context->prefix.rbegin(); sign != context->prefix.rend(); ++sign) {
+    built =
+        make(Expr::Operator, location_of(file_, *sign, context->stop), list_of(std::move(built)), (*sign)->getText());
+  }
+  return built;
+}
+
+Expr Builder::call(Expr callee, P::ArgumentsContext* context, Location where) {
+  std::vector<Expr> operands = list_of(std::move(callee));
+  std::vector<ast::Name> labels;
+  for (auto* argument : context->argument()) {
+    labels.push_back(name(argument->name()));
+    operands.push_back(expression(argument->expression()));
+  }
+  Expr built = make(Expr::Call, where, std::move(operands));
+  built.names = std::move(labels);
+  return built;
+}
+
+Expr Builder::primary(P::PrimaryContext* context) {
+  if (const antlr4::Token* literal = context->literal) {
+    if (literal->getType() == P::STRING) return string(literal);
+    return {literal->getType() == P::NUMBER ? Expr::Number : Expr::Keyword, at(literal), literal->getText()};
+  }
+  if (auto* word = context->name())
+    return {context->dot != nullptr ? Expr::Dot : Expr::Name, at(context), name(word).text};
+  if (auto* inner = context->expression()) return expression(inner);
+  if (auto* listed = context->brackets()) return brackets(listed);
+  if (auto* lambda = context->lambda()) {
+    Expr built = make(Expr::Lambda, at(context), list_of(expression(lambda->expression())));
+    built.names = names(lambda->name());
+    return built;
+  }
+  auto* match = context->matchExpression();
+  std::vector<Expr> operands = list_of(expression(match->expression()));
+  for (auto* arm : match->arm()) {
+    operands.push_back(make(Expr::Patterns, at(arm->expressions()), expressions(arm->expressions()->expression())));
+    operands.push_back(expression(arm->expression()));
+  }
+  return make(Expr::Match, at(context->start), std::move(operands));
+}
+
+Expr Builder::brackets(P::BracketsContext* context) {
+  if (context->expression() == nullptr) return {context->emptyMap != nullptr ? Expr::Map : Expr::List, at(context)};
+  std::vector<Expr> operands = list_of(expression(context->expression()));
+  if (auto* each = context->comprehension()) {
+    operands.push_back(range(each->range()));
+    if (each->expression() != nullptr) operands.push_back(expression(each->expression()));
+    Expr built = make(Expr::Comprehension, at(context), std::move(operands));
+    built.names = {name(each->name())};
+    return built;
+  }
+  if (auto* fill = context->fill()) {
+    operands.push_back(expression(fill->expression()));
+    return make(Expr::Fill, at(context), std::move(operands));
+  }
+  auto* map = context->mapRest();
+  for (auto* rest : map != nullptr ? map->expression() : context->listRest()->expression()) {
+    operands.push_back(expression(rest));
+  }
+  return make(map != nullptr ? Expr::Map : Expr::List, at(context), std::move(operands));
+}
+
+Expr Builder::string(const antlr4::Token* token) {
+  static constexpr std::string_view letters = "nt\"\\";
+  static constexpr std::string_view meanings = "\n\t\"\\";
+  const std::string written = token->getText();
+  Expr built{Expr::String, at(token)};
+  for (std::size_t index = 1; index + 1 < written.size(); ++index) {
+    if (written[index] != '\\') {
+      built.text += written[index];
+    } else if (const std::size_t known = letters.find(written[++index]); known != std::string_view::npos) {
+      built.text += meanings[known];
+    } else {
+      diagnostics_.report(built.where, Diag::UnknownEscape);
+    }
+  }
+  return built;
+}
+
+}  // namespace devsc

@@ -1,0 +1,228 @@
+// Types, declarations and the members of models.
+#include "compiler/syntax/builder.h"
+
+namespace devsc {
+
+using ast::Declaration;
+
+std::vector<ast::Name> Builder::names(const std::vector<P::NameContext*>& contexts) const {
+  std::vector<ast::Name> built;
+  built.reserve(contexts.size());
+  for (auto* context : contexts) built.push_back(name(context));
+  return built;
+}
+
+ast::Type Builder::type(P::TypeContext* context) {
+  ast::Type built{ast::Type::Named, at(context)};
+  if (auto* members = context->enumMembers()) {
+    built.kind = ast::Type::Enum;
+    built.members = names(members->name());
+    return built;
+  }
+  if (auto* arguments = context->types()) {
+    for (auto* argument : arguments->type()) built.arguments.push_back(type(argument));
+  }
+  if (context->isFunction != nullptr) {
+    built.kind = ast::Type::Function;
+    if (context->type() != nullptr) built.result.push_back(type(context->type()));
+    return built;
+  }
+  const std::vector<ast::Name> parts = names(context->name());
+  if (parts.size() == 2) built.module = parts.front();
+  built.name = parts.back();
+  return built;
+}
+
+std::optional<ast::Type> Builder::optional_type(P::TypeContext* context) {
+  if (context == nullptr) return {};
+  return type(context);
+}
+
+template <class Context>
+Declaration Builder::named_value(Declaration::Kind kind, Context* context) {
+  const ast::Name declared = name(context->name());
+  return {kind, declared.where, declared, optional_type(context->type()), optional_expression(context->expression())};
+}
+
+template <class Context>
+Declaration Builder::callable(Declaration::Kind kind, Context* context) {
+  Declaration built{kind, at(context->name()), name(context->name())};
+  if (auto* generic = context->typeParameters()) built.type_parameters = names(generic->name());
+  if constexpr (requires { context->parameters(); }) {
+    if (context->parameters() == nullptr) return built;
+    for (auto* parameter : context->parameters()->parameter()) {
+      built.parameters.push_back({name(parameter->name()), type(parameter->type()),
+                                  optional_expression(parameter->expression()), parameter->isConst != nullptr});
+    }
+  }
+  return built;
+}
+
+Declaration Builder::declaration(P::DeclarationContext* context) {
+  if (auto* imported = context->importDecl()) return import(imported);
+  if (auto* constant = context->constDecl()) return named_value(Declaration::Const, constant);
+  if (auto* declared = context->structDecl()) return structure(declared);
+  if (auto* declared = context->enumDecl()) return enumeration(declared);
+  if (auto* declared = context->functionDecl()) return function(declared);
+  if (auto* declared = context->modelDecl()) return model(declared);
+  auto* setting = context->setting();
+  return {Declaration::Setting, at(setting), name(setting->which), {}, expression(setting->expression())};
+}
+
+Declaration Builder::import(P::ImportDeclContext* context) {
+  Declaration built{Declaration::Import, at(context), name(context->alias)};
+  if (auto* path = context->STRING()) {
+    built.value = string(path->getSymbol());
+    return built;
+  }
+  ast::Expr dotted{ast::Expr::Name, at(context)};
+  for (auto* part : context->name()) {
+    if (part != context->alias) dotted.text += (dotted.text.empty() ? "" : ".") + name(part).text;
+  }
+  built.value = std::move(dotted);
+  return built;
+}
+
+Declaration Builder::enumeration(P::EnumDeclContext* context) {
+  const ast::Name declared = name(context->name());
+  ast::Type members{ast::Type::Enum, declared.where, {}, declared, {}, {}, names(context->enumMembers()->name())};
+  return {Declaration::Enum, declared.where, declared, std::move(members)};
+}
+
+Declaration Builder::function(P::FunctionDeclContext* context) {
+  Declaration built = callable(Declaration::Function, context);
+  built.type = optional_type(context->type());
+  built.body = block(context->block());
+  return built;
+}
+
+Declaration Builder::structure(P::StructDeclContext* context) {
+  Declaration built = callable(Declaration::Struct, context);
+  for (auto* inner : context->structMember()) {
+    auto* method = inner->functionDecl();
+    built.members.push_back(method != nullptr ? function(method) : named_value(Declaration::Field, inner));
+  }
+  return built;
+}
+
+Declaration Builder::model(P::ModelDeclContext* context) {
+  Declaration built =
+      callable(context->start->getText() == "atomic" ? Declaration::Atomic : Declaration::Coupled, context);
+  for (auto* inner : context->atomicMember()) built.members.push_back(member(inner));
+  for (auto* inner : context->coupledMember()) built.members.push_back(member(inner));
+  return built;
+}
+
+Declaration Builder::member(P::SharedMemberContext* context) {
+  if (auto* port = context->port()) {
+    return named_value(port->which->getText() == "in" ? Declaration::Input : Declaration::Output, port);
+  }
+  if (auto* declared = context->enumDecl()) return enumeration(declared);
+  if (auto* let = context->letDecl()) return named_value(Declaration::Let, let);
+  if (auto* report = context->reportDecl()) return named_value(Declaration::Report, report);
+  if (auto* asserted = context->assertion()) {
+    return {.kind = Declaration::Assert, .where = at(asserted), .body = assertion(asserted)};
+  }
+  auto* condition = context->condition();
+  return {.kind = condition->which->getText() == "invariant" ? Declaration::Invariant : Declaration::Accepting,
+          .where = at(condition),
+          .value = expression(condition->expression())};
+}
+
+Declaration Builder::member(P::AtomicMemberContext* context) {
+  if (auto* shared = context->sharedMember()) return member(shared);
+  if (auto* constant = context->constDecl()) return named_value(Declaration::Const, constant);
+  if (auto* declared = context->functionDecl()) return function(declared);
+  if (auto* state = context->stateDecl()) return named_value(Declaration::State, state);
+  Declaration built{Declaration::Behaviour, at(context->start), name(context->start)};
+  if (auto* handler = context->handler()) {
+    built.kind = Declaration::Handler;
+    built.name = name(handler->portName);
+    built.where = location_of(file_, handler->start, handler->portName->stop);
+    built.binders = {name(handler->index), name(handler->value)};
+    built.body = block(handler->block());
+  } else if (auto* behaviour = context->behaviour()) {
+    built.body = block(behaviour->block());
+  } else if (auto* order = context->confluentOrder()) {
+    const ast::Name word = name(order->name());
+    if (word.text != "first") diagnostics_.report(word.where, Diag::Expected, "`first`", "`" + word.text + "`");
+  } else if (auto* lifetime = context->lifetime(); lifetime->block() != nullptr) {
+    built.body = block(lifetime->block());
+  } else {
+    built.body = {.kind = ast::Statement::Return, .where = built.where, .exprs = {expression(lifetime->expression())}};
+  }
+  return built;
+}
+
+Declaration Builder::member(P::CoupledMemberContext* context) {
+  if (auto* shared = context->sharedMember()) return member(shared);
+  if (auto* structural = context->structure()) return member(structural);
+  Declaration built{Declaration::Select, at(context)};
+  auto* names = &built.selected;
+  for (auto* list : context->selectDecl()->indexedNames()) {
+    for (auto* named : list->indexedName()) names->push_back(indexed_name(named));
+    names = &built.when;
+  }
+  return built;
+}
+
+Declaration Builder::member(P::StructureContext* context) {
+  if (auto* constant = context->constDecl()) return named_value(Declaration::Const, constant);
+  if (auto* declared = context->componentDecl()) return component(declared);
+  if (auto* declared = context->coupling()) return coupling(declared);
+  if (auto* loop = context->structuralFor()) {
+    Declaration built = group(loop->structureBlock());
+    built.kind = Declaration::For;
+    built.where = at(loop->start);
+    built.name = name(loop->name());
+    built.value = range(loop->range());
+    return built;
+  }
+  auto* branches = context->structuralIf();
+  Declaration built{
+      .kind = Declaration::If, .where = at(branches->start), .exprs = expressions(branches->expression())};
+  for (auto* branch : branches->structureBlock()) built.members.push_back(group(branch));
+  return built;
+}
+
+Declaration Builder::group(P::StructureBlockContext* context) {
+  Declaration built{Declaration::Group, at(context->start)};
+  for (auto* inner : context->structure()) built.members.push_back(member(inner));
+  return built;
+}
+
+Declaration Builder::component(P::ComponentDeclContext* context) {
+  Declaration built{Declaration::Component, at(context->name()), name(context->name()), type(context->type())};
+  for (auto* dimension : context->dimension()) {
+    built.binders.push_back(name(dimension->name()));
+    built.exprs.push_back(range(dimension->range()));
+  }
+  built.value = call({ast::Expr::Name, at(context->type()), context->type()->getText()}, context->arguments(),
+                     location_of(file_, context->type()->start, context->arguments()->stop));
+  return built;
+}
+
+Declaration Builder::coupling(P::CouplingContext* context) {
+  Declaration built{
+      Declaration::Coupling, at(context), name(context->name()), {}, optional_expression(context->expression())};
+  built.endpoints.push_back(endpoint(context->endpoint()));
+  for (auto* target : context->target()) {
+    built.endpoints.push_back(endpoint(target->endpoint()));
+    built.endpoints.back().translation = optional_expression(target->expression());
+  }
+  return built;
+}
+
+ast::Endpoint Builder::endpoint(P::EndpointContext* context) {
+  const auto parts = context->indexedName();
+  ast::Endpoint built{at(context), {}, indexed_name(parts.back()), {}};
+  if (parts.size() == 2) built.component = indexed_name(parts.front());
+  return built;
+}
+
+ast::IndexedName Builder::indexed_name(P::IndexedNameContext* context) {
+  auto* indices = context->indices();
+  return {name(context->name()), indices == nullptr ? std::vector<ast::Expr>() : expressions(indices->expression())};
+}
+
+}  // namespace devsc

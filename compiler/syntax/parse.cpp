@@ -1,0 +1,235 @@
+#include "compiler/syntax/parse.h"
+
+#include <llvm/Support/ConvertUTF.h>
+
+#include <algorithm>
+
+#include "DevsLexer.h"
+#include "compiler/support/limits.h"
+#include "compiler/syntax/syntax_error.h"
+
+namespace devsc {
+namespace {
+
+using antlr4::Token;
+
+// No level of nesting takes more of the grammar's rules than this.
+constexpr int rules_per_level = 6;
+
+class NestingParser : public DevsParser, private antlr4::tree::ParseTreeListener {
+ public:
+  NestingParser(antlr4::TokenStream* tokens, FileId file, Diagnostics& diagnostics)
+      : DevsParser(tokens), file_(file), diagnostics_(diagnostics) {
+    removeErrorListeners();
+    addParseListener(this);
+    setErrorHandler(std::make_shared<StopAtFirstError>());
+    getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(antlr4::atn::PredictionMode::SLL);
+  }
+
+  void enterEveryRule(antlr4::ParserRuleContext* context) override {
+    if (++depth_ > rules_per_level * limits::syntax_nesting) {
+      diagnostics_.fatal(location_of(file_, context->start, context->start), Diag::NestedTooDeeply);
+    }
+  }
+  void exitEveryRule(antlr4::ParserRuleContext*) override { --depth_; }
+  void visitTerminal(antlr4::tree::TerminalNode*) override {}
+  void visitErrorNode(antlr4::tree::ErrorNode*) override {}
+
+ private:
+  FileId file_;
+  Diagnostics& diagnostics_;
+  int depth_ = 0;
+};
+
+// The tokens of one file, and the parsers that read them.
+class Reader {
+ public:
+  Reader(FileId file, Diagnostics& diagnostics)
+      : file_(file),
+        diagnostics_(diagnostics),
+        input_(require_utf8(file, diagnostics)),
+        lexer_(&input_),
+        tokens_(&lexer_) {
+    const std::size_t errors = diagnostics.error_count();
+    lexer_.removeErrorListeners();
+    tokens_.fill();
+    check_tokens();
+    if (diagnostics.error_count() > errors) throw CompileFailure();
+  }
+
+  std::vector<ast::Declaration> declarations() {
+    std::vector<ast::Declaration> parsed;
+    for (std::size_t start = 0; tokens_.seek(start), tokens_.LA(1) != Token::EOF;) {
+      try {
+        // A parser for each declaration, because a parser keeps every tree that it has made.
+        NestingParser parser(&tokens_, file_, diagnostics_);
+        parsed.push_back(Builder(file_, diagnostics_).declaration(parser.declaration()));
+        start = tokens_.index();
+      } catch (const SyntaxError& error) {
+        report(error);
+        if (!balanced_ || !hide_statement(start, error.found->getTokenIndex())) break;
+      }
+    }
+    return parsed;
+  }
+
+  ast::Expr expression() {
+    try {
+      NestingParser parser(&tokens_, file_, diagnostics_);
+      return Builder(file_, diagnostics_).expression(parser.loneExpression()->expression());
+    } catch (const SyntaxError& error) {
+      report(error);
+      throw CompileFailure();
+    }
+  }
+
+ private:
+  void report(const SyntaxError& error) {
+    report_syntax_error(error, tokens_, lexer_.getVocabulary(), file_, diagnostics_);
+  }
+
+  // The character that a token of one character is, else 0.
+  char sign(std::size_t index) {
+    const Token* token = tokens_.get(index);
+    const bool single = token->getStartIndex() == token->getStopIndex() && token->getType() != Token::EOF;
+    return single && token->getChannel() == Token::DEFAULT_CHANNEL ? token->getText()[0] : '\0';
+  }
+
+  void check_tokens() {
+    static constexpr std::string_view openers = "([{";
+    static constexpr std::string_view closers = ")]}";
+    std::string open;
+    for (std::size_t index = 0; index < tokens_.size(); ++index) {
+      const Token* token = tokens_.get(index);
+      const Location where = location_of(file_, token, token);
+      if (token->getType() == DevsLexer::OPEN_COMMENT) diagnostics_.report(where, Diag::Unclosed, "comment", "*/");
+      if (token->getType() == DevsLexer::OPEN_STRING) diagnostics_.report(where, Diag::Unclosed, "string", "\"");
+      if (token->getType() == DevsLexer::STRAY) report_stray(token, where);
+      const char character = sign(index);
+      if (const std::size_t kind = openers.find(character); kind != std::string_view::npos) open += closers[kind];
+      if (open.size() > limits::syntax_nesting) diagnostics_.fatal(where, Diag::NestedTooDeeply);
+      if (closers.find(character) != std::string_view::npos) {
+        balanced_ = balanced_ && open.ends_with(character);
+        if (!open.empty()) open.pop_back();
+      }
+    }
+    balanced_ = balanced_ && open.empty();
+  }
+
+  void report_stray(const Token* token, Location where) {
+    // One error for a line: the rest of it is most likely the same mistake.
+    if (std::exchange(stray_line_, where.line) == where.line) return;
+    input_.seek(token->getStartIndex());
+    const std::size_t code = input_.LA(1);
+    Diagnostic& stray =
+        diagnostics_.report(where, Diag::StrayCharacter,
+                            code > ' ' && code < 127 ? "`" + token->getText() + "`" : fmt::format("U+{:04X}", code));
+    if (code == '#') stray.help("a comment starts with `//`");
+    if (code == '\'' || code == 0x201c || code == 0x201d) stray.help("a string stands between plain double quotes");
+    if (code == 0xa0) stray.help("this is a no-break space; type a plain one");
+  }
+
+  // Takes the statement around a faulty token out of the parser's sight, so that what follows can still be checked.
+  bool hide_statement(std::size_t declaration, std::size_t faulty) {
+    std::size_t first = faulty;
+    while (first > declaration && sign(first - 1) != '{' && sign(first - 1) != ';' && sign(first - 1) != '}') --first;
+    // Inside brackets or the arms of a match, what is left over would make errors of its own.
+    int brackets = 0;
+    for (std::size_t index = declaration; index < first; ++index) {
+      brackets += (sign(index) == '(' || sign(index) == '[') - (sign(index) == ')' || sign(index) == ']');
+    }
+    std::size_t end = first;
+    for (int depth = 0; end + 1 < tokens_.size();) {
+      const char character = sign(end);
+      if (character == '}' && depth == 0) break;
+      ++end;
+      depth += (character == '{' || character == '[') - (character == '}' || character == ']');
+      const bool complete =
+          character == ';' || (character == '}' && sign(end) != ';' && tokens_.get(end)->getText() != "else");
+      if (depth == 0 && complete && end > faulty) break;
+    }
+    if (brackets != 0 || end == first || !is_statement_list(declaration, first))
+      return hide_declaration(declaration, faulty);
+    hide(first, end);
+    return true;
+  }
+
+  // Whether the braces around `token` hold statements or members, not the arms of a match or an enum's names.
+  bool is_statement_list(std::size_t declaration, std::size_t token) {
+    int depth = 0;
+    while (token > declaration && depth >= 0) {
+      --token;
+      depth += (sign(token) == '}') - (sign(token) == '{');
+    }
+    for (; token > declaration && sign(token - 1) != '{' && sign(token - 1) != '}' && sign(token - 1) != ';'; --token) {
+      const std::string word = tokens_.get(token - 1)->getText();
+      if (word == "=>") return true;
+      if (word == "match" || word == "enum") return false;
+    }
+    return true;
+  }
+
+  bool hide_declaration(std::size_t first, std::size_t faulty) {
+    int depth = 0;
+    for (std::size_t end = first; end + 1 < tokens_.size();) {
+      const char character = sign(end++);
+      depth += (character == '{' || character == '[') - (character == '}' || character == ']');
+      if (depth == 0 && end > faulty && (character == ';' || (character == '}' && sign(end) != ';'))) {
+        hide(first, end);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void hide(std::size_t first, std::size_t end) {
+    for (; first < end; ++first)
+      dynamic_cast<antlr4::WritableToken&>(*tokens_.get(first)).setChannel(Token::HIDDEN_CHANNEL);
+  }
+
+  FileId file_;
+  Diagnostics& diagnostics_;
+  antlr4::ANTLRInputStream input_;
+  DevsLexer lexer_;
+  antlr4::CommonTokenStream tokens_;
+  bool balanced_ = true;
+  std::uint32_t stray_line_ = 0;
+};
+
+}  // namespace
+
+std::string normalise_source(std::string text) {
+  static constexpr std::string_view mark = "\xef\xbb\xbf";
+  while (text.starts_with(mark)) text.erase(0, mark.size());
+  for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
+  return text;
+}
+
+const std::string& require_utf8(FileId file, Diagnostics& diagnostics) {
+  const std::string& text = diagnostics.sources()[file].text;
+  const auto* begin = reinterpret_cast<const llvm::UTF8*>(text.data());
+  const llvm::UTF8* stop = begin;
+  llvm::isLegalUTF8String(&stop, begin + text.size());
+  stop = std::find(begin, stop, 0);
+  if (stop == begin + text.size()) return text;
+  const auto line = static_cast<std::uint32_t>(std::count(begin, stop, '\n') + 1);
+  diagnostics.fatal({file, line, 1, 0}, Diag::NotUtf8);
+}
+
+ast::File parse_file(FileId file, Diagnostics& diagnostics) {
+  const std::size_t errors = diagnostics.error_count();
+  ast::File parsed{file, Reader(file, diagnostics).declarations()};
+  if (diagnostics.error_count() > errors) throw CompileFailure();
+  return parsed;
+}
+
+ast::Expr parse_expression(FileId file, Diagnostics& diagnostics) {
+  const std::size_t errors = diagnostics.error_count();
+  ast::Expr parsed = Reader(file, diagnostics).expression();
+  if (diagnostics.error_count() > errors) throw CompileFailure();
+  return parsed;
+}
+
+}  // namespace devsc
