@@ -136,6 +136,7 @@ enum Effect : std::uint32_t {
   Stops = 1 << 7,
   WritesSelf = 1 << 8,  // a method that changes its struct
   OpensWindow = 1 << 9,
+  MarksRestart = 1 << 10,
 };
 
 struct Local {

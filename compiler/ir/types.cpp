@@ -65,7 +65,8 @@ Type TypeTable::add_struct(std::string name, const std::vector<std::pair<std::st
     structure.alignment = std::max(structure.alignment, type->alignment);
     structure.managed |= type->managed;
   }
-  structure.size = devs::align_up(structure.size, structure.alignment);
+  // Even an empty struct takes a byte, so that the limit on size bounds the number of nested fields too.
+  structure.size = devs::align_up(std::max<Word>(structure.size, 1), structure.alignment);
   return add(structure, std::move(laid_out));
 }
 

@@ -1,0 +1,31 @@
+// Reads a model file and its imports, checks names, types and effects, and gives the typed program.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "compiler/ir/program.h"
+#include "compiler/support/diagnostics.h"
+
+namespace devsc {
+
+struct CheckOptions {
+  enum class Settable { None, Listed, All };
+
+  std::string path;
+  std::vector<std::string> import_folders;
+  std::map<std::string, std::string_view> standard_library;  // each module's text, by a name such as `std.queue`
+  std::string model;                                         // empty to find the root
+  std::vector<std::pair<std::string, std::string>> settings = {};
+  std::optional<bool> parallel = {};
+  bool needs_root = true;  // if not, a file that only offers declarations leaves Program::root none
+
+  // Which of the root's parameters a run may set, of those that are not `const`.
+  Settable settable = Settable::None;
+  std::vector<std::string> listed = {};
+};
+
+// Throws CompileFailure after reporting every error, or devs::InputError if the model file cannot be read.
+Program check(const CheckOptions& options, const std::shared_ptr<Sources>& sources, Diagnostics& diagnostics);
+
+}  // namespace devsc

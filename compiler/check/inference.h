@@ -1,0 +1,83 @@
+// Infers a call's type arguments from its arguments, and from the expected type for what those leave open.
+#pragma once
+
+#include "compiler/check/checker.h"
+
+namespace devsc {
+
+class Checker::Inference {
+ public:
+  enum Strength { None, Open, Expected, Firm, Written };  // no guess is as strong as Written
+
+  Inference(Checker& checker, const Surroundings& around, const std::vector<ast::Name>* parameters)
+      : checker_(checker), around_(around) {
+    if (parameters == nullptr) return;
+    for (const ast::Name& parameter : *parameters) guesses_.push_back({parameter.text});
+  }
+
+  // `pattern`, as the callee wrote it, has met `actual`.
+  void learn(const ast::Type& pattern, Type actual, Strength strength) {
+    if (actual == nullptr || pattern.kind != ast::Type::Named) return;
+    if (Guess* guess = find(pattern)) {
+      // Among equals a real beats an int, and among open ones `inf` beats `0`.
+      const bool wider = guess->type == int_type && (actual == real_type || strength == Open);
+      if (strength > guess->strength || (strength == guess->strength && wider))
+        *guess = {guess->name, actual, strength};
+      return;
+    }
+    std::vector<Type> arguments;
+    if (const auto instance = checker_.struct_of_.find(actual); instance != checker_.struct_of_.end()) {
+      if (instance->second->declaration->name.text == pattern.name.text)
+        arguments = types_of(instance->second->around.types);
+    } else if (is(actual, Kind::List) && pattern.name.text == "list") {
+      arguments = {actual->element};
+    } else if (is(actual, Kind::Map) && pattern.name.text == "map") {
+      arguments = {actual->key, actual->element};
+    }
+    for (std::size_t at = 0; at < arguments.size() && at < pattern.arguments.size(); ++at) {
+      learn(pattern.arguments[at], arguments[at], strength);
+    }
+  }
+
+  // What `pattern` is by the guesses so far; null if it needs one that is weaker than `at_least`.
+  Type resolve(const ast::Type& pattern, Strength at_least) {
+    return is_known(pattern, at_least) ? checker_.resolve_in(surroundings(), pattern) : nullptr;
+  }
+
+  // The callee's surroundings, with every type parameter that has a guess.
+  Surroundings surroundings() const {
+    Surroundings around = around_;
+    for (const Guess& guess : guesses_) {
+      if (guess.type != nullptr) around.types.emplace_back(guess.name, guess.type);
+    }
+    return around;
+  }
+
+  const std::string* first_unknown() const {
+    const auto unknown = std::ranges::find(guesses_, nullptr, &Guess::type);
+    return unknown == guesses_.end() ? nullptr : &unknown->name;
+  }
+
+ private:
+  struct Guess {
+    std::string name;
+    Type type = nullptr;
+    Strength strength = None;
+  };
+
+  Guess* find(const ast::Type& pattern) {
+    const auto found = std::ranges::find(guesses_, pattern.name.text, &Guess::name);
+    return found == guesses_.end() || !pattern.module.text.empty() ? nullptr : &*found;
+  }
+
+  bool is_known(const ast::Type& pattern, Strength at_least) {
+    if (const Guess* guess = find(pattern)) return guess->strength >= at_least;
+    return std::ranges::all_of(pattern.arguments, [&](const ast::Type& inner) { return is_known(inner, at_least); });
+  }
+
+  Checker& checker_;
+  Surroundings around_;
+  std::vector<Guess> guesses_;
+};
+
+}  // namespace devsc

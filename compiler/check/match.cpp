@@ -1,0 +1,83 @@
+// `match`, as a statement and as an expression: checks that it covers every case, and lowers it to comparisons.
+#include <unordered_set>
+
+#include "compiler/check/checker.h"
+
+namespace devsc {
+
+// The value of a literal, or of a constant that is just a literal.
+std::optional<Value> Checker::known_value(const Node& node) const {
+  if (node.op == Op::Literal) return node.value;
+  FunctionId initialiser;
+  if (node.op == Op::Constant) initialiser = program_.constants[node.index].initialiser;
+  if (node.op == Op::Field) initialiser = scope_->model->ir.fields[node.index].initialiser;
+  if (!initialiser || program_[initialiser].body.op != Op::Return) return {};
+  return known_value(program_[initialiser].body[0]);
+}
+
+Node Checker::match_expression(const Expr& expr, Type hint) {
+  std::vector<const Expr*> arms;
+  std::vector<const Expr*> results;
+  for (std::size_t at = 1; at < expr.operands.size(); at += 2) {
+    arms.push_back(&expr[at]);
+    results.push_back(&expr[at + 1]);
+  }
+  return match(expr[0], arms, expr.where, [&] { return unify(results, hint); });
+}
+
+Node Checker::match(const Expr& subject, const std::vector<const Expr*>& arms, Location where,
+                    const std::function<std::vector<Node>()>& results) {
+  std::vector<Node> statements;
+  const Node held = declare_temporary(value(subject), statements);
+  const Type type = held.type;
+  const bool countable = type == bool_type || is(type, Kind::Enum);
+  if (!countable && type != int_type && type != string_type) {
+    fail(subject.where, Diag::BadOperands, "match", fmt::format("`{}`", type->name));
+  }
+
+  std::unordered_set<Value, ValueHash> covered;
+  bool covers_rest = false;
+  std::vector<Node> conditions;
+  for (const Expr* arm : arms) {
+    Node any = make(Op::Match, bool_type, arm->where);
+    for (const Expr& pattern : arm->operands) {
+      if (covers_rest) fail(pattern.where, Diag::UnreachablePattern);
+      covers_rest = pattern.kind == Expr::Name && pattern.text == "_";
+      if (covers_rest) continue;
+      const std::size_t outer_locals = scope_->body->function.locals.size();
+      Node constant = expect(pattern, type);
+      require_constant(constant, "a pattern");
+      walk(constant, [&](const Node& part) {
+        const bool varies =
+            (part.op == Op::Local && part.index < outer_locals) ||
+            (part.op >= Op::Discrete && part.op <= Op::BagLength) ||
+            (part.op == Op::Primitive && info(static_cast<Primitive>(part.index)).source != PrimitiveInfo::Pure);
+        if (varies) fail(part.where, Diag::NotConstant, "a pattern", program_.sources->text(part.where));
+      });
+      const std::optional<Value> known = known_value(constant);
+      if (known && !covered.insert(*known).second) fail(pattern.where, Diag::UnreachablePattern);
+      if (!any.operands.empty()) any.operands.push_back(whole(bool_type, pattern.where, 1));
+      any.operands.push_back(compare(Comparison::Equal, pattern.where, held, std::move(constant)));
+    }
+    conditions.push_back(any.operands.size() == 1 ? std::move(any.operands[0]) : std::move(any));
+  }
+
+  std::string missing = countable || covers_rest ? "" : "every other value; add a last arm `_ =>`";
+  for (std::size_t member = 0; countable && !covers_rest && member < (type == bool_type ? 2 : type->fields.size);
+       ++member) {
+    if (covered.contains(Value::of_int(static_cast<Int>(member)))) continue;
+    missing += missing.empty() ? "" : ", ";
+    missing += type != bool_type ? fmt::format("`.{}`", type->fields[member].name) : member == 0 ? "`false`" : "`true`";
+  }
+  if (!missing.empty()) error(where, Diag::MatchNotExhaustive, missing);
+
+  std::vector<Node> values = results();
+  Node chain = make(Op::Match, values[0].type, where);
+  for (std::size_t arm = 0; arm < values.size(); ++arm) {
+    if (arm + 1 < values.size()) chain.operands.push_back(std::move(conditions[arm]));
+    chain.operands.push_back(std::move(values[arm]));
+  }
+  return after(std::move(statements), std::move(chain));
+}
+
+}  // namespace devsc

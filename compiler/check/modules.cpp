@@ -1,0 +1,129 @@
+#include "compiler/check/modules.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "compiler/check/suggest.h"
+#include "compiler/support/limits.h"
+#include "compiler/syntax/parse.h"
+#include "runtime/data/input_error.h"
+#include "runtime/data/read_file.h"
+
+namespace devsc {
+namespace {
+
+namespace fs = std::filesystem;
+using ast::Declaration;
+
+class Loader {
+ public:
+  Loader(const CheckOptions& options, Diagnostics& diagnostics) : options_(options), diagnostics_(diagnostics) {}
+
+  std::deque<Module> load_all() {
+    load(identity(options_.path), read_source(options_.path, diagnostics_));
+    diagnostics_.stop_if_errors();
+    return std::move(modules_);
+  }
+
+ private:
+  static std::string identity(const fs::path& path) {
+    std::error_code error;
+    const fs::path canonical = fs::canonical(path, error);
+    return error ? path : canonical;
+  }
+
+  const Module* load(const std::string& key, FileId file) {
+    Module& module = modules_.emplace_back(Module{{file, {}}});
+    loaded_[key] = &module;
+    try {
+      module.file = parse_file(file, diagnostics_);
+    } catch (const CompileFailure&) {
+      return &module;  // other files may have errors of their own
+    }
+    open_.insert(&module);
+    for (const Declaration& declared : module.file.declarations) {
+      if (declared.kind == Declaration::Import) add_import(module, declared);
+      if (declared.kind == Declaration::Setting || declared.name.text.empty()) continue;
+      const auto [earlier, fresh] = module.names.emplace(declared.name.text, &declared);
+      if (!fresh) {
+        diagnostics_.report(declared.name.where, Diag::Duplicate, declared.name.text)
+            .note(earlier->second->name.where, "the first is here");
+      }
+    }
+    open_.erase(&module);
+    return &module;
+  }
+
+  void add_import(Module& into, const Declaration& import) {
+    const ast::Expr& target = *import.value;
+    const bool standard = target.kind == ast::Expr::Name;
+    const Module* module = standard ? find_standard(target) : find_file(target);
+    if (module == nullptr) return;
+    if (open_.contains(module)) diagnostics_.report(target.where, Diag::ImportCycle, target.text);
+    if (!import.name.text.empty()) {
+      into.aliases.emplace(import.name.text, module);
+    } else if (auto& list = standard ? into.standard_imports : into.imports; std::ranges::count(list, module) == 0) {
+      list.push_back(module);
+    }
+  }
+
+  const Module* find_standard(const ast::Expr& target) {
+    if (loaded_.contains(target.text)) return loaded_[target.text];
+    const auto text = options_.standard_library.find(target.text);
+    if (text != options_.standard_library.end()) {
+      return load(target.text, diagnostics_.sources().add("<" + target.text + ">", std::string(text->second),
+                                                          Origin::StandardLibrary));
+    }
+    Suggestion suggestion(target.text);
+    for (const auto& [name, unused] : options_.standard_library) suggestion.consider(name);
+    Diagnostic& error =
+        diagnostics_.report(target.where, Diag::CannotImport, target.text, "the standard library has no such module");
+    if (!suggestion.add_to(error))
+      error.help("a file of your own is imported by its path: `import \"parts/pump.devs\";`");
+    return nullptr;
+  }
+
+  const Module* find_file(const ast::Expr& target) {
+    std::vector<fs::path> folders{fs::path(diagnostics_.sources()[target.where.file].name).parent_path()};
+    folders.insert(folders.end(), options_.import_folders.begin(), options_.import_folders.end());
+    for (const fs::path& folder : folders) {
+      const fs::path path = folder / target.text;
+      std::error_code error;
+      if (!fs::exists(path, error)) continue;
+      const std::string key = identity(path);
+      if (loaded_.contains(key)) return loaded_[key];
+      try {
+        return load(key, read_source(path, diagnostics_));
+      } catch (const devs::InputError& unreadable) {
+        diagnostics_.report(target.where, Diag::CannotImport, target.text, unreadable.what());
+        return nullptr;
+      }
+    }
+    diagnostics_.report(target.where, Diag::CannotImport, target.text,
+                        "there is no such file beside this one, nor in any -I folder");
+    return nullptr;
+  }
+
+  const CheckOptions& options_;
+  Diagnostics& diagnostics_;
+  std::deque<Module> modules_;
+  std::map<std::string, const Module*> loaded_;
+  std::set<const Module*> open_;
+};
+
+}  // namespace
+
+FileId read_source(const std::string& path, Diagnostics& diagnostics) {
+  std::error_code error;
+  if (const std::uintmax_t size = fs::file_size(path, error); !error && size > limits::source_bytes) {
+    diagnostics.fatal({diagnostics.sources().add(path, "", Origin::Disk), 1, 1, 0}, Diag::TooLarge,
+                      "this file is too large: the limit is 64 MiB");
+  }
+  return diagnostics.sources().add(path, normalise_source(devs::read_file(path, limits::source_bytes)), Origin::Disk);
+}
+
+std::deque<Module> load_modules(const CheckOptions& options, Diagnostics& diagnostics) {
+  return Loader(options, diagnostics).load_all();
+}
+
+}  // namespace devsc

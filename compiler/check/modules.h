@@ -1,0 +1,29 @@
+// Finds, reads and parses a file and all that it imports.
+#pragma once
+
+#include <deque>
+
+#include "compiler/check/check.h"
+#include "compiler/syntax/ast.h"
+
+namespace devsc {
+
+struct Module {
+  ast::File file;
+  std::map<std::string, const ast::Declaration*> names = {};
+  std::vector<const Module*> imports = {};
+  std::vector<const Module*> standard_imports = {};
+  std::map<std::string, const Module*> aliases = {};
+};
+
+// The first is the file named on the command line.
+std::deque<Module> load_modules(const CheckOptions& options, Diagnostics& diagnostics);
+
+// Throws devs::InputError.
+FileId read_source(const std::string& path, Diagnostics& diagnostics);
+
+// Applies `resolution`, `semantics` and `until` to the program.
+void apply_settings(const std::deque<Module>& modules, const CheckOptions& options, Program& program,
+                    Diagnostics& diagnostics);
+
+}  // namespace devsc
