@@ -14,3 +14,9 @@ include(cmake/Embed.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(compiler)
+
+option(BUILD_TESTING "Offer the tests, which need GoogleTest and lit" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -68,6 +68,7 @@ class Evaluator {
 
   // From now on, fail after this many operations.
   void limit_operations(std::uint64_t count) { operations_left_ = count; }
+  bool exhausted() const { return operations_left_ == 0; }
   void spend(std::uint64_t operations, const Node& at);
 
   [[noreturn]] void fail(Location where, InstanceId instance, devs::Fault fault, Word first = 0, Word second = 0) const;

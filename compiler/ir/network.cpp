@@ -38,10 +38,6 @@ const Port& Network::port(const Endpoint& endpoint) const {
   return (endpoint.output ? model.outputs : model.inputs)[endpoint.port];
 }
 
-InstanceId Network::owner(const Link& link) const {
-  return target(link).output ? link.instance : (*this)[link.instance].parent;
-}
-
 std::vector<InstanceId> Network::children(InstanceId id) const {
   std::vector<InstanceId> found;
   for (InstanceId child(id.index() + 1); child != (*this)[id].end; child = (*this)[child].end) found.push_back(child);

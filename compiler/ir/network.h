@@ -100,8 +100,14 @@ struct Network {
   }
   Endpoint target(const Link& link) const { return endpoint(link.instance, link.target); }
   // The coupled instance in which the link is written.
-  InstanceId owner(const Link& link) const;
-  const Coupling& coupling(const Link& link) const { return model_of(owner(link)).couplings[link.coupling]; }
+  InstanceId owner(const Link& link) const { return owner(target(link)); }
+  InstanceId owner(const Endpoint& target) const {
+    return target.output ? target.instance : (*this)[target.instance].parent;
+  }
+  const Coupling& coupling(const Link& link) const { return coupling(link, target(link)); }
+  const Coupling& coupling(const Link& link, const Endpoint& target) const {
+    return model_of(owner(target)).couplings[link.coupling];
+  }
 
   std::vector<InstanceId> children(InstanceId id) const;
   // The children in the order in which they go in a tie that no rule settles.

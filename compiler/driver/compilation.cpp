@@ -1,0 +1,55 @@
+#include "compiler/driver/compilation.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "compiler/elaborate/elaborate.h"
+#include "compiler/flatten/flatten.h"
+#include "runtime/data/input_error.h"
+#include "standard_library.h"
+
+namespace devsc {
+
+CheckOptions ModelOptions::for_checking() const {
+  CheckOptions options{path, import_folders, standard_library(), model};
+  for (const std::string& setting : settings) {
+    const std::size_t sign = setting.find('=');
+    if (sign == std::string::npos) throw devs::InputError("error: --set " + setting + ": expected NAME=VALUE");
+    options.settings.emplace_back(setting.substr(0, sign), setting.substr(sign + 1));
+  }
+  if (!semantics.empty()) options.parallel = semantics == "parallel";
+  return options;
+}
+
+void run_stage(Sources& sources, Compilation::Warnings warnings, const std::function<void(Diagnostics&)>& stage) {
+  Diagnostics diagnostics(sources);
+  bool failed = false;
+  try {
+    stage(diagnostics);
+  } catch (const CompileFailure&) {
+    failed = true;
+  }
+  if (failed || warnings == Compilation::Warnings::Show) {
+    std::fputs(diagnostics.render(isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr).c_str(), stderr);
+  }
+  if (failed)
+    throw CompilationFailed{diagnostics.blames_command_line() ? devs::ExitStatus::BadInput
+                                                              : devs::ExitStatus::CompileError};
+}
+
+Compilation::Compilation(const CheckOptions& options, Warnings warnings) {
+  run_stage(*sources_, warnings, [&](Diagnostics& diagnostics) {
+    program_ = check(options, sources_, diagnostics);
+    network_ = elaborate(program_, diagnostics);
+  });
+}
+
+Closure Compilation::closure(bool traced) const {
+  Closure flat;
+  run_stage(*sources_, Warnings::Show,
+            [&](Diagnostics& diagnostics) { flat = flatten(network_, traced, diagnostics); });
+  return flat;
+}
+
+}  // namespace devsc

@@ -1,0 +1,52 @@
+// The front half of the pipeline, as every command uses it: from a file to a network, and on to its closure.
+#pragma once
+
+#include <functional>
+
+#include "compiler/check/check.h"
+#include "compiler/ir/closure.h"
+#include "runtime/host/exit_status.h"
+
+namespace devsc {
+
+// The options that every command takes.
+struct ModelOptions {
+  std::string path;
+  std::string model;
+  std::vector<std::string> settings;  // NAME=VALUE
+  std::string semantics;
+  std::vector<std::string> import_folders;
+  int optimisation = 2;
+  std::string cpu;
+
+  // Throws devs::InputError for a --set without `=`.
+  CheckOptions for_checking() const;
+};
+
+// The diagnostics have been printed; the process should end with `status`.
+struct CompilationFailed {
+  devs::ExitStatus status;
+};
+
+class Compilation {
+ public:
+  enum class Warnings { Show, Hide };
+
+  // Prints the diagnostics. Throws CompilationFailed, or devs::InputError if the file cannot be read.
+  explicit Compilation(const CheckOptions& options, Warnings warnings = Warnings::Show);
+  Compilation(const Compilation&) = delete;
+
+  const Program& program() const { return program_; }
+  const Network& network() const { return network_; }
+  Closure closure(bool traced = false) const;
+
+ private:
+  std::shared_ptr<Sources> sources_ = std::make_shared<Sources>();
+  Program program_;
+  Network network_;
+};
+
+// Runs a stage that reports to `diagnostics`, prints them, and throws CompilationFailed if it failed.
+void run_stage(Sources& sources, Compilation::Warnings warnings, const std::function<void(Diagnostics&)>& stage);
+
+}  // namespace devsc

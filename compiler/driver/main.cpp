@@ -1,0 +1,88 @@
+#include <iostream>
+
+#include "compiler/driver/commands.h"
+#include "runtime/data/input_error.h"
+#include "runtime/data/signals.h"
+#include "runtime/host/big_stack.h"
+
+namespace devsc {
+
+using devs::ExitStatus;
+
+namespace {
+
+constexpr int compiler_bug = 70;  // EX_SOFTWARE
+
+}  // namespace
+
+Commands::Commands() : app_("Compiles, runs and verifies discrete-event models in the DEVS formalism.", "devsc") {
+  app_.set_version_flag("--version", "devsc " DEVSC_VERSION);
+  app_.require_subcommand(0, 1);
+}
+
+CLI::App& Commands::add(const std::string& name, const std::string& description, Action action) {
+  CLI::App& command = *app_.add_subcommand(name, description);
+  actions_[&command] = std::move(action);
+  command.add_option("MODEL", model_.path, "The .devs file")->required()->type_name("");
+  const auto option = [&](const char* flag, auto& value, const char* type, const char* help) {
+    return command.add_option(flag, value, help)->type_name(type)->group("Model options")->allow_extra_args(false);
+  };
+  option("--model", model_.model, "NAME", "The root model, if the file has several");
+  option("--set", model_.settings, "NAME=VALUE", "A root parameter: a constant expression, or @FILE");
+  option("--semantics", model_.semantics, "", "In place of the file's own")
+      ->check(CLI::IsMember({"classic", "parallel"}));
+  option("-I", model_.import_folders, "DIR", "Another folder in which to look for imports");
+  option("-O", model_.optimisation, "", "How hard to optimise; the default is 2")
+      ->check(CLI::IsMember({0, 1, 2, 3}))
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  option("--cpu", model_.cpu, "native|NAME",
+         "The CPU to compile for; `run` defaults to this one, `build` to a portable baseline");
+  return command;
+}
+
+ExitStatus Commands::run(int argc, char** argv) {
+  try {
+    app_.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app_.exit(request);
+    return ExitStatus::Done;
+  } catch (const CLI::ParseError& error) {
+    throw devs::InputError(
+        fmt::format("error: {}\nRun with --help to see the commands and their options.", error.what()));
+  }
+  if (app_.get_subcommands().empty()) {
+    std::cerr << app_.help();
+    return ExitStatus::BadInput;
+  }
+  ExitStatus status = ExitStatus::Done;
+  devs::on_big_stack([&] { status = actions_.at(app_.get_subcommands().front())(model_); });
+  return status;
+}
+
+}  // namespace devsc
+
+int main(int argc, char** argv) {
+  using namespace devsc;
+  try {
+    devs::handle_signals();
+    Commands commands;
+    add_run_command(commands);
+    add_inspect_commands(commands);
+    const ExitStatus status = commands.run(argc, argv);
+    if (!std::cout.flush()) throw devs::InputError("error: cannot write to standard output");
+    return static_cast<int>(status);
+  } catch (const CompilationFailed& failed) {
+    return static_cast<int>(failed.status);
+  } catch (const devs::InputError& error) {
+    std::cerr << error.what() << "\n";
+    return static_cast<int>(ExitStatus::BadInput);
+  } catch (const devs::Interrupted&) {
+    return static_cast<int>(ExitStatus::Interrupted);
+  } catch (const std::bad_alloc&) {
+    std::cerr << "error: out of memory: the model is too large to compile on this machine\n";
+    return static_cast<int>(ExitStatus::CompileError);
+  } catch (const std::exception& bug) {
+    std::cerr << "internal error, which is a bug in devsc: " << bug.what() << "\n";
+    return compiler_bug;
+  }
+}

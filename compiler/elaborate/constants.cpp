@@ -1,0 +1,98 @@
+#include "compiler/elaborate/constants.h"
+
+#include "compiler/ir/wire.h"
+#include "compiler/support/limits.h"
+#include "runtime/data/input_error.h"
+#include "runtime/data/load.h"
+
+namespace devsc {
+
+Constants::Constants(Program& program, const Network& network, Diagnostics& diagnostics)
+    : program_(program),
+      diagnostics_(diagnostics),
+      evaluator_(program, network, *this),
+      constants_(program.constants.size()),
+      structs_(program.structs.size()) {
+  evaluator_.limit_operations(limits::operations);
+}
+
+void Constants::evaluate_all() {
+  const auto attempt = [](const auto& work) {
+    try {
+      work();
+    } catch (const AlreadyReported&) {
+      return;
+    }
+  };
+  for (std::uint32_t index = 0; index < constants_.size(); ++index) attempt([&] { constant(program_, index, {}); });
+  for (const StructDefaults& defaults : program_.structs) attempt([&] { struct_zero(program_, defaults.type, {}); });
+}
+
+template <class Work>
+void Constants::once(State& state, const std::string& name, const Node& at, const Work& work) {
+  if (state == State::Done) return;
+  if (state == State::Running) diagnostics_.report(at.where, Diag::Circular, name);
+  if (state != State::Waiting) throw AlreadyReported();
+  state = State::Running;
+  try {
+    work();
+    state = State::Done;
+  } catch (const ModelError& error) {
+    state = State::Failed;
+    diagnostics_.report(error.where, Diag::Evaluation, error.what());
+    if (evaluator_.exhausted()) throw CompileFailure();
+    throw AlreadyReported();
+  } catch (const AlreadyReported&) {
+    state = State::Failed;
+    throw;
+  }
+}
+
+const Value& Constants::constant(const Program&, std::uint32_t index, const Node& at) {
+  Constant& declared = program_.constants[index];
+  once(constants_[index], declared.name, at, [&] { declared.value = evaluator_.call(declared.initialiser, {}); });
+  return declared.value;
+}
+
+const Value& Constants::struct_zero(const Program&, Type type, const Node& at) {
+  const std::uint32_t index = program_.struct_index.at(type);
+  StructDefaults& defaults = program_.structs[index];
+  once(structs_[index], type->name, at, [&] {
+    Value::Items fields;
+    for (const devs::FieldInfo& field : type->fields) {
+      const FunctionId initial = defaults.fields[fields.size()];
+      Value value = initial                        ? evaluator_.call(initial, {})
+                    : is(field.type, Kind::Struct) ? struct_zero(program_, field.type, at)
+                                                   : blank(field.type);
+      program_.types->set_initial(type, fields.size(), encode(field.type, value));
+      fields.push_back(std::move(value));
+    }
+    defaults.zero = Value::of_items(std::move(fields));
+  });
+  return defaults.zero;
+}
+
+void Constants::prepare_defaults(Type type, const Node& at, std::set<Type>& seen) {
+  if (type == nullptr || !seen.insert(type).second) return;
+  if (type->kind == Kind::Struct) struct_zero(program_, type, at);
+  for (const Type inner : {type->key, type->element}) prepare_defaults(inner, at, seen);
+  for (const devs::FieldInfo& field : type->fields) prepare_defaults(field.type, at, seen);
+}
+
+Value Constants::load(const Node& at) {
+  std::set<Type> seen;
+  prepare_defaults(at.type, at, seen);
+  try {
+    return decode(at.type, devs::load_file(at.value.text(), at.type, program_.decimals));
+  } catch (const devs::InputError& error) {
+    diagnostics_.report(at.where, Diag::CannotLoad, error.what());
+    throw AlreadyReported();
+  }
+}
+
+// Code that runs for a component runs again, and prints, when the model is started.
+void Constants::print(InstanceId instance, const std::string& text) {
+  if (!instance) fmt::print(stderr, "compile time:{}", text);
+}
+
+}  // namespace devsc

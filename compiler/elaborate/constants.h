@@ -1,0 +1,40 @@
+// The world of compile time: constants, struct defaults and loaded files, each evaluated when it is first needed.
+#pragma once
+
+#include "compiler/eval/evaluator.h"
+#include "compiler/support/diagnostics.h"
+
+namespace devsc {
+
+class Constants : public World {
+ public:
+  Constants(Program& program, const Network& network, Diagnostics& diagnostics);
+
+  // Reports the error of each one that fails.
+  void evaluate_all();
+
+  const Value& constant(const Program& program, std::uint32_t index, const Node& at) override;
+  const Value& struct_zero(const Program& program, Type type, const Node& at) override;
+  Value load(const Node& at) override;
+  void print(InstanceId instance, const std::string& text) override;
+
+ protected:
+  Program& program() const { return program_; }
+  Diagnostics& diagnostics() const { return diagnostics_; }
+  Evaluator& evaluator() { return evaluator_; }
+
+ private:
+  enum class State { Waiting, Running, Done, Failed };
+  struct AlreadyReported {};
+
+  template <class Work>
+  void once(State& state, const std::string& name, const Node& at, const Work& work);
+  void prepare_defaults(Type type, const Node& at, std::set<Type>& seen);
+
+  Program& program_;
+  Diagnostics& diagnostics_;
+  Evaluator evaluator_;
+  std::vector<State> constants_, structs_;
+};
+
+}  // namespace devsc

@@ -1,0 +1,187 @@
+#include "compiler/elaborate/elaborate.h"
+
+#include <algorithm>
+
+#include "compiler/elaborate/constants.h"
+#include "compiler/elaborate/wiring.h"
+#include "compiler/support/limits.h"
+
+namespace devsc {
+namespace {
+
+InstanceId as_instance(const Value& value) { return InstanceId(value.as_word()); }
+
+class Elaborator : public Constants {
+ public:
+  Elaborator(Program& program, Network& network, Diagnostics& diagnostics)
+      : Constants(program, network, diagnostics), network_(network), wiring_(network, diagnostics) {}
+
+  void make_all() {
+    try {
+      Value arguments = evaluator().call(program().root_arguments, {});
+      Value::Items& values = arguments.own_items();
+      make(program().root, {}, 0, {values.begin(), values.end()});
+    } catch (const ModelError& error) {
+      report_failure(error);
+    }
+    diagnostics().stop_if_errors();
+    wiring_.finish();
+  }
+
+  void build(InstanceId instance, const Node& statement, std::span<Value> operands) override {
+    switch (statement.op) {
+      case Op::Shape: shape(instance, statement, operands); break;
+      case Op::Make:
+        make(network_.model_of(instance).components[statement.index].model, instance, statement.index, operands);
+        break;
+      case Op::Couple: wiring_.couple(instance, statement, operands); break;
+      default: select(instance, statement, operands);
+    }
+  }
+
+ private:
+  ComponentArray& array(InstanceId instance, std::uint32_t declaration) {
+    return network_.arrays[network_[instance].first_array + declaration];
+  }
+
+  void make(ModelId id, InstanceId parent, std::uint32_t declaration, std::span<Value> arguments) {
+    const Model& model = program()[id];
+    const InstanceId self(network_.instances.size());
+    const Location where = parent ? network_.model_of(parent).components[declaration].where : model.where;
+    if (depth_ == limits::model_nesting) too_large(where, "models are nested too deeply: the limit is 10,000 levels");
+    check_counts(where, model.atomic, 1);
+    if (program().parallel && program().has(model.ta, OpensWindow)) refuse_windows(program()[model.ta]);
+    network_.atomic_count += model.atomic ? 1 : 0;
+    network_.instances.push_back({id,
+                                  parent,
+                                  {},
+                                  declaration,
+                                  parent ? static_cast<std::uint32_t>(array(parent, declaration).elements.size()) : 0,
+                                  static_cast<std::uint32_t>(network_.fields.size()),
+                                  network_.port_count,
+                                  static_cast<std::uint32_t>(network_.arrays.size())});
+    if (parent) array(parent, declaration).elements.push_back(self);
+    for (const Component& component : model.components)
+      network_.arrays.push_back({std::vector<Extent>(component.dimensions), {}});
+    std::ranges::move(arguments, std::back_inserter(network_.fields));
+    for (std::uint32_t field = model.parameter_count; field < model.first_state; ++field) {
+      network_.fields.push_back(evaluator().call(model.fields[field].initialiser, self));
+    }
+    for (const FunctionId assertion : model.assertions) evaluator().call(assertion, self);
+    number_ports(self, model);
+    if (!model.atomic) {
+      ++depth_;
+      evaluator().call(model.make, self);
+      --depth_;
+    }
+    network_.instances[self.index()].end = InstanceId(network_.instances.size());
+    if (!model.atomic) evaluator().call(model.wire, self);
+  }
+
+  void refuse_windows(const Function& lifetime) {
+    walk(lifetime.body, [&](const Node& node) {
+      if (node.op != Op::Between) return;
+      diagnostics().report(node.where, Diag::Misplaced,
+                           "`between` is for classic DEVS only; draw the lifetime with `uniform`");
+    });
+  }
+
+  [[noreturn]] void too_large(Location where, const char* limit) { diagnostics().fatal(where, Diag::TooLarge, limit); }
+
+  void check_counts(Location where, bool atomic, std::size_t more) {
+    if (atomic && more > limits::atomic_components - network_.atomic_count) {
+      too_large(where, "too many atomic components: the limit is 2^24 (16,777,216)");
+    }
+    if (!atomic && more > limits::coupled_components - (network_.instances.size() - network_.atomic_count)) {
+      too_large(where, "too many coupled components: the limit is 2^24 (16,777,216)");
+    }
+  }
+
+  void number_ports(InstanceId self, const Model& model) {
+    for (const std::vector<Port>* ports : {&model.inputs, &model.outputs}) {
+      for (const Port& port : *ports) {
+        const Int length = port.length_field ? network_.field(self, *port.length_field).as_int() : 1;
+        if (length < 0) evaluator().fail(port.where, self, devs::Fault::NegativeLength, length);
+        if (static_cast<std::size_t>(length) > limits::ports - network_.port_count) {
+          too_large(port.where, "too many ports: the limit is 2^28 (268,435,456)");
+        }
+        network_.port_count += length;
+      }
+    }
+  }
+
+  void shape(InstanceId instance, const Node& statement, std::span<Value> bounds) {
+    ComponentArray& made = array(instance, statement.index);
+    std::size_t count = 1;
+    for (std::size_t dimension = 0; dimension < made.extents.size(); ++dimension) {
+      const Int lo = bounds[2 * dimension].as_int();
+      Int size = 0;
+      if (__builtin_sub_overflow(bounds[2 * dimension + 1].as_int(), lo, &size)) size = INT64_MAX;
+      if (size < 0) evaluator().fail(statement.where, instance, devs::Fault::NegativeLength, size);
+      made.extents[dimension] = {lo, size};
+      if (__builtin_mul_overflow(count, size, &count)) count = SIZE_MAX;
+    }
+    check_counts(statement.where, program()[network_.model_of(instance).components[statement.index].model].atomic,
+                 count);
+    made.elements.reserve(count);
+  }
+
+  void select(InstanceId instance, const Node& statement, std::span<Value> operands) {
+    Selection& selection = network_.selections[instance];
+    const auto kind = static_cast<SelectKind>(statement.index);
+    std::vector<InstanceId> named;
+    for (const Value& group : operands) {
+      if (group.items().empty() && kind == SelectKind::Rule) return;
+      for (const Value& child : group.items()) named.push_back(as_instance(child));
+    }
+    const auto refuse = [&](const std::string& why) { diagnostics().report(statement.where, Diag::BadSelect, why); };
+    std::vector<InstanceId> sorted(named.begin() + (kind == SelectKind::Rule ? 1 : 0), named.end());
+    std::ranges::sort(sorted);
+    if (const auto twice = std::ranges::adjacent_find(sorted); twice != sorted.end()) {
+      return refuse(fmt::format("`{}` is named twice", network_.path(*twice)));
+    }
+    if (kind == SelectKind::Any) selection.any = true;
+    if (kind == SelectKind::List) {
+      selection.has_list = true;
+      selection.listed = std::move(named);
+    } else if (kind == SelectKind::Rule) {
+      if (!std::ranges::binary_search(sorted, named[0]))
+        refuse("the component that a rule picks must be among those after `when`");
+      if (std::ranges::count(selection.rules, sorted, &SelectRule::imminent) > 0)
+        refuse("there is already a rule for this set of components");
+      selection.rules.push_back({named[0], std::move(sorted)});
+    }
+  }
+
+  void report_failure(const ModelError& error) {
+    constexpr int most_notes = 6;
+    const std::string whose = error.instance ? fmt::format(" (in {:.300})", network_.path(error.instance)) : "";
+    Diagnostic& reported = diagnostics().report(error.where, Diag::Evaluation, error.what() + whose);
+    InstanceId instance = error.instance;
+    for (int notes = 0; instance && instance != root_instance && notes < most_notes; ++notes) {
+      const Component& declared =
+          network_.model_of(network_[instance].parent).components[network_[instance].declaration];
+      reported.note(declared.where, fmt::format("`{}` is made here", declared.name));
+      instance = network_[instance].parent;
+    }
+  }
+
+  Network& network_;
+  Wiring wiring_;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+Network elaborate(Program& program, Diagnostics& diagnostics) {
+  Network network;
+  network.program = &program;
+  Elaborator elaborator(program, network, diagnostics);
+  elaborator.evaluate_all();
+  diagnostics.stop_if_errors();
+  if (program.root) elaborator.make_all();
+  diagnostics.stop_if_errors();
+  return network;
+}
+
+}  // namespace devsc

@@ -1,0 +1,275 @@
+// The steps of a network: who is imminent, whom Select picks level by level, and where messages go.
+#include "compiler/interpret/interpret.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compiler/interpret/components.h"
+#include "compiler/ir/signature.h"
+#include "compiler/ir/wire.h"
+
+namespace devsc {
+namespace {
+
+using devs::Status;
+
+class Interpreter : public devs::Simulation {
+ public:
+  Interpreter(const Network& network, const devs::RunSetup& setup)
+      : network_(network), program_(*network.program), setup_(setup), components_(network, setup) {
+    if (setup_.max_instant == 0) setup_.max_instant = devs::default_max_instant(network.atomic_count);
+    for (std::size_t id = 0; id < network.instances.size(); ++id) {
+      if (network.model_of(InstanceId(id)).atomic) atomics_.emplace_back(id);
+      if (!network.model_of(InstanceId(id)).invariants.empty()) guarded_.emplace_back(id);
+    }
+  }
+
+  Status start() override {
+    return guarded([&] {
+      for (std::size_t id = 0; id < network_.instances.size(); ++id) offer_to_tracer(InstanceId(id));
+      for (const InstanceId atomic : atomics_) components_.start(atomic);
+      for (const InstanceId atomic : atomics_) trace_transition(atomic, devs::Transition::Initial);
+      for (const InstanceId instance : guarded_) components_.check_invariants(instance);
+      return Status::Ok;
+    });
+  }
+
+  Status advance(Time limit, Word budget) override {
+    return guarded([&] {
+      for (const Word first = progress_.transitions; !components_.stopped();) {
+        if (!inputs_.empty()) {
+          if (components_.now() > limit) return Status::Ok;
+        } else if (!pass_to_next_event(limit)) {
+          return Status::Ok;
+        }
+        step(program_.parallel ? imminent_atomics() : std::vector{next_alone()});
+        if (progress_.transitions - first >= budget && !components_.stopped()) return Status::Paused;
+      }
+      return Status::Stopped;
+    });
+  }
+
+  Status input(Time time, devs::Message message) override {
+    return guarded([&] {
+      if (components_.stopped()) return Status::Stopped;
+      components_.pass_time_to(time);
+      const Endpoint port{root_instance, false, message.port, message.index};
+      inputs_.push_back({port, decode(network_.port(port).type, message.value)});
+      if (!program_.parallel) step({});
+      return components_.stopped() ? Status::Stopped : Status::Ok;
+    });
+  }
+
+  devs::Progress progress() const override { return {components_.now(), progress_.steps, progress_.transitions}; }
+
+  Status report(Time end, bool all, devs::ReportSink sink) override {
+    components_.begin_reports(end);
+    report_time_ = end;
+    return guarded([&] {
+      for (std::size_t id = 0; id < (all ? network_.instances.size() : 1); ++id) {
+        const std::vector<Report>& reports = network_.model_of(InstanceId(id)).reports;
+        for (std::uint32_t index = 0; index < reports.size(); ++index) {
+          const std::string name = (id == 0 ? "" : network_.path(InstanceId(id)) + ".") + reports[index].name;
+          const Type type = reports[index].type;
+          sink.report(sink.context, name.c_str(), type, encode(type, components_.report(InstanceId(id), index)).data());
+        }
+      }
+      return Status::Ok;
+    });
+  }
+
+  std::string error() const override { return error_; }
+
+ private:
+  template <class Work>
+  Status guarded(const Work& work) {
+    if (!error_.empty()) return Status::Failed;
+    try {
+      return work();
+    } catch (const ModelError& error) {
+      error_ = error.describe(network_, report_time_.value_or(components_.now()));
+      return Status::Failed;
+    }
+  }
+
+  [[noreturn]] void fail_at_lifetime(InstanceId atomic, devs::Fault fault, Word first = 0, Word second = 0) {
+    components_.evaluator().fail(program_[network_.model_of(atomic).ta].where, atomic, fault, first, second);
+  }
+
+  bool pass_to_next_event(Time limit) {
+    const auto soonest =
+        std::ranges::min_element(atomics_, {}, [&](InstanceId atomic) { return components_[atomic].remaining(); });
+    if (soonest == atomics_.end() || components_[*soonest].remaining() == time_inf) return false;
+    const Time wait = components_[*soonest].remaining();
+    if (wait >= time_inf - components_.now() && limit == time_inf)
+      fail_at_lifetime(*soonest, devs::Fault::PastEndOfTime);
+    if (wait > limit - components_.now()) return false;
+    components_.pass_time_to(components_.now() + wait);
+    return true;
+  }
+
+  std::vector<InstanceId> imminent_atomics() const {
+    std::vector<InstanceId> imminent;
+    std::ranges::copy_if(atomics_, std::back_inserter(imminent),
+                         [&](InstanceId atomic) { return components_[atomic].remaining() == 0; });
+    return imminent;
+  }
+
+  InstanceId next_alone() {
+    const std::vector<InstanceId> imminent = imminent_atomics();
+    const auto window =
+        std::ranges::find_if(imminent, [&](InstanceId atomic) { return components_[atomic].in_window; });
+    if (window != imminent.end()) return *window;
+    InstanceId chosen = root_instance;
+    while (!network_.model_of(chosen).atomic) chosen = select(chosen, imminent);
+    return chosen;
+  }
+
+  InstanceId select(InstanceId coupled, const std::vector<InstanceId>& imminent_atomics) {
+    const auto is_imminent = [&](InstanceId child) {
+      const auto first = std::ranges::lower_bound(imminent_atomics, child);
+      return first != imminent_atomics.end() && *first < network_[child].end;
+    };
+    std::vector<InstanceId> imminent;
+    std::ranges::copy_if(network_.children(coupled), std::back_inserter(imminent), is_imminent);
+    const auto selection = network_.selections.find(coupled);
+    if (imminent.size() == 1 || selection == network_.selections.end()) return imminent[0];
+    for (const SelectRule& rule : selection->second.rules) {
+      if (rule.imminent == imminent) return rule.winner;
+    }
+    if (selection->second.any) return imminent[components_.choose(coupled, 0, static_cast<Int>(imminent.size()) - 1)];
+    const auto listed = std::ranges::find_if(selection->second.listed, is_imminent);
+    return listed != selection->second.listed.end() ? *listed : imminent[0];
+  }
+
+  // A message has come to a port: it follows the couplings from there, depth first.
+  void route(const Endpoint& port, const Value& value, std::map<InstanceId, Bag>& bags) {
+    const Type type = network_.port(port).type;
+    const bool is_root_output = port.output && port.instance == root_instance;
+    if (is_root_output || watched(port.instance)) {
+      const std::vector<Word> words = encode(type, value);
+      const devs::Message message{port.port, port.index, words.data()};
+      if (watched(port.instance))
+        setup_.tracer.message(setup_.tracer.context, watch_ids_[port.instance.index()], components_.now(), port.output,
+                              message);
+      if (is_root_output && setup_.observer.output != nullptr)
+        setup_.observer.output(setup_.observer.context, components_.now(), message);
+    }
+    if (!port.output && network_.model_of(port.instance).atomic) bags[port.instance].push_back({port, value});
+    for (const Link& link : network_.links_from(network_.port_id(port))) {
+      Value carried = value;
+      if (components_.evaluator().carry(link, carried)) route(network_.target(link), carried, bags);
+    }
+  }
+
+  void step(const std::vector<InstanceId>& senders) {
+    std::map<InstanceId, Bag> bags;
+    const Bag inputs = std::exchange(inputs_, {});
+    for (const Arrival& input : inputs) route(input.port, input.value, bags);
+    for (const InstanceId sender : senders) {
+      for (const Arrival& sent : components_.output(sender)) route(sent.port, sent.value, bags);
+      bags.try_emplace(sender);
+    }
+    for (const auto& [instance, bag] : bags) {
+      if (!std::ranges::binary_search(senders, instance)) {
+        components_.external(instance, bag);
+        trace_transition(instance, devs::Transition::External);
+      } else if (bag.empty()) {
+        components_.internal(instance);
+        trace_transition(instance, devs::Transition::Internal);
+      } else {
+        components_.confluent(instance, bag);
+        trace_transition(instance, devs::Transition::Confluent);
+      }
+    }
+    for (const InstanceId instance : guarded_) components_.check_invariants(instance);
+    ++progress_.steps;
+    progress_.transitions += bags.size();
+    watch_for_loop(senders, bags.size(), !inputs.empty());
+  }
+
+  // Those who go in the second half of an overlong instant are taken to be the loop.
+  void watch_for_loop(const std::vector<InstanceId>& senders, std::size_t transitions, bool had_input) {
+    if (had_input || std::exchange(progress_.now, components_.now()) != components_.now()) {
+      progress_.now = components_.now();
+      at_this_instant_ = 0;
+      looping_.clear();
+    }
+    if (!had_input) at_this_instant_ += transitions;
+    if (at_this_instant_ <= setup_.max_instant / 2) return;
+    for (const InstanceId sender : senders) {
+      if (looping_.size() <= devs::max_named_in_loop && std::ranges::count(looping_, sender) == 0)
+        looping_.push_back(sender);
+    }
+    if (at_this_instant_ <= setup_.max_instant) return;
+    std::vector<std::string> names;
+    for (const InstanceId each : looping_)
+      names.push_back(names.size() < devs::max_named_in_loop ? network_.path(each) : "...");
+    fail_at_lifetime(looping_[0], devs::Fault::InstantLoop, setup_.max_instant,
+                     devs::text_operand(fmt::to_string(fmt::join(names, ", ")).c_str()));
+  }
+
+  bool watched(InstanceId instance) const { return !watch_ids_.empty() && watch_ids_[instance.index()] >= 0; }
+
+  void offer_to_tracer(InstanceId instance) {
+    if (setup_.tracer.watch == nullptr) return;
+    const Model& model = network_.model_of(instance);
+    std::vector<devs::FieldInfo> state;
+    for (std::uint32_t field = model.first_state; field < model.fields.size(); ++field) {
+      state.push_back({model.fields[field].name.c_str(), model.fields[field].type});
+    }
+    watch_ids_.push_back(setup_.tracer.watch(
+        setup_.tracer.context,
+        {network_.path(instance).c_str(), model.name.c_str(), model.atomic, instance == root_instance, span_of(state),
+         span_of(describe_ports(network_, instance, model.inputs)),
+         span_of(describe_ports(network_, instance, model.outputs))}));
+  }
+
+  void trace_transition(InstanceId instance, devs::Transition kind) {
+    if (!watched(instance)) return;
+    const Model& model = network_.model_of(instance);
+    const Components::TotalState& total = components_[instance];
+    std::vector<Word> words;
+    for (std::size_t at = 0; at < total.variables.size(); ++at)
+      encode(model.fields[model.first_state + at].type, total.variables[at], words);
+    const Time next = components_.now() + std::min(total.remaining(), time_inf - components_.now());
+    setup_.tracer.transition(setup_.tracer.context, watch_ids_[instance.index()], components_.now(), kind, words.data(),
+                             next);
+  }
+
+  const Network& network_;
+  const Program& program_;
+  devs::RunSetup setup_;
+  Components components_;
+  std::vector<InstanceId> atomics_, guarded_, looping_;
+  std::vector<std::int32_t> watch_ids_;
+  Bag inputs_;
+  devs::Progress progress_;
+  Word at_this_instant_ = 0;
+  std::optional<Time> report_time_;
+  std::string error_;
+};
+
+class ReferenceEngine : public devs::Engine {
+ public:
+  explicit ReferenceEngine(std::shared_ptr<const Network> network)
+      : network_(std::move(network)), signature_(*network_) {}
+
+  const devs::ModelInfo& info() const override { return signature_.info(); }
+  std::unique_ptr<devs::Simulation> create(const devs::RunSetup& setup) const override {
+    return std::make_unique<Interpreter>(*network_, setup);
+  }
+
+ private:
+  std::shared_ptr<const Network> network_;
+  Signature signature_;
+};
+
+}  // namespace
+
+std::shared_ptr<const devs::Engine> reference_engine(std::shared_ptr<const Network> network) {
+  return std::make_shared<ReferenceEngine>(std::move(network));
+}
+
+}  // namespace devsc

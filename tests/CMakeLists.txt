@@ -1,0 +1,20 @@
+find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_program(LIT NAMES lit.py lit HINTS ${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit REQUIRED)
+set(DEVSC_LLVM_TOOLS ${LLVM_TOOLS_BINARY_DIR} CACHE INTERNAL "For lit.cfg.py")
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
+add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
+target_link_libraries(unit_tests PRIVATE devsc_eval devs_host nlohmann_json::nlohmann_json GTest::gtest_main)
+if(TARGET devsc_explore)
+  target_link_libraries(unit_tests PRIVATE devsc_explore)
+endif()
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lit CONTENT [[
+#!/bin/sh
+exec "${Python3_EXECUTABLE}" "${LIT}" --param "build=${PROJECT_BINARY_DIR}" "$@"
+]])
+file(CHMOD ${PROJECT_BINARY_DIR}/lit PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+
+add_test(NAME unit COMMAND unit_tests)
+add_test(NAME lit COMMAND ${PROJECT_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_SOURCE_DIR})
