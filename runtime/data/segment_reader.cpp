@@ -50,7 +50,7 @@ bool SegmentReader::next(SegmentRow& row) {
   }
   row.file = file_name_;
   row.line = csv_->line();
-  if (const auto warning = cells_.take_warning()) warn_at(csv_->name(), row.line, *warning);
+  if (const auto warning = cells_.take_warning(); warning && warns_) warn_at(csv_->name(), row.line, *warning);
   return true;
 }
 

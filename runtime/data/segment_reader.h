@@ -35,6 +35,9 @@ class SegmentReader {
   // `action` is called before each read from a file, any of which may have to wait.
   void before_reading(std::function<void()> action) { before_reading_ = std::move(action); }
 
+  // For a second reading of the same files.
+  void omit_warnings() { warns_ = false; }
+
  private:
   struct Port {
     EventKind kind;
@@ -64,6 +67,7 @@ class SegmentReader {
   CellReader cells_;
   std::vector<Word> value_;
   Time latest_ = 0;
+  bool warns_ = true;
 };
 
 }  // namespace devs

@@ -79,6 +79,11 @@ GentleInterrupt::~GentleInterrupt() { --gentle_scopes; }
 
 bool interrupted() { return is_interrupted.load(std::memory_order_relaxed); }
 
+void interrupt_on_termination() {
+  handle_signals();
+  set_handler(SIGTERM, on_interrupt);
+}
+
 void remove_on_signal(const char* path) {
   handle_signals();
   for (auto& slot : temporaries) {

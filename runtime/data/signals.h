@@ -19,6 +19,9 @@ class GentleInterrupt {
 
 bool interrupted();
 
+// Makes SIGTERM act as Ctrl-C does, since that is how mpirun passes one on.
+void interrupt_on_termination();
+
 // Thrown by a read that Ctrl-C has cut short.
 class Interrupted : public std::exception {};
 

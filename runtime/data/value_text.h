@@ -1,6 +1,7 @@
 // The kernel's formatters, as strings.
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,19 @@ inline std::string json_string(std::string_view text) {
   std::string json;
   format_json_string(sink_into(json), text.data(), text.size());
   return json;
+}
+
+// JSON has no numbers for `inf` and `nan`, so they are strings.
+inline std::string json_real(double value) {
+  return std::isfinite(value) ? real_text(value) : json_string(real_text(value));
+}
+
+// A JSON array of element(item) for each of `items`.
+template <class Items, class Element>
+std::string json_array(const Items& items, const Element& element) {
+  std::string json = "[";
+  for (const auto& item : items) json.append(json.size() == 1 ? "" : ",").append(element(item));
+  return json + "]";
 }
 
 }  // namespace devs

@@ -1,2 +1,13 @@
 add_folder_library(devs_host . devs_data Threads::Threads)
+file(GLOB parts CONFIGURE_DEPENDS experiment/*.cpp page/*.cpp trace/*.cpp)
+target_sources(devs_host PRIVATE ${parts})
 target_link_libraries(devs_host PRIVATE Boost::headers CLI11::CLI11)
+
+find_path(DYGRAPHS_DIR dygraph.min.js PATH_SUFFIXES share/javascript/dygraphs REQUIRED)
+embed_file(devs_host devs_dygraph_js ${DYGRAPHS_DIR}/dygraph.min.js)
+embed_file(devs_host devs_dygraph_css ${DYGRAPHS_DIR}/dygraph.min.css)
+foreach(file page.html page.css common.js plot.js heat_map.js lanes.js trace.js)
+  string(MAKE_C_IDENTIFIER devs_${file} symbol)
+  embed_file(devs_host ${symbol} ${CMAKE_CURRENT_SOURCE_DIR}/page/${file})
+endforeach()
+target_compile_options(devs_host PRIVATE $<$<COMPILE_LANGUAGE:ASM>:-Wno-unused-command-line-argument>)

@@ -1,9 +1,14 @@
 #include "runtime/host/host.h"
 
+#include <filesystem>
+
 #include "runtime/data/input_error.h"
 #include "runtime/data/output_file.h"
 #include "runtime/data/signals.h"
 #include "runtime/host/big_stack.h"
+#include "runtime/host/drive.h"
+#include "runtime/host/experiment/experiment.h"
+#include "runtime/host/experiment/workers.h"
 #include "runtime/host/single_run.h"
 #include "runtime/host/terminal.h"
 
@@ -32,10 +37,40 @@ void check_files(const RunOptions& options, const ModelInfo& model, const std::v
   if (options.output.empty()) check_distinct({{"standard output", "-"}}, inputs);
 }
 
-ExitStatus run_or_throw(const RunOptions& options, ModelSource& source, const std::vector<Setting>& settings) {
-  if (options.is_experiment() || !options.trace.empty()) throw InputError("error: this is not supported yet");
+void check_experiment(const RunOptions& options, const ModelInfo& model) {
+  for (const NamedPath& file :
+       {NamedPath{"--output", options.output}, {"--segment", options.segment}, {"--trace", options.trace}}) {
+    if (file.path.empty()) continue;
+    throw InputError("error: " + file.role +
+                     " records one run, not an experiment; pick a run with --set and --replication");
+  }
+  for (const std::string& path : options.inputs) {
+    check_readable(path);
+    if (path != "-" && std::filesystem::is_regular_file(path)) continue;
+    throw InputError("error: each run of an experiment reads --input anew, so it must be a file, not a pipe: " + path);
+  }
+  until_of(options, model);
+}
+
+ExitStatus lead(const RunOptions& options, ModelSource& source, const std::vector<Setting>& settings,
+                const Ranks& ranks) {
   check_files(options, source.info(), settings);
-  return run_once(options, source, Arguments(source.info(), settings));
+  const Arguments arguments(source.info(), settings);
+  if (!options.is_experiment()) return run_once(options, source, arguments);
+  check_experiment(options, source.info());
+  return run_experiment(Plan(options, source, arguments), ranks);
+}
+
+// The first rank alone prints and writes, and its exit status is that of the job.
+ExitStatus follow(const RunOptions& options, ModelSource& source, const std::vector<Setting>& settings,
+                  const Ranks& ranks) {
+  try {
+    const Arguments arguments(source.info(), settings);
+    serve(Plan(options, source, arguments), ranks);
+  } catch (const InputError& error) {
+    refuse_to_serve({ExitStatus::BadInput, error.what() + std::string("\n"), {}}, ranks);
+  }
+  return ExitStatus::Done;
 }
 
 }  // namespace
@@ -44,7 +79,10 @@ ExitStatus run(const RunOptions& options, ModelSource& source, const std::vector
   handle_signals();
   try {
     ExitStatus status = ExitStatus::Done;
-    on_big_stack([&] { status = run_or_throw(options, source, settings); });
+    on_big_stack([&] {
+      const Ranks ranks;
+      status = ranks.is_first() ? lead(options, source, settings, ranks) : follow(options, source, settings, ranks);
+    });
     return status;
   } catch (const InputError& error) {
     tell(error.what() + std::string("\n"));

@@ -8,6 +8,7 @@
 #include "runtime/host/drive.h"
 #include "runtime/host/reports.h"
 #include "runtime/host/terminal.h"
+#include "runtime/host/trace/trace.h"
 
 namespace devs {
 namespace {
@@ -29,16 +30,19 @@ class SingleRun {
         output_file_(open_if_named(output_path(options, model_))),
         segment_file_(open_if_named(options.segment)),
         report_file_(open_if_named(options.report)),
+        trace_(open_trace(options, model_)),
         setup_(setup_of(options)),
         progress_line_(options.quiet) {
     setup_.parameters = arguments.pointers().data();
     setup_.observer = {this, on_output, on_print};
+    if (trace_) setup_.tracer = trace_->tracer();
     simulation_ = engine.create(setup_);
   }
 
   ExitStatus run() {
     const Status started = simulation_->start();
     if (started == Status::BadParameter) return fail(started);
+    if (trace_ && started == Status::Ok) trace_->check_watches();
     if (output_file_) output_.emplace(*output_file_, model_);
     if (segment_file_) segment_.emplace(*segment_file_, model_);
 
@@ -46,13 +50,14 @@ class SingleRun {
     const Ending ending = started == Status::Ok ? drive(*simulation_, course()) : Ending{started, 0};
     progress_line_.clear();
     if (segment_ && !ending.failed()) segment_->null_event(ending.time);
+    if (trace_) trace_->finish(ending.time);
     flush();
     std::vector<Report> reports;
     const bool failed =
         ending.failed() || collect_reports(*simulation_, ending.time, options_.report_all, reports) == Status::Failed;
     if (failed) report_file_.reset();
     if (report_file_) report_file_->write(report_file(model_, setup_, ending.time, simulation_->progress(), reports));
-    commit_all({output_file_.get(), segment_file_.get(), report_file_.get()});
+    commit_all({output_file_.get(), segment_file_.get(), trace_ ? &trace_->file() : nullptr, report_file_.get()});
     if (failed) return fail(Status::Failed);
     if (!options_.quiet) tell(reports_table(reports, model_.decimals) + summary(ending));
     return exit_status_of(ending.status);
@@ -92,6 +97,7 @@ class SingleRun {
   void flush() {
     if (output_file_) output_file_->flush();
     if (segment_file_) segment_file_->flush();
+    if (trace_) trace_->file().flush();
     flushed_ = Clock::now();
   }
 
@@ -124,6 +130,7 @@ class SingleRun {
   std::unique_ptr<OutputFile> output_file_;
   std::unique_ptr<OutputFile> segment_file_;
   std::unique_ptr<OutputFile> report_file_;
+  std::unique_ptr<Trace> trace_;
   std::optional<SegmentWriter> output_;
   std::optional<SegmentWriter> segment_;
   RunSetup setup_;

@@ -44,10 +44,14 @@ std::string aligned(const TextRows& rows) {
   return text;
 }
 
-std::string counted(Word count, const std::string& noun) {
+std::string grouped(Word count) {
   std::string digits = std::to_string(count);
   for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits + " " + noun + (count == 1 ? "" : "s");
+  return digits;
+}
+
+std::string counted(Word count, const std::string& noun) {
+  return grouped(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
 void tell(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }

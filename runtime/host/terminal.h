@@ -16,6 +16,9 @@ using TextRows = std::vector<std::vector<std::string>>;
 // The rows as lines, with their columns lined up.
 std::string aligned(const TextRows& rows);
 
+// `12,345`.
+std::string grouped(Word count);
+
 // `1 step`, `12,345 steps`.
 std::string counted(Word count, const std::string& noun);
 

@@ -1,0 +1,40 @@
+// What the runs of an experiment come to, in a form that can cross between processes.
+#pragma once
+
+#include <functional>
+
+#include "runtime/host/exit_status.h"
+#include "runtime/host/experiment/plan.h"
+
+namespace devs {
+
+// A report, or one field of a report that is a struct.
+struct Measure {
+  std::string name;
+  std::string cell;
+  Kind kind = Kind::Int;
+  double number = 0;
+};
+
+struct Outcome {
+  ExitStatus status = ExitStatus::Done;
+  std::string error;  // ends in a line break
+  std::vector<Measure> measures;
+};
+
+struct Range {
+  Word first = 0;
+  Word count = 0;
+};
+
+// The outcomes of the first runs of a range. The others have still to be made.
+struct Batch {
+  Range range;
+  std::vector<Outcome> outcomes;
+  bool interrupted = false;
+};
+
+// Makes one run. It is given up, as Interrupted, once `may_go_on` says no.
+Outcome perform(const Plan& plan, Word run, const std::function<bool()>& may_go_on);
+
+}  // namespace devs

@@ -1,0 +1,105 @@
+#include "runtime/host/experiment/plan.h"
+
+#include <algorithm>
+
+#include "runtime/data/messages.h"
+#include "runtime/data/scalar.h"
+#include "runtime/data/value_text.h"
+#include "runtime/host/leaves.h"
+
+namespace devs {
+namespace {
+
+constexpr Word most_runs = Word{1} << 48;
+
+// Fills in how the value is shown. Data from a file goes by the file's name.
+void describe(SweptValue& value, const TypeInfo* type, const Word* words, Int decimals) {
+  static constexpr TypeInfo string_type = {.kind = Kind::String, .fields = {}};
+  std::vector<Word> name;
+  if (value.argument.starts_with('@') || type == nullptr) {
+    const std::string text = printable(value.argument.substr(type == nullptr ? 0 : 1), SIZE_MAX);
+    append_string(text, name);
+    type = &string_type;
+    words = name.data();
+  }
+  value.label = value_text(type, words, Style::Str, decimals);
+  value.cell = value_text(type, words, Style::Cell, decimals);
+  value.json = value_text(type, words, Style::Json, decimals);
+  if (is_quantity(type->kind)) value.number = as_number(type->kind, *words, decimals);
+  // A bare number of seconds is no time to `devsc --set`.
+  if (type->kind == Kind::Time || type->kind == Kind::Int) value.argument = value.label;
+}
+
+Axis read_axis(const Sweep& sweep, const ModelInfo& model) {
+  const std::size_t index = find_parameter(model, "--sweep", sweep.name);
+  const ParameterInfo& parameter = model.parameters[index];
+  const bool is_time = parameter.type != nullptr && parameter.type->kind == Kind::Time;
+  Axis axis{sweep.name, index, parameter.settable == 0, is_time, {}};
+  for (const std::string& text : sweep.values) {
+    SweptValue& value = axis.values.emplace_back();
+    value.argument = text;
+    if (axis.compiled_in) continue;
+    value.words = read_parameter(model, "--sweep", {sweep.name, text});
+    describe(value, parameter.type, value.words.data(), model.decimals);
+  }
+  return axis;
+}
+
+}  // namespace
+
+Plan::Plan(const RunOptions& options, ModelSource& source, const Arguments& arguments)
+    : options_(options),
+      arguments_(arguments),
+      replications_(std::max<Word>(options.replications, 1)),
+      runs_(replications_) {
+  for (const Sweep& sweep : options.sweeps) axes_.push_back(read_axis(sweep, source.info()));
+  for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
+    axis->stride = runs_ / replications_;
+    if (__builtin_mul_overflow(runs_, axis->values.size(), &runs_)) runs_ = UINT64_MAX;
+  }
+  if (runs_ > most_runs) throw InputError("error: an experiment may have at most 2^48 runs");
+  compile(source);
+}
+
+void Plan::compile(ModelSource& source) {
+  std::vector<Axis*> compiled;
+  Word count = 1;
+  for (Axis& axis : axes_) {
+    if (!axis.compiled_in) continue;
+    compiled.push_back(&axis);
+    count *= axis.values.size();
+  }
+  for (Word number = 0; number < count; ++number) {
+    std::vector<Setting> settings;
+    std::vector<SweptValue*> values;
+    Word stride = count;
+    for (Axis* axis : compiled) {
+      stride /= axis->values.size();
+      values.push_back(&axis->values[number / stride % axis->values.size()]);
+      settings.push_back({axis->name, values.back()->argument});
+    }
+    const ModelInfo& model = engines_.emplace_back(source.engine(settings, false))->info();
+    for (std::size_t index = 0; index < compiled.size(); ++index) {
+      const ParameterInfo& parameter = model.parameters[compiled[index]->parameter];
+      describe(*values[index], parameter.type, parameter.value, model.decimals);
+    }
+  }
+}
+
+const Engine& Plan::engine(Word point) const {
+  Word number = 0;
+  for (const Axis& axis : axes_) {
+    if (axis.compiled_in) number = number * axis.values.size() + axis.position(point);
+  }
+  return *engines_[number];
+}
+
+std::vector<const Word*> Plan::parameters(Word point) const {
+  std::vector<const Word*> pointers = arguments_.pointers();
+  for (const Axis& axis : axes_) {
+    if (!axis.compiled_in) pointers[axis.parameter] = axis.at(point).words.data();
+  }
+  return pointers;
+}
+
+}  // namespace devs

@@ -1,0 +1,49 @@
+// This process's threads for an experiment's runs.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <list>
+#include <mutex>
+
+#include "runtime/host/big_stack.h"
+#include "runtime/host/experiment/outcome.h"
+
+namespace devs {
+
+// Every range that is submitted comes back as one batch, which is cut short after a moment's work so that the rest can
+// be shared out again.
+class Pool {
+ public:
+  Pool(const Plan& plan, std::size_t threads);
+  ~Pool() { close(); }
+
+  void submit(Range range);
+  std::optional<Batch> collect(std::chrono::microseconds patience);
+
+  // Gives up this run and all later ones.
+  void cancel_from(Word run) { end_ = std::min<Word>(end_, run); }
+
+ private:
+  void work();
+  Batch make_batch(Range range) const;
+  void close();
+
+  const Plan& plan_;
+  std::atomic<Word> end_ = UINT64_MAX;
+  std::mutex mutex_;
+  std::condition_variable submitted_;
+  std::condition_variable finished_;
+  std::deque<Range> ranges_;
+  std::deque<Batch> batches_;
+  bool closed_ = false;
+  std::list<BigStackThread> threads_;
+};
+
+std::size_t usable_cores();
+
+// How many of `wanted` threads fit in the address space that this process is allowed.
+std::size_t affordable_threads(std::size_t wanted);
+
+}  // namespace devs

@@ -1,0 +1,93 @@
+#include "runtime/host/experiment/ranks.h"
+
+#include <cstring>
+#include <utility>
+
+#include "runtime/data/signals.h"
+
+// Defined by runtime/host/mpi/ranks.c, if that is linked.
+extern "C" [[gnu::weak]] const struct MpiCalls {
+  void (*join)(int* rank, int* size);
+  void (*post)(int rank, const char* bytes, std::size_t length);
+  int (*peek)(int* rank, std::size_t* length);
+  void (*take)(int rank, char* bytes, std::size_t length);
+  void (*leave)();
+} devs_mpi;
+
+namespace devs {
+namespace {
+
+// All ranks run the same executable, so plain values cross as their bytes.
+struct Packer {
+  std::string bytes;
+
+  void copy(void* value, std::size_t size) { bytes.append(static_cast<const char*>(value), size); }
+};
+
+struct Unpacker {
+  const char* next;
+
+  void copy(void* value, std::size_t size) { std::memcpy(value, std::exchange(next, next + size), size); }
+};
+
+// Packs or unpacks, so that the layout is written once.
+void transfer(auto& stream, Letter& letter) {
+  const auto plain = [&](auto& value) { stream.copy(&value, sizeof value); };
+  const auto length = [&](auto& sequence) {
+    std::size_t size = sequence.size();
+    plain(size);
+    sequence.resize(size);
+  };
+  const auto text = [&](std::string& value) {
+    length(value);
+    stream.copy(value.data(), value.size());
+  };
+  plain(letter.subject);
+  plain(letter.batch.range);
+  plain(letter.batch.interrupted);
+  length(letter.batch.outcomes);
+  for (Outcome& outcome : letter.batch.outcomes) {
+    plain(outcome.status);
+    text(outcome.error);
+    length(outcome.measures);
+    for (Measure& measure : outcome.measures) {
+      text(measure.name);
+      text(measure.cell);
+      plain(measure.kind);
+      plain(measure.number);
+    }
+  }
+}
+
+}  // namespace
+
+Ranks::Ranks() {
+  if (&devs_mpi == nullptr) return;
+  devs_mpi.join(&rank_, &count_);
+  interrupt_on_termination();
+}
+
+Ranks::~Ranks() {
+  if (&devs_mpi == nullptr) return;
+  for (int rank = 1; is_first() && rank < count_; ++rank) send({Letter::Subject::Quit, {}, rank});
+  devs_mpi.leave();
+}
+
+void Ranks::send(Letter letter) const {
+  Packer packer;
+  transfer(packer, letter);
+  devs_mpi.post(letter.rank, packer.bytes.data(), packer.bytes.size());
+}
+
+std::optional<Letter> Ranks::receive() const {
+  Letter letter;
+  std::size_t length = 0;
+  if (count_ == 1 || devs_mpi.peek(&letter.rank, &length) == 0) return std::nullopt;
+  std::string bytes(length, '\0');
+  devs_mpi.take(letter.rank, bytes.data(), length);
+  Unpacker unpacker{bytes.data()};
+  transfer(unpacker, letter);
+  return letter;
+}
+
+}  // namespace devs

@@ -1,0 +1,40 @@
+// Sums up the runs of each point as they come.
+#pragma once
+
+#include "runtime/host/experiment/outcome.h"
+
+namespace devs {
+
+struct Estimate {
+  std::string name;
+  bool is_time;
+  double mean;
+  double sd;    // of the sample; NaN for a single run
+  double ci95;  // the half-width of Student's interval for the mean
+};
+
+struct PointSummary {
+  Word point;
+  Word runs;
+  std::vector<Estimate> estimates;  // of the numbers, times and bools
+};
+
+class Statistics {
+ public:
+  Statistics();
+  ~Statistics();
+
+  // The runs of one point must come together.
+  void add(Word point, const std::vector<Measure>& measures);
+  std::vector<PointSummary> finish();
+
+ private:
+  struct Sample;
+
+  void close_point();
+
+  std::vector<PointSummary> points_;
+  std::vector<Sample> samples_;  // of the last point
+};
+
+}  // namespace devs

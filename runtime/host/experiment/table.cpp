@@ -1,0 +1,43 @@
+#include "runtime/host/experiment/table.h"
+
+#include <algorithm>
+
+#include "runtime/data/csv_cell.h"
+#include "runtime/data/input_error.h"
+
+namespace devs {
+
+void TableWriter::write_header(const std::vector<Measure>& measures) {
+  std::string header;
+  for (const Axis& axis : plan_.axes()) header += axis.name + ",";
+  header += "replication";
+  for (const Measure& measure : measures) {
+    // A report that is named like a swept parameter is that parameter.
+    if (std::ranges::count(plan_.axes(), measure.name, &Axis::name) == 0) {
+      shown_.push_back(names_.size());
+      append_csv_cell(header += ',', measure.name);
+    }
+    names_.push_back(measure.name);
+  }
+  file_.write(header + "\n");
+  has_header_ = true;
+}
+
+void TableWriter::add(Word run, const std::vector<Measure>& measures) {
+  if (!has_header_) write_header(measures);
+  if (!std::ranges::equal(names_, measures, {}, {}, &Measure::name)) {
+    throw InputError(
+        "error: --table needs the same columns in every row, but the swept values change which components there are; "
+        "leave out --report-all");
+  }
+  std::string row;
+  for (const Axis& axis : plan_.axes()) {
+    append_csv_cell(row, axis.at(plan_.point_of(run)).cell);
+    row += ',';
+  }
+  row += std::to_string(plan_.replication_of(run));
+  for (const std::size_t index : shown_) append_csv_cell(row += ',', measures[index].cell);
+  file_.write(row += '\n');
+}
+
+}  // namespace devs

@@ -1,0 +1,165 @@
+// A trace as a page of plots. It is held in memory until the end, within limits that keep a browser quick.
+#include <algorithm>
+
+#include "runtime/data/messages.h"
+#include "runtime/data/segment_writer.h"
+#include "runtime/data/value_text.h"
+#include "runtime/host/leaves.h"
+#include "runtime/host/page/page.h"
+#include "runtime/host/terminal.h"
+#include "runtime/host/trace/trace.h"
+#include "runtime/host/trace/tracks.h"
+
+namespace devs {
+namespace {
+
+constexpr std::size_t most_components = 70'000;
+constexpr std::size_t most_variables = 200'000;
+constexpr std::size_t most_lanes = 256;
+constexpr std::size_t changes_in_all = 1'000'000;
+constexpr std::size_t changes_in_one_track = 20'000;
+constexpr std::size_t events_in_all = 100'000;
+constexpr std::size_t events_in_one_track = 5'000;
+constexpr std::size_t longest_text = 240;
+
+struct Variable {
+  std::string name;
+  const TypeInfo* type;
+  ValueTrack track;
+};
+
+struct Lane {
+  Component component;
+  EventTrack inputs;
+  EventTrack transitions;
+  EventTrack outputs;
+};
+
+struct Record {
+  std::string path;
+  std::string model;
+  std::vector<Variable> variables;
+};
+
+class HtmlTrace : public Trace {
+ public:
+  using Trace::Trace;
+
+  void finish(Time end) override {
+    std::string components;
+    for (std::size_t id = 0; id < records_.size(); ++id) components += (id == 0 ? "" : ",\n") + component_json(id);
+    const std::vector<std::string> all_notices = notices();
+    for (const std::string& notice : all_notices) tell("warning: --trace: " + notice + "\n");
+    write_trace_page(file(), "{\"model\":" + json_string(model().name) + ",\"end\":" + seconds(end) + ",\"notices\":" +
+                                 json_array(all_notices, json_string) + ",\"components\":[" + components + "]}");
+  }
+
+ private:
+  void add(const ComponentInfo& component) override {
+    if (watched_++ >= most_components || variable_count_ >= most_variables) return;
+    Record& record = records_.emplace_back(Record{component.path, component.model, {}});
+    for (const FieldInfo& field : component.state) {
+      for_each_leaf(field.name, *field.type, [&](const std::string& name, const TypeInfo& type) {
+        record.variables.push_back({is_container(type.kind) ? name + ".len()" : name, &type, {}});
+      });
+    }
+    variable_count_ += record.variables.size();
+    if (lanes_.size() < most_lanes) lanes_.push_back({Component(component), {}, {}, {}});
+  }
+
+  void message(std::size_t id, Time time, bool output, Message message) override {
+    if (id >= lanes_.size()) return;
+    EventTrack& track = output ? lanes_[id].outputs : lanes_[id].inputs;
+    if (!track.wants(time)) return;
+    const PortInfo& port = lanes_[id].component.port(output, message);
+    add_event(track, time, port_text(port, message.index),
+              value_text(port.type, message.value, Style::Str, model().decimals));
+  }
+
+  void transition(std::size_t id, Time time, Transition kind, const Word* state, Time) override {
+    if (id >= records_.size()) return;
+    if (id < lanes_.size() && lanes_[id].transitions.wants(time)) {
+      add_event(lanes_[id].transitions, time, name_of(kind), lanes_[id].component.state_json(state, model().decimals));
+    }
+    for (Variable& variable : records_[id].variables) {
+      const std::size_t quota =
+          std::clamp(changes_in_all / variable_count_, ValueTrack::least_quota, changes_in_one_track);
+      const Kind sort = variable.type->kind;
+      if (sort != Kind::String) variable.track.add(time, as_number(sort, *state, model().decimals), quota);
+      state = skip_value(variable.type, state);
+    }
+  }
+
+  void add_event(EventTrack& track, Time time, const std::string& name, const std::string& value) const {
+    const std::size_t quota = std::min(events_in_all / (3 * lanes_.size()), events_in_one_track);
+    track.add(time, value.empty() ? name : name + " " + printable(value, longest_text), quota);
+  }
+
+  std::string seconds(Time time) const { return time_text(time, model().decimals); }
+
+  std::string variable_json(Variable& variable) {
+    variable.track.finish();
+    thinned_ |= variable.track.is_thinned();
+    const TypeInfo& type = *variable.type;
+    std::string json = "{\"name\":" + json_string(variable.name);
+    if (type.kind == Kind::Time) json += R"(,"unit":"s")";
+    if (type.kind == Kind::Bool) json += R"(,"members":["false","true"])";
+    if (type.kind == Kind::Enum) {
+      json +=
+          ",\"members\":" + json_array(type.fields, [](const FieldInfo& member) { return json_string(member.name); });
+    }
+    const auto& changes = variable.track.changes();
+    return json + ",\"times\":" + json_array(changes, [this](const auto& change) { return seconds(change.time); }) +
+           ",\"values\":" + json_array(changes, [](const auto& change) { return json_real(change.value); }) + "}";
+  }
+
+  std::string events_json(const EventTrack& track) {
+    thinned_ |= track.is_thinned();
+    return "{\"times\":" + json_array(track.events(), [this](const auto& event) { return seconds(event.time); }) +
+           ",\"texts\":" + json_array(track.events(), [](const auto& event) { return json_string(event.text); }) + "}";
+  }
+
+  std::string component_json(std::size_t id) {
+    Record& record = records_[id];
+    std::string variables;
+    for (Variable& variable : record.variables) {
+      if (!variable.track.changes().empty()) variables += (variables.empty() ? "" : ",") + variable_json(variable);
+    }
+    std::string json = "{\"path\":" + json_string(record.path) + ",\"model\":" + json_string(record.model) +
+                       ",\"variables\":[" + variables + "]";
+    if (id >= lanes_.size()) return json + "}";
+    return json + ",\"lane\":{\"input\":" + events_json(lanes_[id].inputs) +
+           ",\"transition\":" + events_json(lanes_[id].transitions) + ",\"output\":" + events_json(lanes_[id].outputs) +
+           "}}";
+  }
+
+  std::vector<std::string> notices() const {
+    std::vector<std::string> notices;
+    const auto only_first = [&](std::size_t kept, const char* what) {
+      notices.push_back("the page has " + std::string(what) + " only the first " + grouped(kept) + " of " +
+                        counted(watched_, "component") + "; choose others with --watch");
+    };
+    if (records_.size() < watched_) only_first(records_.size(), "the state of");
+    if (lanes_.size() < watched_) only_first(lanes_.size(), "the events of");
+    if (thinned_) {
+      notices.emplace_back(
+          "the page is thinned: it keeps the peaks, but not every change or event; for all of them, watch less, run "
+          "for less time, or trace to .csv");
+    }
+    return notices;
+  }
+
+  std::vector<Record> records_;
+  std::vector<Lane> lanes_;
+  std::size_t watched_ = 0;
+  std::size_t variable_count_ = 0;
+  bool thinned_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Trace> open_html_trace(const RunOptions& options, const ModelInfo& model) {
+  return std::make_unique<HtmlTrace>(options, model);
+}
+
+}  // namespace devs
