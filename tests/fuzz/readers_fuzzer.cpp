@@ -1,0 +1,60 @@
+// Feeds arbitrary bytes to the segment, CSV and JSON readers. Each must refuse them, or give a value that reads back
+// the same from the text it is written as.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "runtime/data/load.h"
+#include "runtime/data/segment_reader.h"
+#include "runtime/data/value_text.h"
+#include "tests/unit/sample_model.h"
+
+namespace devs {
+namespace {
+
+void check_round_trip(const TypeInfo* type, const std::vector<Word>& words) {
+  if (skip_value(type, words.data()) != words.data() + words.size()) std::abort();
+  std::vector<Word> again;
+  CellReader(sample::decimals).read(type, value_text(type, words.data(), Style::Cell, sample::decimals), again);
+  if (again != words) std::abort();
+}
+
+void read_segment(std::string_view text) try {
+  static const int file = memfd_create("segment", 0);
+  if (ftruncate(file, 0) != 0 || pwrite(file, text.data(), text.size(), 0) < 0) std::abort();
+  SegmentReader reader({"/proc/self/fd/" + std::to_string(file)}, sample::model, OutputRows::Allowed);
+  reader.omit_warnings();
+  for (SegmentRow row; reader.next(row);) {
+    if (row.kind == EventKind::Null) continue;
+    const Span<PortInfo> ports = row.kind == EventKind::Input ? sample::model.inputs : sample::model.outputs;
+    check_round_trip(ports[row.message.port].type, {row.message.value, row.message.value + row.value_words});
+  }
+} catch (const InputError&) {
+  return;
+}
+
+void load(const std::string& name, const TypeInfo& type, std::string_view text) try {
+  check_round_trip(&type, load_text(name, text, &type, sample::decimals));
+} catch (const InputError&) {
+  return;
+}
+
+}  // namespace
+}  // namespace devs
+
+// Run it with -close_fd_mask=2 to drop the readers' warnings.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace devs;
+  const std::string text(data, data + size);
+  read_segment(text);
+  read_segment("time,port,value\n" + text);
+  read_segment("time;port;value\n" + text);
+  load("data.csv", sample::jobs, text);
+  load("data.csv", sample::jobs, "id,name,size,due\n" + text);
+  load("data.csv", sample::grid, text);
+  for (const TypeInfo* type : {&sample::jobs, &sample::phase_by_size, &sample::flag_by_job, &sample::duration}) {
+    load("data.json", *type, text);
+  }
+  return 0;
+}
