@@ -21,6 +21,7 @@ CsvParser::~CsvParser() { csv_free(parser_.get()); }
 
 void CsvParser::feed(std::string_view text) {
   drop_complete_rows();
+  has_quotes_ = has_quotes_ || text.find('"') != std::string_view::npos;
   const std::size_t used = csv_parse(parser_.get(), text.data(), text.size(), on_cell, on_row, this);
   if (!check_row_size(parser_->entry_pos) || used == text.size()) return;
   if (csv_error(parser_.get()) != CSV_EPARSE) throw std::bad_alloc();
@@ -61,7 +62,7 @@ void CsvParser::on_row(int terminator, void* self) {
 
   const std::string_view text = std::string_view(parser.text_).substr(parser.start_of(first));
   const std::size_t line = parser.line_++;
-  if (text.find('\n') != std::string_view::npos) parser.line_ += std::ranges::count(text, '\n');
+  if (parser.has_quotes_) parser.line_ += std::ranges::count(text, '\n');
   if (trimmed(text).empty()) {
     parser.text_.resize(parser.start_of(first));
     parser.cell_ends_.resize(first);

@@ -50,6 +50,7 @@ class CsvParser {
   std::size_t line_;  // where the unfinished row begins
   std::size_t reported_line_ = 0;
   bool after_carriage_return_ = false;
+  bool has_quotes_ = false;  // without them no cell holds a line break
   std::string fault_;
 };
 

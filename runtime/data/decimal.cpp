@@ -1,6 +1,7 @@
 #include "runtime/data/decimal.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/data/spelling.h"
 
@@ -93,15 +94,35 @@ Decimal nearest(const Number& number, Word largest) {
   return {exact ? Fit::Exact : Fit::Rounded, static_cast<Int>(number.negative ? 0 - magnitude : magnitude)};
 }
 
+// Most numbers are a few digits with at most `decimals` after a point, which need no rounding and no wide arithmetic.
+std::optional<Int> scale_plain_number(std::string_view text, Int decimals) {
+  constexpr std::size_t safe_digits = 18;
+  Word digits = 0;
+  std::size_t point = text.size();
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto digit = static_cast<unsigned char>(text[at] - '0');
+    if (digit <= 9) {
+      digits = digits * 10 + digit;
+    } else if (text[at] != '.' || std::exchange(point, at) != text.size()) {
+      return std::nullopt;
+    }
+  }
+  const Int missing = decimals - (point == text.size() ? 0 : text.size() - point - 1);
+  if (point == 0 || point + decimals > safe_digits || missing < 0) return std::nullopt;
+  return digits * ticks_per_second(missing);
+}
+
 }  // namespace
 
 Decimal read_whole(std::string_view text) {
+  if (const std::optional<Int> plain = scale_plain_number(text, 0)) return {Fit::Exact, *plain};
   Number number;
   if (!take_number(text, number) || !text.empty()) return {};
   return nearest(number, Word{INT64_MAX} + (number.negative ? 1 : 0));
 }
 
 Decimal read_ticks(std::string_view text, Int decimals) {
+  if (const std::optional<Int> plain = scale_plain_number(text, decimals)) return {Fit::Exact, *plain};
   Number number;
   std::string_view rest = text;
   if (!take_number(rest, number)) return equal_but_for_case(text, "inf") ? Decimal{Fit::Exact, time_inf} : Decimal{};

@@ -2,6 +2,7 @@
 
 #include "runtime/data/output_file.h"
 #include "runtime/kernel/model.h"
+#include "runtime/kernel/text.h"
 
 namespace devs {
 
@@ -16,9 +17,13 @@ class SegmentWriter {
 
  private:
   void event(Time time, const PortInfo& port, Message message);
+  void write_value(const TypeInfo& type, const Word* words);
 
   OutputFile& file_;
   const ModelInfo& model_;
+  Time latest_ = -1;
+  char time_cell_[max_number_length + 1] = {};  // of `latest_`, with its comma
+  std::size_t time_cell_size_ = 0;
   std::string value_;
   std::string cell_;
 };

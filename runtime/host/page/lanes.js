@@ -39,7 +39,7 @@ function describeEvents(chart, component, x) {
     })
     .sort((a, b) => a.time - b.time);
   if (events.length === 0) return null;
-  const lines = events.slice(0, mostEventsInTooltip).map(({ time, text }) => `${timeText(time)}  ${text}`);
+  const lines = events.slice(0, mostEventsInTooltip).map(({ time, text }) => `${timeText(time, 10)}  ${text}`);
   if (events.length > lines.length) lines.push(`and ${events.length - lines.length} more; drag to zoom in`);
   return [component.path, ...lines].join("\n");
 }

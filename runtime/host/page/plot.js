@@ -88,7 +88,6 @@ function drawReport(target, report, axis, lines) {
     pointSize: 3.5,
     xlabel: asHtml(withUnit(axis.name, numeric ? axis.unit : "")),
     dateWindow: [left - margin, right + margin],
-    xRangePad: 12,
     yRangePad: 12,
     axes: {
       x: numeric ? { axisLabelFormatter: (x) => formatNumber(x) } : namedTicks,

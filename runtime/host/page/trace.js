@@ -7,15 +7,16 @@ const mostHeatMaps = 8;
 const timeUnits = Object.entries({ d: 86400, h: 3600, min: 60, s: 1, ms: 1e-3, µs: 1e-6, ns: 1e-9, ps: 1e-12 });
 const [unitName, unitSeconds] = timeUnits.find(([, seconds]) => data.end >= 3 * seconds) ?? ["s", 1];
 const timeUnit = { name: unitName, seconds: unitSeconds };
-const wholeRun = [0, data.end / timeUnit.seconds || 1];
+const runLength = data.end / timeUnit.seconds || 1;
+const wholeRun = [-0.005 * runLength, 1.005 * runLength];
 
 const histories = element("div");
 let timeWindow = wholeRun;
 let charts = [];
 let readouts = [];
 
-function timeText(seconds) {
-  return `${formatNumber(seconds / timeUnit.seconds, 9)} ${timeUnit.name}`;
+function timeText(seconds, digits = 6) {
+  return `${formatNumber(seconds / timeUnit.seconds, digits)} ${timeUnit.name}`;
 }
 
 function valueAt(variable, seconds) {
@@ -39,7 +40,7 @@ function moveCursor(place) {
   }
   const seconds = place === null ? data.end : place * timeUnit.seconds;
   for (const { node, variable } of readouts) {
-    node.textContent = `${valueText(variable, valueAt(variable, seconds))} at ${timeText(Number(seconds.toPrecision(6)))}`;
+    node.textContent = `${valueText(variable, valueAt(variable, seconds))} at ${timeText(seconds)}`;
   }
 }
 
@@ -48,9 +49,8 @@ function addTimeChart(target, rows, valueAxis, options) {
     ...chartStyle,
     labels: ["time", "value"],
     dateWindow: timeWindow,
-    xRangePad: 6,
     axes: {
-      x: { axisLabelFormatter: (place) => timeText(place * timeUnit.seconds), pixelsPerLabel: 90, axisLabelWidth: 90 },
+      x: { axisLabelFormatter: (place) => timeText(place * timeUnit.seconds, 12), pixelsPerLabel: 90, axisLabelWidth: 90 },
       y: { axisLabelWidth: 110, ...valueAxis },
     },
     interactionModel: { ...Dygraph.defaultInteractionModel, dblclick: () => zoomAll(...wholeRun) },
@@ -65,7 +65,7 @@ function addTimeChart(target, rows, valueAxis, options) {
   target.addEventListener("mouseleave", () => moveCursor(null));
   target.addEventListener("mousemove", (event) => {
     const place = chart.toDataXCoord(event.clientX - target.getBoundingClientRect().left);
-    moveCursor(place >= 0 && place <= wholeRun[1] ? place : null);
+    moveCursor(place >= 0 && place <= runLength ? place : null);
   });
   charts.push({ chart, cursor });
   return chart;
