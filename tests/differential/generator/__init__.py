@@ -1,0 +1,1 @@
+"""A seeded generator of well-typed .devs programs. `program.generate` is the way in."""

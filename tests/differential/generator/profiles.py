@@ -1,0 +1,60 @@
+"""Kinds of program. Each keeps within the conditions of some of the back end's fast paths."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .dice import Dice
+
+Schedule = Literal["scan", "wheel", "lockstep"]
+Bags = Literal["mixed", "counted", "summed"]
+Payload = Literal["any", "small", "int", "huge", "real"]
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    schedule: Schedule
+    parallel: bool
+    shape: Literal["hierarchy", "grid"]
+    statements: int  # the most in one block
+    bags: Bags
+    payload: Payload
+    uniform_fan_out: bool
+    uniform_parameters: bool
+    hazards: float  # how often an operation goes without the guard that keeps it from failing
+    lifetime: str  # in lockstep, the one finite lifetime
+    lifetime_bits: int  # if not 0, lifetimes spread from 0 to 2 ** (lifetime_bits - 1) ticks
+
+    @property
+    def takes_inputs(self) -> bool:
+        return self.schedule != "lockstep" or self.lifetime == "0s"
+
+    @property
+    def plain_couplings(self) -> bool:
+        return self.payload != "any"
+
+
+NAMES = ("code", "scan", "wheel", "lockstep", "counted", "summed", "grid")
+
+
+def make_profile(dice: Dice, name: str) -> Profile:
+    schedules: dict[str, list[Schedule]] = {
+        "code": ["scan"], "scan": ["scan"], "wheel": ["wheel"], "lockstep": ["lockstep"]}
+    schedule = dice.choice(schedules.get(name, ["scan", "wheel", "lockstep", "lockstep"]))
+    bags: Bags = "counted" if name == "counted" else "summed" if name == "summed" else "mixed"
+    payloads: dict[Bags, list[Payload]] = {
+        "mixed": ["any"], "counted": ["any", "small"], "summed": ["small", "small", "int", "huge", "real"]}
+    return Profile(
+        name=name,
+        schedule=schedule,
+        parallel=schedule == "lockstep" or dice.chance(0.4 if bags == "mixed" else 0.7),
+        shape="grid" if name == "grid" or (bags != "mixed" and dice.chance(0.6)) else "hierarchy",
+        statements=5 if name == "code" else 2,
+        bags=bags,
+        payload=dice.choice(payloads[bags]),
+        uniform_fan_out=dice.chance(0.5),
+        uniform_parameters=dice.chance(0.35),
+        hazards=dice.choice([0, 0, 0, 0, 0, 0.01, 0.04]),
+        lifetime=dice.choice(["1s", "period", "period", "0s"]),
+        lifetime_bits=dice.choice([0, 0, 8, 14, 26, 44, 63] if schedule == "wheel" else [0] * 7 + [63]),
+    )
