@@ -30,5 +30,6 @@ class Commands {
 
 void add_run_command(Commands& commands);
 void add_inspect_commands(Commands& commands);
+void add_explore_commands(Commands& commands);
 
 }  // namespace devsc

@@ -68,6 +68,7 @@ int main(int argc, char** argv) {
     Commands commands;
     add_run_command(commands);
     add_inspect_commands(commands);
+    add_explore_commands(commands);
     const ExitStatus status = commands.run(argc, argv);
     if (!std::cout.flush()) throw devs::InputError("error: cannot write to standard output");
     return static_cast<int>(status);

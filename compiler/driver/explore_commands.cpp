@@ -1,0 +1,112 @@
+// devsc accept and devsc verify
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "compiler/driver/commands.h"
+#include "compiler/explore/accept.h"
+#include "compiler/explore/budget.h"
+#include "compiler/explore/verify.h"
+#include "runtime/data/cell.h"
+#include "runtime/data/input_error.h"
+#include "runtime/data/output_file.h"
+
+namespace devsc {
+namespace {
+
+// CLI11's own conversion would read 010 as octal, and -1 as the largest number.
+void add_number(CLI::App& app, const std::string& name, auto& value, Word least, const std::string& help) {
+  const auto read = [name, least, &value](const std::string& text) {
+    Word number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || number < least) {
+      throw CLI::ValidationError(name, fmt::format("expected a whole number, {} or more, but found `{}`", least, text));
+    }
+    value = number;
+  };
+  app.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+void add_text(CLI::App& app, const std::string& name, auto& value, const char* shape, const std::string& help) {
+  const auto read = [name, &value](const std::string& text) {
+    if (text.empty()) throw CLI::ValidationError(name, "its value is empty");
+    value = text;
+  };
+  app.add_option_function<std::string>(name, read, help)->type_name(shape);
+}
+
+struct AcceptCommand {
+  explore::AcceptOptions options;
+  std::optional<std::string> until, repeat_from;  // their ticks depend on the model's resolution
+
+  devs::ExitStatus run(const ModelOptions& model) {
+    const Compilation compilation(model.for_checking());
+    const auto finite_time = [&](const std::string& flag, const std::string& text) {
+      const Time time = devs::parse_time_option(flag, text, compilation.program().decimals);
+      if (time != time_inf) return time;
+      throw devs::InputError("error: " + flag +
+                             " must be finite; an unending segment repeats its rows from some time on");
+    };
+    if (until) options.until = finite_time("--until", *until);
+    if (repeat_from) options.repeat_from = finite_time("--repeat-from", *repeat_from);
+    return explore::accept(compilation.network(), options);
+  }
+};
+
+void add_accept_command(Commands& commands) {
+  const auto command = std::make_shared<AcceptCommand>();
+  CLI::App& app = commands.add("accept", "Decide whether a segment of events is a behaviour of a model",
+                               std::bind_front(&AcceptCommand::run, command));
+  app.add_option("SEGMENT", command->options.segments, "CSV files of events, one after another; - is standard input")
+      ->required()
+      ->type_name("");
+  add_text(app, "--until", command->until, "T", "The end of the segment, in place of its last row's time");
+  add_text(app, "--repeat-from", command->repeat_from, "T", "The rows later than this time repeat for ever");
+  add_number(app, "--seed", command->options.seed, 0, "Chance draws as in a run with this seed; the default is 0");
+  add_number(app, "--max-states", command->options.max_states, 1,
+             fmt::format("Give up after this many states between two rows; the default is {}",
+                         explore::Budget::default_max_states));
+}
+
+devs::ExitStatus run_verify(const explore::VerifyOptions& options, const ModelOptions& model) {
+  const Compilation compilation(model.for_checking());
+  std::vector<devs::NamedPath> inputs;
+  for (const std::string& file : compilation.program().files) inputs.push_back({"a file of the model", file});
+  devs::check_distinct({{"--witness", options.witness}}, inputs);
+  return explore::verify(compilation.network(), options);
+}
+
+void add_verify_command(Commands& commands) {
+  const auto options = std::make_shared<explore::VerifyOptions>();
+  CLI::App& app = commands.add("verify", "Check every behaviour of a model, over unbounded time",
+                               [options](const ModelOptions& model) { return run_verify(*options, model); });
+  const auto read_checks = [options](const std::vector<std::string>& names) {
+    options->checks.clear();
+    for (const std::string& name : names) {
+      const auto* const found = std::ranges::find(explore::check_names, name);
+      if (found == explore::check_names.end()) {
+        throw CLI::ValidationError("--check", fmt::format("there is no check `{}`; there are {}", name,
+                                                          fmt::join(explore::check_names, ", ")));
+      }
+      options->checks.insert(static_cast<explore::Check>(found - explore::check_names.begin()));
+    }
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--check", read_checks, "Any of safety, zeno, deadlock, liveness, settles; the default is the first four")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_flag("--all-ties", options->all_ties, "Treat every coupled model with no `select` list as `select any`");
+  add_number(app, "--max-states", options->max_states, 1,
+             fmt::format("Give up after this many states; the default is {}", explore::Budget::default_max_states));
+  add_text(app, "--witness", options->witness, "FILE.csv", "Write the root's events on the first failing path");
+}
+
+}  // namespace
+
+void add_explore_commands(Commands& commands) {
+  add_accept_command(commands);
+  add_verify_command(commands);
+}
+
+}  // namespace devsc

@@ -1,0 +1,141 @@
+#include "compiler/explore/accept/tracker.h"
+
+#include "compiler/explore/wording.h"
+
+namespace devsc::explore {
+
+class Tracker::LegReadings : public Readings {
+ public:
+  // `unseen` says that the values of root outputs do not matter.
+  LegReadings(Tracker& tracker, ConfigId config, const Zone& zone, std::optional<Time> origin, bool unseen)
+      : tracker_(tracker), config_(config), zone_(zone), origin_(origin), unseen_(unseen) {}
+
+  Time now(InstanceId reader, const Node& at) override {
+    const Range range = zone_.range(tracker_.watch());
+    if ((origin_ && range.is_point()) || (unseen_ && is_moot(at))) return clamped(origin_.value_or(0) + range.lo);
+    tracker_.missed_now_ = tracker_.missed_now_ || !origin_;
+    throw Halt{Halt::Undecided,
+               origin_
+                   ? "behaviour depends on `now` in a step whose time no row fixes; give that step a root output, or "
+                     "measure the time with a lifetime"
+                   : "behaviour depends on `now`, which differs in every round; measure the time with a lifetime",
+               at.where, reader};
+  }
+
+  Time elapsed(Atom atom, const Node& at) override {
+    if (unseen_ && is_moot(at)) return clamped(zone_.range(atom).lo);
+    return tracker_.timing_.read_elapsed(config_, zone_, atom, at);
+  }
+
+ private:
+  static Time clamped(Wide time) { return static_cast<Time>(std::min<Wide>(time, time_inf - 1)); }
+
+  Tracker& tracker_;
+  ConfigId config_;
+  const Zone& zone_;
+  std::optional<Time> origin_;
+  bool unseen_;
+};
+
+Tracker::Tracker(const Slice& slice, Word seed, Grain grain, Horizons::Start horizons, Budget& budget)
+    : machine_(slice, {.seed = seed}, budget),
+      horizons_(slice, horizons),
+      timing_(machine_, horizons_),
+      moves_(machine_, grain, false) {}
+
+ClockUses Tracker::uses(ConfigId config, Time gap) const {
+  return timing_.uses(config, ClockUse{watch(), time_inf, time_inf, gap});
+}
+
+State Tracker::adopt(const Tracker& other, const State& state) {
+  Place place = state.place;
+  place.config = machine_.adopt(other.machine_, place.config);
+  place.owed = machine_.components().add(other.machine_.components().bag(place.owed));
+  return {place, state.zone.carried_over(uses(place.config), {})};
+}
+
+void Tracker::let_time_pass(State& state, Time gap) const {
+  const ClockUses clocks = uses(state.place.config, gap);
+  if (state.place.owed == 0) state.zone.let_time_pass(clocks);
+  state.zone.extrapolate(clocks);
+}
+
+void Tracker::arrive(const Step& step, Place place, const Zone& before, const Visit& visit) const {
+  if (step.halt || !step.target) return visit(step, nullptr);
+  place.config = *step.target;
+  if (place.shown == machine_.components().bag(place.owed).size()) place.owed = place.shown = 0;
+  State next{place, timing_.after(step, before, uses(place.config))};
+  visit(step, &next);
+}
+
+void Tracker::start(const Visit& visit) {
+  machine_.start([&](const Step& step) { arrive(step, {}, Zone(), visit); });
+}
+
+bool Tracker::shows(const Message& output, const Event& event) const {
+  const Message& row = event.messages[0];
+  if (output == row) return true;
+  // Only NaNs differ in their bits and not in how they are written.
+  const Network& network = machine_.slice().network();
+  return output.value.holds_nan() &&
+         message_text(network, root_instance, true, output) == message_text(network, root_instance, true, row);
+}
+
+void Tracker::pay_owed(const State& state, const Leg& leg, const Visit& visit) const {
+  if (leg.gap > 0 || leg.event.kind == EventKind::Input) return;
+  Place place = state.place;
+  if (leg.event.kind == EventKind::Output && !shows(machine_.components().bag(place.owed)[place.shown++], leg.event))
+    return;
+  arrive({.move = {Move::Wait}, .target = place.config, .progress = true}, place, state.zone, visit);
+}
+
+void Tracker::take_silently(const State& state, const Leg& leg, const Move& move, const Zone& zone,
+                            const Visit& visit) {
+  LegReadings readings(*this, state.place.config, zone, leg.origin, true);
+  const auto go_on = [&](const Step& step) { arrive(step, state.place, zone, visit); };
+  machine_.perform(state.place.config, move, readings, std::cref(go_on), [](BagId outputs) { return outputs == 0; });
+}
+
+void Tracker::take_showing(const State& state, const Leg& leg, const Move& move, const Zone& zone, const Visit& visit) {
+  const bool is_output = leg.event.kind == EventKind::Output;
+  LegReadings readings(*this, state.place.config, zone, leg.origin, false);
+  const auto go_on = [&](Step& step) {
+    step.progress = true;
+    arrive(step, {0, step.outputs, is_output ? 1U : 0U, state.place.row}, zone, visit);
+  };
+  const auto wanted = [&](BagId outputs) {
+    return !is_output || (outputs != 0 && shows(machine_.components().bag(outputs)[0], leg.event));
+  };
+  machine_.perform(state.place.config, move, readings, std::cref(go_on), std::cref(wanted));
+}
+
+void Tracker::expand(const State& state, const Leg& leg, const Visit& visit) {
+  if (state.place.owed != 0) return pay_owed(state, leg, visit);
+  const ConfigId config = state.place.config;
+  const EventKind kind = leg.event.kind;
+  Zone zone = state.zone;
+  const bool joins_first_step = kind == EventKind::Input && machine_.slice().whole().parallel;
+  if (!joins_first_step || zone.below(watch(), leg.gap)) {
+    moves_.for_each_internal(config, zone, [&](const Move& move, Zone& part) {
+      take_silently(state, leg, move, part, visit);
+      if (kind == EventKind::Output && part.at_least(watch(), leg.gap)) take_showing(state, leg, move, part, visit);
+    });
+  }
+  if (joins_first_step) zone = state.zone;
+  if (kind == EventKind::Output || !zone.at_least(watch(), leg.gap)) return;
+  if (kind == EventKind::Null)
+    return arrive({.move = {Move::Wait}, .target = config, .progress = true}, state.place, zone, visit);
+  moves_.for_each_with_inputs(config, zone, machine_.components().add(leg.event.messages),
+                              [&](const Move& move, const Zone& part) { take_showing(state, leg, move, part, visit); });
+}
+
+void Tracker::preview(const State& state, Time origin, const std::function<void(const Step&, State*, Range)>& visit) {
+  moves_.for_each_internal(state.place.config, state.zone, [&](const Move& move, const Zone& part) {
+    LegReadings readings(*this, state.place.config, part, origin, true);
+    machine_.perform(state.place.config, move, readings, [&](const Step& step) {
+      arrive(step, {}, part, [&](const Step& /*same*/, State* next) { visit(step, next, part.range(watch())); });
+    });
+  });
+}
+
+}  // namespace devsc::explore

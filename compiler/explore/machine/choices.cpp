@@ -1,0 +1,121 @@
+// Runs a piece of a model's code again and again, until every sequence of choices has been tried.
+#include <fmt/core.h>
+
+#include <set>
+
+#include "compiler/explore/machine/components.h"
+
+namespace devsc::explore {
+namespace {
+
+constexpr int operation_bits = 28;  // for all the ways through one transition together
+constexpr std::size_t most_ways = std::size_t{1} << 22;
+constexpr std::size_t most_choices_in_a_row = 100'000;
+constexpr std::size_t most_remembered = std::size_t{1} << 18;
+
+// Outcomes with the same summary differ only in how they came about.
+std::vector<std::uint32_t> summary(const Outcome& outcome) {
+  if (outcome.halt) return {outcome.halt->kind};
+  std::vector<std::uint32_t> words{outcome.state, outcome.restarted ? 1U : 0U, outcome.stops ? 1U : 0U,
+                                   outcome.outputs};
+  for (const auto& [receiver, bag] : outcome.deliveries) words.insert(words.end(), {receiver, bag});
+  return words;
+}
+
+Halt too_many_choices(InstanceId instance, Location where) {
+  return {Halt::Limit, "one step has too many choices to try; choose among fewer values, and not in an endless loop",
+          where, instance};
+}
+
+}  // namespace
+
+void Components::begin_evaluation() {
+  evaluator_.limit_operations(std::uint64_t{1} << operation_bits);
+  judged_ = {};
+}
+
+Outcomes Components::enumerate(const Key& key, Readings& readings, const std::function<void()>& body) {
+  begin_evaluation();
+  readings_ = &readings;
+  read_time_ = false;
+  trail_.clear();
+  std::vector<Outcome> outcomes;
+  std::set<std::vector<std::uint32_t>> seen;
+  for (std::size_t ways = 1;; ++ways) {
+    outcome_ = {};
+    choices_made_ = 0;
+    moot_stream_ = {};
+    emitted_.clear();
+    root_outputs_.clear();
+    deliveries_.clear();
+    try {
+      if (ways > most_ways) throw too_many_choices(instances_[atom_], model().where);
+      body();
+    } catch (const ModelError& error) {
+      outcome_.halt = std::make_shared<Halt>(halt_for(error));
+    } catch (const Halt& halt) {
+      outcome_.halt = std::make_shared<Halt>(halt);
+    }
+    const bool gives_up = outcome_.halt && outcome_.halt->kind == Halt::Limit;
+    if (trail_.empty() || seen.insert(summary(outcome_)).second) {
+      for (const Choice& choice : trail_) outcome_.choices.push_back(choice.value);
+      outcomes.push_back(std::move(outcome_));
+    }
+    if (gives_up || !next_choices()) break;
+    budget_.watch_memory();
+  }
+  Outcomes shared = std::make_shared<std::vector<Outcome>>(std::move(outcomes));
+  if (memory_.size() >= most_remembered) memory_.clear();
+  if (!read_time_ && !terms_.replay) memory_.emplace(key, shared);
+  return shared;
+}
+
+bool Components::next_choices() {
+  while (!trail_.empty() && trail_.back().value == trail_.back().last) trail_.pop_back();
+  if (trail_.empty()) return false;
+  ++trail_.back().value;
+  return true;
+}
+
+// Running out of memory or operations here says nothing about the model.
+Halt Components::halt_for(const ModelError& error) {
+  Halt halt{Halt::Error, error.what(), error.where, error.instance};
+  std::string out_of_memory;
+  devs::format_fault(devs::sink_into(out_of_memory), devs::Fault::OutOfMemory, 0, 0, 0);
+  if (halt.cause == out_of_memory) halt.kind = Halt::Limit;
+  try {
+    evaluator_.spend(1, Node());
+  } catch (const ModelError&) {
+    halt.kind = Halt::Limit;
+    halt.cause = fmt::format("one step does not end within 2^{} operations; bound its loops", operation_bits);
+  }
+  return halt;
+}
+
+Int Components::choose(InstanceId instance, Int lo, Int hi, const Node& at) {
+  if (is_moot(at) || lo == hi) return lo;
+  if (terms_.replay) {
+    if (script_.empty()) throw std::logic_error("a replay makes more choices than the search did");
+    const Int value = script_.front();
+    script_ = script_.subspan(1);
+    return value;
+  }
+  if (choices_made_ == most_choices_in_a_row) throw too_many_choices(instance, at.where);
+  if (choices_made_ == trail_.size()) trail_.push_back({lo, hi});
+  return trail_[choices_made_++].value;
+}
+
+Word Components::chance_bits(InstanceId instance, const Node& at) {
+  if (is_moot(at) && !terms_.whole) return moot_stream_.chance_bits();
+  if (!terms_.seed) {
+    throw Halt{Halt::Undecided,
+               "behaviour depends on chance; write `choose` for a value, or `between` for a lifetime, and every case "
+               "is explored",
+               at.where, instance};
+  }
+  devs::Streams stream = streams_[instance.index()];
+  stream.draws = current_.draws++;
+  return stream.chance_bits();
+}
+
+}  // namespace devsc::explore

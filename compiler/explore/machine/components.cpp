@@ -1,0 +1,223 @@
+// An atomic model's transitions, and the routes of its messages. choices.cpp has the search through `choose`.
+#include "compiler/explore/machine/components.h"
+
+#include "compiler/ir/wire.h"
+
+namespace devsc::explore {
+namespace {
+
+std::size_t rough_size(const Value& value, Type type) {
+  if (is(type, Kind::Map)) return value.entries().size();
+  if (is(type, Kind::List)) return value.items().size();
+  if (is(type, Kind::String)) return value.text().size() / sizeof(Value);
+  std::size_t size = 1;
+  for (std::size_t field = 0; is(type, Kind::Struct) && field < type->fields.size; ++field) {
+    size += rough_size(value.items()[field], type->fields[field].type);
+  }
+  return size;
+}
+
+}  // namespace
+
+std::size_t Components::StateHash::operator()(const ComponentState& state) const {
+  std::size_t seed = mix(mix(mix(0, state.lifetime.lo), state.lifetime.hi), state.draws);
+  for (const Value& variable : state.variables) seed = mix(seed, variable.hash());
+  return seed;
+}
+
+std::size_t Components::BagHash::operator()(const Bag& bag) const {
+  std::size_t seed = 0;
+  for (const Message& message : bag) seed = mix(mix(mix(seed, message.port), message.index), message.value.hash());
+  return seed;
+}
+
+Components::Components(const Slice& slice, Terms terms, Budget& budget)
+    : slice_(slice),
+      network_(slice.network()),
+      terms_(terms),
+      budget_(budget),
+      evaluator_(terms.whole ? slice.whole() : slice.sliced(), network_, *this) {
+  for (std::size_t id = 0; id < network_.instances.size(); ++id) {
+    first_atoms_.push_back(instances_.size());
+    if (network_.model_of(InstanceId(id)).atomic) instances_.emplace_back(id);
+  }
+  first_atoms_.push_back(instances_.size());
+  if (terms.seed) streams_ = slice.original().streams(*terms.seed, 0);
+  bags_(Bag());
+}
+
+StateId Components::add(Atom atom, ComponentState state) {
+  const std::vector<Mask>& masks = slice_[instances_[atom]].state;
+  std::size_t size = 1;
+  for (std::size_t variable = 0; variable < masks.size(); ++variable) {
+    if (!terms_.whole) masks[variable].apply(state.variables[variable]);
+    size += rough_size(state.variables[variable], masks[variable].type);
+  }
+  const std::size_t known = states_.size();
+  const StateId id = states_(std::move(state));
+  if (id == known) values_held_ += size;
+  return id;
+}
+
+void Components::enter(Atom atom, ComponentState state, bool moves) {
+  atom_ = atom;
+  current_ = std::move(state);
+  moves_ = moves;
+}
+
+Value Components::call(FunctionId function, std::span<const Value> arguments) {
+  return function ? evaluator_.call(function, instances_[atom_], arguments) : Value();
+}
+
+Outcomes Components::start(Atom atom, Readings& readings) {
+  return recall({Starting, atom, 0, 0}, readings, [&] {
+    enter(atom, {}, false);
+    const std::span<const Field> fields = std::span(model().fields).subspan(model().first_state);
+    for (const Field& field : fields) current_.variables.push_back(blank(field.type));
+    for (std::size_t variable = 0; variable < fields.size(); ++variable) {
+      if (fields[variable].initialiser) current_.variables[variable] = call(fields[variable].initialiser);
+    }
+    call(model().init);
+    restart();
+    outcome_.state = add(atom, std::move(current_));
+  });
+}
+
+Outcomes Components::output(Atom atom, StateId state, Readings& readings) {
+  return recall({Emitting, atom, state, 0}, readings, [&] {
+    enter(atom, states_[state], true);
+    call(model().output);
+    for (const Message& message : emitted_) route({instances_[atom], true, message.port, message.index}, message.value);
+    finish_routing();
+    if (terms_.replay) outcome_.emitted = add(emitted_);
+    outcome_.state = current_.draws == states_[state].draws ? state : add(atom, std::move(current_));
+  });
+}
+
+Outcomes Components::route_inputs(BagId inputs, Readings& readings) {
+  return recall({Routing, 0, 0, inputs}, readings, [&] {
+    for (const Message& message : bags_[inputs])
+      route({root_instance, false, message.port, message.index}, message.value);
+    finish_routing();
+  });
+}
+
+Outcomes Components::transition(Atom atom, StateId state, bool moves, BagId bag, Readings& readings) {
+  return recall({moves ? Moving : Receiving, atom, state, bag}, readings, [&] {
+    enter(atom, states_[state], moves);
+    arrived_ = &bags_[bag];
+    const Confluence order = moves && bag != 0 ? model().confluence : Confluence::InternalFirst;
+    if (order == Confluence::ExternalFirst) receive();
+    if (moves) {
+      call(order == Confluence::Block ? model().confluent : model().internal);
+      restart();
+    }
+    if (order == Confluence::InternalFirst && bag != 0) receive();
+    outcome_.state = add(atom, std::move(current_));
+  });
+}
+
+void Components::receive() {
+  const auto external_event = [&](FunctionId handler, std::span<const Value> arguments) {
+    keeps_ = false;
+    call(handler, arguments);
+    if (!keeps_) restart();
+  };
+  if (model().external) return external_event(model().external, {});
+  for (const Message& message : *arrived_) {
+    const Port& port = model().inputs[message.port];
+    Few<Value> arguments;
+    if (port.length_field) arguments.push_back(Value::of_int(message.index));
+    if (port.type != nullptr) arguments.push_back(message.value);
+    external_event(port.handler, {arguments.data(), arguments.size()});
+  }
+}
+
+void Components::restart() {
+  outcome_.restarted = true;
+  window_.reset();
+  const Time lifetime = model().ta ? call(model().ta).as_int() : time_inf;
+  if (lifetime < 0) {
+    evaluator_.fail(slice_.whole()[model().ta].where, instances_[atom_], devs::Fault::NegativeLifetime, lifetime);
+  }
+  current_.lifetime = window_.value_or(Lifetime{lifetime, lifetime});
+}
+
+void Components::route(const Endpoint& source, const Value& value) {
+  const Message message{source.port, source.index, network_.port(source).type != nullptr ? value : Value()};
+  if (source.output && source.instance == root_instance) return root_outputs_.push_back(message);
+  if (!source.output && network_.model_of(source.instance).atomic) {
+    return deliveries_[first_atom(source.instance)].push_back(message);
+  }
+  for (const Link& link : network_.links_from(network_.port_id(source))) {
+    evaluator_.spend(sizeof(Message), Node{.where = network_.coupling(link).where});
+    if (Value carried = message.value; evaluator_.carry(link, carried)) route(network_.target(link), carried);
+  }
+}
+
+void Components::finish_routing() {
+  outcome_.outputs = add(std::move(root_outputs_));
+  for (auto& [receiver, bag] : deliveries_) outcome_.deliveries.emplace_back(receiver, add(std::move(bag)));
+}
+
+bool Components::holds(InstanceId instance, FunctionId condition, std::span<const StateId> states) {
+  begin_evaluation();
+  judged_ = states;
+  try {
+    return evaluator_.call(condition, instance).as_bool();
+  } catch (const ModelError& error) {
+    throw halt_for(error);
+  }
+}
+
+Value* Components::state(InstanceId instance) {
+  if (judged_.empty()) return current_.variables.data();
+  return const_cast<Value*>(states_[judged_[first_atom(instance)]].variables.data());  // conditions only read
+}
+
+Time Components::now(const Node& at) {
+  read_time_ = true;
+  return readings_->now(instances_[atom_], at);
+}
+
+Time Components::elapsed(InstanceId /*instance*/, const Node& at) {
+  if (outcome_.restarted) return 0;
+  if (moves_ && !current_.lifetime.is_window()) return current_.lifetime.hi;
+  read_time_ = true;
+  return readings_->elapsed(atom_, at);
+}
+
+Time Components::remaining(InstanceId instance, const Node& at) {
+  const Lifetime lifetime = current_.lifetime;
+  if (lifetime.lo == time_inf) return time_inf;
+  const Time left = lifetime.is_bounded() ? lifetime.hi - elapsed(instance, at) : time_inf;
+  if (lifetime.is_window() && left != 0) {
+    throw Halt{Halt::Undecided,
+               "`remaining` has no one value inside a `between`; to go on with the same window, use `keep`", at.where,
+               instance};
+  }
+  return left;
+}
+
+Value Components::bag(const Endpoint& input) {
+  Value::Items values;
+  for (const Message& message : *arrived_) {
+    if (message.port == input.port && message.index == input.index) values.push_back(message.value);
+  }
+  return Value::of_items(std::move(values));
+}
+
+void Components::emit(const Endpoint& output, Value value) {
+  emitted_.push_back({output.port, output.index, std::move(value)});
+}
+
+Time Components::between(InstanceId instance, Time lo, Time hi, const Node& at) {
+  if (network_.program->parallel) {
+    throw Halt{Halt::Undecided, "`between` is for classic DEVS only; use `choose` on a list of times", at.where,
+               instance};
+  }
+  window_ = Lifetime{lo, hi};
+  return lo;
+}
+
+}  // namespace devsc::explore

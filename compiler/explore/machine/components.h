@@ -1,0 +1,143 @@
+// Runs the code of one atomic component at a time, in every way that `choose` allows, and remembers the outcomes.
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "compiler/eval/evaluator.h"
+#include "compiler/explore/budget.h"
+#include "compiler/explore/machine/interner.h"
+#include "compiler/explore/machine/step.h"
+#include "compiler/explore/slice/slice.h"
+
+namespace devsc::explore {
+
+struct ComponentState {
+  std::vector<Value> variables;
+  Lifetime lifetime = {};
+  Word draws = 0;
+
+  bool operator==(const ComponentState&) const = default;
+};
+using StateId = std::uint32_t;
+
+struct Outcome {
+  StateId state = 0;
+  bool restarted = false;
+  bool stops = false;
+  BagId emitted = 0;  // on the component's own ports; only a replay keeps it
+  BagId outputs = 0;
+  std::vector<std::pair<Atom, BagId>> deliveries = {};  // by receiver
+  std::vector<Int> choices = {};
+  HaltPtr halt = {};
+};
+using Outcomes = std::shared_ptr<const std::vector<Outcome>>;
+
+struct Terms {
+  std::optional<Word> seed = {};  // without one, a draw that matters is undecided
+  bool replay = false;            // takes its choices from a script
+  bool whole = false;             // runs the code as written, with nothing left out
+};
+
+class Components : private World {
+ public:
+  Components(const Slice& slice, Terms terms, Budget& budget);
+
+  std::size_t count() const { return instances_.size(); }
+  InstanceId instance(Atom atom) const { return instances_[atom]; }
+  // The first atom that is this instance, or is below or after it. The end of the network has one too.
+  Atom first_atom(InstanceId instance) const { return first_atoms_[instance.index()]; }
+
+  const ComponentState& operator[](StateId state) const { return states_[state]; }
+  StateId add(Atom atom, ComponentState state);
+  const Bag& bag(BagId id) const { return bags_[id]; }
+  BagId add(Bag bag) { return bags_(std::move(bag)); }
+  std::size_t values_held() const { return values_held_ + bags_.size(); }
+
+  Outcomes start(Atom atom, Readings& readings);
+  Outcomes output(Atom atom, StateId state, Readings& readings);
+  Outcomes route_inputs(BagId inputs, Readings& readings);
+  // Internal if it `moves`, external if it has a bag, confluent if both.
+  Outcomes transition(Atom atom, StateId state, bool moves, BagId bag, Readings& readings);
+
+  // Evaluates an invariant or an `accepting`, with a state for each atom. Throws a Halt.
+  bool holds(InstanceId instance, FunctionId condition, std::span<const StateId> states);
+
+  void set_script(std::span<const Int> choices) { script_ = choices; }
+
+ private:
+  struct StateHash {
+    std::size_t operator()(const ComponentState& state) const;
+  };
+  struct BagHash {
+    std::size_t operator()(const Bag& bag) const;
+  };
+  enum Question : std::uint32_t { Starting, Emitting, Routing, Moving, Receiving };
+  using Key = std::array<std::uint32_t, 4>;
+  struct Choice {
+    Int value, last;
+  };
+
+  // choices.cpp
+  Outcomes recall(const Key& key, Readings& readings, const auto& body) {
+    const auto known = memory_.find(key);
+    return known != memory_.end() ? known->second : enumerate(key, readings, body);
+  }
+  Outcomes enumerate(const Key& key, Readings& readings, const std::function<void()>& body);
+  bool next_choices();
+  void begin_evaluation();
+  Halt halt_for(const ModelError& error);
+  Int choose(InstanceId instance, Int lo, Int hi, const Node& at) override;
+  Word chance_bits(InstanceId instance, const Node& at) override;
+
+  void enter(Atom atom, ComponentState state, bool moves);
+  const Model& model() const { return network_.model_of(instances_[atom_]); }
+  Value call(FunctionId function, std::span<const Value> arguments = {});
+  void restart();
+  void receive();
+  void route(const Endpoint& source, const Value& value);
+  void finish_routing();
+
+  Value* state(InstanceId instance) override;
+  Time now(const Node& at) override;
+  Time elapsed(InstanceId instance, const Node& at) override;
+  Time remaining(InstanceId instance, const Node& at) override;
+  Value bag(const Endpoint& input) override;
+  void emit(const Endpoint& output, Value value) override;
+  void keep() override { keeps_ = true; }
+  void stop() override { outcome_.stops = true; }
+  Time between(InstanceId instance, Time lo, Time hi, const Node& at) override;
+
+  const Slice& slice_;
+  const Network& network_;
+  Terms terms_;
+  Budget& budget_;
+  Evaluator evaluator_;
+  std::vector<InstanceId> instances_;
+  std::vector<Atom> first_atoms_;
+  std::vector<devs::Streams> streams_;
+  Interner<ComponentState, StateHash> states_;
+  Interner<Bag, BagHash> bags_;
+  std::size_t values_held_ = 0;
+  std::unordered_map<Key, Outcomes, WordsHash> memory_;
+
+  // The evaluation under way.
+  Readings* readings_ = nullptr;
+  bool read_time_ = false;
+  std::vector<Choice> trail_;
+  std::size_t choices_made_ = 0;
+  std::span<const Int> script_;
+  devs::Streams moot_stream_;
+  Outcome outcome_;
+  Atom atom_ = 0;
+  ComponentState current_;
+  bool moves_ = false;
+  bool keeps_ = false;
+  std::optional<Lifetime> window_;
+  const Bag* arrived_ = nullptr;
+  Bag emitted_, root_outputs_;
+  std::map<Atom, Bag> deliveries_;
+  std::span<const StateId> judged_;
+};
+
+}  // namespace devsc::explore

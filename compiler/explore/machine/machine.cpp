@@ -1,0 +1,200 @@
+#include "compiler/explore/machine/machine.h"
+
+#include <numeric>
+
+namespace devsc::explore {
+namespace {
+
+constexpr std::size_t most_ways = std::size_t{1} << 24;
+
+class TimeZero : public Readings {
+ public:
+  Time now(InstanceId /*reader*/, const Node& /*at*/) override { return 0; }
+  Time elapsed(Atom /*atom*/, const Node& /*at*/) override { return 0; }
+};
+
+const Outcome* next_whole(const std::vector<Outcome>& outcomes, const Outcome* from) {
+  const Outcome* end = outcomes.data() + outcomes.size();
+  from = std::find_if(from, end, [](const Outcome& outcome) { return !outcome.halt; });
+  return from == end ? nullptr : from;
+}
+
+void append_choices(Step& step, const Outcome& outcome) {
+  if (!outcome.choices.empty()) step.choices.insert(step.choices.end(), outcome.choices.begin(), outcome.choices.end());
+}
+
+}  // namespace
+
+Machine::Machine(const Slice& slice, Terms terms, Budget& budget)
+    : slice_(slice), budget_(budget), components_(slice, terms, budget) {
+  for (std::size_t id = 0; id < slice.network().instances.size(); ++id) {
+    const Model& model = slice.network().model_of(InstanceId(id));
+    for (const FunctionId invariant : model.invariants) invariants_.push_back({InstanceId(id), invariant});
+    for (const FunctionId clause : model.accepting) clauses_.push_back({InstanceId(id), clause});
+  }
+}
+
+// Visits each halt in the lists once, and calls `with_each` for every way to pick another outcome from each list.
+void Machine::combine(std::span<const Outcomes> lists, Step& step, const Visit& visit, const auto& with_each) {
+  const std::size_t choices_before = step.choices.size();
+  Picks picks;
+  for (const Outcomes& list : lists) {
+    for (const Outcome& outcome : *list) {
+      if (!outcome.halt) continue;
+      Step halted{step.move, step.choices, step.outputs, {}, {}, outcome.halt};
+      append_choices(halted, outcome);
+      visit(halted);
+    }
+    picks.push_back(next_whole(*list, list->data()));
+    if (picks.back() == nullptr) return step.choices.resize(choices_before);
+    append_choices(step, *picks.back());
+  }
+  for (;;) {
+    if (++ways_ > most_ways) throw LimitReached("one step can go in too many ways; choose among fewer values");
+    with_each(picks);
+    step.choices.resize(choices_before);
+    std::size_t place = picks.size();
+    for (; place > 0; --place) {
+      const std::vector<Outcome>& list = *lists[place - 1];
+      picks[place - 1] = next_whole(list, picks[place - 1] + 1);
+      if (picks[place - 1] != nullptr) break;
+      picks[place - 1] = next_whole(list, list.data());
+    }
+    if (place == 0) return;
+    for (const Outcome* pick : picks) append_choices(step, *pick);
+    budget_.watch_memory();
+  }
+}
+
+void Machine::start(const Visit& visit) {
+  ways_ = 0;
+  std::vector<Atom> everyone(components_.count());
+  std::iota(everyone.begin(), everyone.end(), 0);
+  TimeZero readings;
+  std::vector<Outcomes> lists;
+  lists.reserve(everyone.size());
+  for (const Atom atom : everyone) lists.push_back(components_.start(atom, readings));
+  Config config;
+  config.states.resize(everyone.size());
+  Step step{{Move::Start}};
+  combine(lists, step, visit, [&](const Picks& picks) { finish(config, everyone, picks, step, visit); });
+}
+
+void Machine::perform(ConfigId source, const Move& move, Readings& readings, const Visit& visit, const Filter& wanted) {
+  ways_ = 0;
+  emitted_.clear();
+  const Config& config = configs_[source];
+  Few<Outcomes> lists;
+  if (move.inputs != 0) lists.push_back(components_.route_inputs(move.inputs, readings));
+  for (const Atom mover : move.movers) lists.push_back(components_.output(mover, config.states[mover], readings));
+  Step step{move};
+  combine({lists.data(), lists.size()}, step, visit, [&](const Picks& sent) {
+    step.outputs = 0;
+    for (const Outcome* outcome : sent) step.outputs = joined(step.outputs, outcome->outputs);
+    if (!wanted || wanted(step.outputs)) deliver(config, sent, readings, step, visit);
+  });
+}
+
+BagId Machine::joined(BagId first, BagId second) {
+  if (first == 0 || second == 0) return first + second;
+  Bag both = components_.bag(first);
+  both.insert(both.end(), components_.bag(second).begin(), components_.bag(second).end());
+  return components_.add(std::move(both));
+}
+
+void Machine::deliver(Config config, const Picks& sent, Readings& readings, Step& step, const Visit& visit) {
+  const Few<Atom>& movers = step.move.movers;
+  Few<std::pair<Atom, BagId>, 10> arrivals;
+  for (const Outcome* outcome : sent)
+    arrivals.insert(arrivals.end(), outcome->deliveries.begin(), outcome->deliveries.end());
+  emitted_.clear();
+  for (std::size_t mover = 0; mover < movers.size(); ++mover) {
+    const Outcome& outcome = *sent[sent.size() - movers.size() + mover];
+    config.states[movers[mover]] = outcome.state;
+    emitted_.push_back(outcome.emitted);
+    arrivals.emplace_back(movers[mover], 0);
+  }
+  // Only among several senders does the order of one receiver's arrivals matter.
+  const auto receiver_of = [](const std::pair<Atom, BagId>& arrival) { return arrival.first; };
+  if (sent.size() > 1) {
+    std::ranges::stable_sort(arrivals, {}, receiver_of);
+  } else {
+    std::ranges::sort(arrivals, {}, receiver_of);
+  }
+
+  Few<Atom, 10> touched;
+  Few<Outcomes, 10> lists;
+  for (auto arrival = arrivals.begin(); arrival != arrivals.end();) {
+    const Atom atom = arrival->first;
+    BagId bag = 0;
+    for (; arrival != arrivals.end() && arrival->first == atom; ++arrival) bag = joined(bag, arrival->second);
+    const bool moves = std::binary_search(movers.begin(), movers.end(), atom);
+    touched.push_back(atom);
+    lists.push_back(components_.transition(atom, config.states[atom], moves, bag, readings));
+  }
+  combine({lists.data(), lists.size()}, step, visit,
+          [&](const Picks& picks) { finish(config, {touched.data(), touched.size()}, picks, step, visit); });
+}
+
+void Machine::finish(Config config, std::span<const Atom> touched, const Picks& picks, Step& step, const Visit& visit) {
+  step.restarted.clear();
+  for (std::size_t place = 0; place < touched.size(); ++place) {
+    config.states[touched[place]] = picks[place]->state;
+    config.stopped = config.stopped || picks[place]->stops;
+    if (picks[place]->restarted) step.restarted.push_back(touched[place]);
+  }
+  step.target = add(std::move(config));
+  const auto broken = broken_.find(*step.target);
+  step.halt = broken != broken_.end() ? broken->second : nullptr;
+  step.progress = false;
+  visit(step);
+}
+
+ConfigId Machine::add(Config config) {
+  const std::size_t known = configs_.size();
+  const ConfigId id = configs_(std::move(config));
+  if (id < known) return id;
+  const auto& states = configs_[id].states;
+  try {
+    for (const auto& [instance, invariant] : invariants_) {
+      if (components_.holds(instance, invariant, {states.data(), states.size()})) continue;
+      std::string cause;
+      devs::format_fault(devs::sink_into(cause), devs::Fault::Invariant, 0, 0, 0);
+      throw Halt{Halt::Error, cause, slice_.whole()[invariant].where, instance};
+    }
+  } catch (const Halt& halt) {
+    broken_[id] = std::make_shared<Halt>(halt);
+  }
+  return id;
+}
+
+const Acceptance& Machine::acceptance(ConfigId id) {
+  acceptances_.resize(configs_.size());
+  if (acceptances_[id] != nullptr) return *acceptances_[id];
+  Acceptance found;
+  const auto& states = configs_[id].states;
+  for (std::uint32_t clause = 0; clause < clauses_.size(); ++clause) {
+    try {
+      if (components_.holds(clauses_[clause].instance, clauses_[clause].function, {states.data(), states.size()}))
+        continue;
+    } catch (const Halt& halt) {
+      if (halt.kind == Halt::Limit) {
+        throw LimitReached(slice_.whole().sources->position(halt.where) + ": " + halt.cause);
+      }
+      if (!found.halt) found.halt = std::make_shared<Halt>(halt);
+    }
+    found.unmet.push_back(clause);
+  }
+  acceptances_[id] = &distinct_acceptances_.try_emplace({found.unmet, found.halt}, found).first->second;
+  return *acceptances_[id];
+}
+
+ConfigId Machine::adopt(const Machine& other, ConfigId id) {
+  Config config = other[id];
+  for (Atom atom = 0; atom < config.states.size(); ++atom) {
+    config.states[atom] = components_.add(atom, other.components_[config.states[atom]]);
+  }
+  return add(std::move(config));
+}
+
+}  // namespace devsc::explore

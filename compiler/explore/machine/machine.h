@@ -1,0 +1,88 @@
+// A network without its clocks: its configurations, and what each move makes of one.
+#pragma once
+
+#include "compiler/explore/machine/components.h"
+
+namespace devsc::explore {
+
+struct Config {
+  Few<StateId, 10> states;  // by atom
+  bool stopped = false;
+
+  bool operator==(const Config&) const = default;
+};
+
+// An invariant or an `accepting` of one instance.
+struct Condition {
+  InstanceId instance;
+  FunctionId function;
+};
+
+// What the `accepting` members say of a configuration.
+struct Acceptance {
+  std::vector<std::uint32_t> unmet;  // in Machine::clauses(); one that fails to evaluate is unmet
+  HaltPtr halt = {};
+};
+
+class Machine {
+ public:
+  using Visit = std::function<void(Step&)>;
+  // Whether a step with these root outputs is of interest. If not, its transitions are not run.
+  using Filter = std::function<bool(BagId outputs)>;
+
+  Machine(const Slice& slice, Terms terms, Budget& budget);
+
+  const Slice& slice() const { return slice_; }
+  Components& components() { return components_; }
+  const Components& components() const { return components_; }
+  const Config& operator[](ConfigId id) const { return configs_[id]; }
+  // Nothing is scheduled after `stop`.
+  Lifetime lifetime(ConfigId id, Atom atom) const {
+    return configs_[id].stopped ? Lifetime() : components_[configs_[id].states[atom]].lifetime;
+  }
+  bool any_lifetime(ConfigId id, const auto& test) const {
+    for (Atom atom = 0; atom < components_.count(); ++atom) {
+      if (test(lifetime(id, atom))) return true;
+    }
+    return false;
+  }
+
+  // Both visit each way in which the step can go, those that halt included, always in the same order.
+  void start(const Visit& visit);
+  void perform(ConfigId source, const Move& move, Readings& readings, const Visit& visit, const Filter& wanted = {});
+
+  const std::vector<Condition>& clauses() const { return clauses_; }
+  const Acceptance& acceptance(ConfigId id);
+
+  // In a replay: what each mover of the last step emitted.
+  const Few<BagId>& emitted() const { return emitted_; }
+
+  // A measure of the memory in use, and the way to carry a configuration over to a fresh machine.
+  std::size_t values_held() const { return components_.values_held() + configs_.size() * (components_.count() + 1); }
+  ConfigId adopt(const Machine& other, ConfigId id);
+
+ private:
+  struct ConfigHash {
+    std::size_t operator()(const Config& config) const { return WordsHash()(config.states); }
+  };
+  using Picks = Few<const Outcome*, 10>;
+
+  void combine(std::span<const Outcomes> lists, Step& step, const Visit& visit, const auto& with_each);
+  void deliver(Config config, const Picks& sent, Readings& readings, Step& step, const Visit& visit);
+  void finish(Config config, std::span<const Atom> touched, const Picks& picks, Step& step, const Visit& visit);
+  BagId joined(BagId first, BagId second);
+  ConfigId add(Config config);
+
+  const Slice& slice_;
+  Budget& budget_;
+  Components components_;
+  std::vector<Condition> invariants_, clauses_;
+  Interner<Config, ConfigHash> configs_;
+  std::unordered_map<ConfigId, HaltPtr> broken_;
+  std::vector<const Acceptance*> acceptances_;  // by configuration, once asked for
+  std::map<std::pair<std::vector<std::uint32_t>, HaltPtr>, Acceptance> distinct_acceptances_;
+  std::size_t ways_ = 0;
+  Few<BagId> emitted_;
+};
+
+}  // namespace devsc::explore

@@ -1,0 +1,90 @@
+// The terms in which accept and verify speak of one step of a network.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <memory>
+
+#include "compiler/ir/network.h"
+
+namespace devsc::explore {
+
+template <class T, std::size_t InPlace = 4>
+using Few = boost::container::small_vector<T, InPlace>;
+
+// An atomic component, numbered in declaration order. Its clock, which is its te, has the same number.
+using Atom = std::uint32_t;
+// A list of messages. 0 is the empty one.
+using BagId = std::uint32_t;
+// The state variables and lifetimes of all components.
+using ConfigId = std::uint32_t;
+
+struct Message {
+  std::uint32_t port = 0;
+  std::uint32_t index = 0;
+  Value value = {};
+
+  bool operator==(const Message&) const = default;
+};
+using Bag = std::vector<Message>;
+
+struct Lifetime {
+  Time lo = time_inf;
+  Time hi = time_inf;
+
+  bool is_window() const { return lo < hi; }
+  bool is_bounded() const { return hi != time_inf; }
+  bool operator==(const Lifetime&) const = default;
+};
+
+// Why a path cannot be followed further.
+struct Halt {
+  enum Kind {
+    Error,      // the model has failed
+    Undecided,  // what happens next is not known
+    Limit,      // nor is it worth searching on
+  };
+
+  Kind kind = Error;
+  std::string cause;
+  Location where = {};
+  InstanceId instance = {};
+};
+using HaltPtr = std::shared_ptr<const Halt>;
+
+struct Guard {
+  enum Relation { AtLeast, Below };
+
+  Atom clock;
+  Relation relation;
+  Time bound;
+};
+
+// What sets a step off.
+struct Move {
+  enum Kind { Start, Internal, Input, Wait };
+
+  Kind kind = Internal;
+  Few<Atom> movers = {};  // those that have their internal event, in declaration order
+  BagId inputs = 0;
+  Few<Guard> guards = {};  // when it can happen, besides that no lifetime is overdue
+};
+
+struct Step {
+  Move move;
+  Few<Int> choices = {};  // what each `choose` gave
+  BagId outputs = 0;
+  Few<Atom, 8> restarted = {};
+  std::optional<ConfigId> target = {};  // none if it halts before its end
+  HaltPtr halt = {};
+  bool progress = false;  // it restarts the search's own clock
+};
+
+// What code is told about time. Throws a Halt if it is not known.
+class Readings {
+ public:
+  virtual ~Readings() = default;
+  virtual Time now(InstanceId reader, const Node& at) = 0;
+  virtual Time elapsed(Atom atom, const Node& at) = 0;
+};
+
+}  // namespace devsc::explore

@@ -1,0 +1,75 @@
+#include "compiler/explore/slice/specialise.h"
+
+namespace devsc::explore {
+namespace {
+
+constexpr std::size_t most_separate_instances = 512;
+constexpr std::size_t most_separate_nodes = 500'000;
+
+class Copier {
+ public:
+  Copier(const Program& source, Program& target) : source_(source), target_(target) {}
+
+  ModelId copy(ModelId original) {
+    Model model = source_[original];
+    latest_.clear();
+    for (std::size_t field = model.first_state; field < model.fields.size(); ++field) {
+      redirect(model.fields[field].initialiser);
+    }
+    for (Port& input : model.inputs) redirect(input.handler);
+    for (FunctionId& invariant : model.invariants) redirect(invariant);
+    for (FunctionId& clause : model.accepting) redirect(clause);
+    for (FunctionId* member :
+         {&model.init, &model.ta, &model.output, &model.internal, &model.external, &model.confluent}) {
+      redirect(*member);
+    }
+    for (Coupling& coupling : model.couplings) {
+      redirect(coupling.filter);
+      redirect(coupling.translation);
+    }
+    target_.models.push_back(std::move(model));
+    return ModelId(target_.models.size() - 1);
+  }
+
+ private:
+  void redirect(FunctionId& id) {
+    if (id) id = copy(id);
+  }
+
+  FunctionId copy(FunctionId original) {
+    const bool shared = source_[original].recursive || nodes_ > most_separate_nodes;
+    if (const auto known = latest_.find(original); shared && known != latest_.end()) return known->second;
+    const FunctionId id(target_.functions.size());
+    target_.functions.emplace_back();
+    latest_[original] = id;
+    Function function = source_[original];
+    walk(function.body, [&](Node& node) {
+      ++nodes_;
+      if (node.op == Op::Call) node.index = copy(FunctionId(node.index)).index();
+    });
+    target_[id] = std::move(function);
+    return id;
+  }
+
+  const Program& source_;
+  Program& target_;
+  std::map<FunctionId, FunctionId> latest_;  // within one model: no copy serves two
+  std::size_t nodes_ = 0;
+};
+
+}  // namespace
+
+Network specialise(const Network& network, Program& program) {
+  Network specialised = network;
+  specialised.program = &program;
+  Copier copier(*network.program, program);
+  std::map<ModelId, ModelId> copies;
+  for (Instance& instance : specialised.instances) {
+    ModelId& copy = copies[instance.model];
+    if (!copy || network.instances.size() <= most_separate_instances) copy = copier.copy(instance.model);
+    instance.model = copy;
+  }
+  return specialised;
+}
+
+}  // namespace devsc::explore

@@ -1,0 +1,218 @@
+// A check holds if it does over real time, and fails if it does in whole ticks. The search is over real time, and a
+// failure nearly always has a path in whole ticks. Only when the one found has none is there a search over whole ticks.
+#include "compiler/explore/verify/checks.h"
+
+#include <fmt/core.h>
+
+#include "compiler/explore/verify/open_network.h"
+#include "compiler/explore/wording.h"
+
+namespace devsc::explore {
+namespace {
+
+// Once a check has failed, the others get only this much more time.
+constexpr std::size_t states_after_a_failure = 100'000;
+
+bool is_zero(Lifetime lifetime) { return lifetime.hi == 0; }
+bool is_bounded(Lifetime lifetime) { return lifetime.is_bounded(); }
+bool is_scheduled(Lifetime lifetime) { return lifetime.lo != time_inf; }
+
+class Checker {
+ public:
+  Checker(const Slice& slice, const VerifyOptions& options, Budget& budget)
+      : network_(slice.network()),
+        options_(options),
+        budget_(budget),
+        machine_(slice, {}, budget),
+        horizons_(slice, Horizons::Nowhere) {}
+
+  Findings run() {
+    for (const Check check : options_.checks) findings_.by_check[check].verdict = verdict_without_search(check);
+    search(Grain::RealTime);
+    if (!between_ticks_.empty()) search(Grain::WholeTicks);
+    for (const Check check : between_ticks_) {
+      if (is_open(check)) cannot_decide(check, needs_part_of_a_tick(network_, "the check fails, but"));
+    }
+    return std::move(findings_);
+  }
+
+ private:
+  // The end of a finite path that fails.
+  struct Lead {
+    NodeId node;
+    std::optional<Step> last = {};
+  };
+
+  Finding::Verdict verdict_without_search(Check check) const {
+    if (check >= Check::Liveness && machine_.clauses().empty()) return Finding::NotMade;
+    const auto exists = [&](const Port& port) { return network_.port_length(root_instance, port) > 0; };
+    const bool listens = std::ranges::any_of(network_.model_of(root_instance).inputs, exists);
+    return check == Check::Deadlock && listens ? Finding::Holds : Finding::Unfinished;
+  }
+
+  bool is_open(Check check) const {
+    const auto finding = findings_.by_check.find(check);
+    return finding != findings_.by_check.end() && finding->second.verdict == Finding::Unfinished;
+  }
+  void cannot_decide(Check check, HaltPtr doubt) { findings_.by_check[check] = {Finding::Undecided, std::move(doubt)}; }
+
+  void search(Grain grain) {
+    const auto open = [&](Check check) { return is_open(check); };
+    while (std::ranges::any_of(options_.checks, open)) {
+      try {
+        return search_once(grain);
+      } catch (const HorizonMoved&) {
+        continue;
+      }
+    }
+  }
+
+  void search_once(Grain grain) {
+    // In whole ticks a lifetime of one tick can hold time up as one of 0 does, so there progress has to be seen.
+    const bool times_progress = grain == Grain::WholeTicks && (is_open(Check::Liveness) || is_open(Check::Settles));
+    OpenNetwork graph(machine_, horizons_, grain, options_.all_ties,
+                      times_progress ? std::optional(stride_) : std::nullopt);
+    Reachable reachable(graph);
+    const std::map<Check, Lead> leads = find_leads(reachable);
+    if (grain == Grain::RealTime) findings_.states = reachable.store().size();
+    for (const Check check : options_.checks) {
+      if (!is_open(check)) continue;
+      HaltPtr doubt;
+      const HaltPtr limit = within_limits([&] {
+        if (leads.contains(check)) follow(reachable, check, leads.at(check));
+        if (is_open(check)) doubt = look_for_cycles(reachable, check, times_progress);
+      });
+      if (!is_open(check) || grain == Grain::WholeTicks) continue;
+      if (limit) {
+        cannot_decide(check, limit);
+      } else if (between_ticks_.contains(check)) {
+        continue;
+      } else if (reachable.doubt() || doubt) {
+        cannot_decide(check, reachable.doubt() ? reachable.doubt() : doubt);
+      } else if (reachable.is_finished()) {
+        findings_.by_check[check].verdict = Finding::Holds;
+      }
+    }
+  }
+
+  std::map<Check, Lead> find_leads(Reachable& reachable) {
+    std::map<Check, Lead> leads;
+    std::size_t enough = SIZE_MAX;
+    const auto note = [&](Check check, NodeId node, const Step* last = nullptr) {
+      if (!is_open(check) || leads.contains(check)) return;
+      leads[check] = {node, last != nullptr ? std::optional(*last) : std::nullopt};
+      const auto is_led = [&](Check other) { return !is_open(other) || leads.contains(other); };
+      enough = std::min(enough, std::ranges::all_of(options_.checks, is_led)
+                                    ? 0
+                                    : 2 * reachable.store().size() + states_after_a_failure);
+    };
+    const auto on_state = [&](NodeId node) {
+      const ConfigId config = reachable.store().place(node).config;
+      const Acceptance& acceptance = machine_.acceptance(config);
+      if (acceptance.halt) note(Check::Safety, node);
+      if (machine_.any_lifetime(config, is_bounded)) return;
+      if (!acceptance.unmet.empty()) {
+        note(Check::Liveness, node);
+        note(Check::Settles, node);
+      }
+      const bool ends_well = machine_[config].stopped || (!machine_.clauses().empty() && acceptance.unmet.empty());
+      if (!ends_well && !machine_.any_lifetime(config, is_scheduled)) note(Check::Deadlock, node);
+    };
+    reachable.search(budget_, {on_state, [&](NodeId source, const Step& step) { note(Check::Safety, source, &step); },
+                               [&] { return reachable.store().size() >= enough; }});
+    return leads;
+  }
+
+  void follow(const Reachable& reachable, Check check, const Lead& lead) {
+    Lasso path{reachable.path_to(lead.node), {}};
+    if (lead.last) path.stem.push_back(*lead.last);
+    const bool stays = check >= Check::Liveness;
+    const auto clause = stays ? std::optional(unmet(reachable.store().place(lead.node).config)[0]) : std::nullopt;
+    if (!confirm(check, path, clause)) between_ticks_.insert(check);
+  }
+
+  const std::vector<std::uint32_t>& unmet(ConfigId config) { return machine_.acceptance(config).unmet; }
+
+  HaltPtr look_for_cycles(const Reachable& reachable, Check check, bool times_progress) {
+    HaltPtr doubt;
+    const auto ask = [&](const CycleQuery& query, std::optional<std::uint32_t> clause) {
+      const CycleResult result = find_cycle(reachable, machine_, query, budget_,
+                                            [&](const Lasso& lasso) { return confirm(check, lasso, clause); });
+      if (result.verdict == CycleResult::Unconfirmed) between_ticks_.insert(check);
+      if (!doubt) doubt = result.doubt;
+    };
+    CycleQuery query{.lets_time_pass = check != Check::Zeno, .makes_progress = times_progress && check != Check::Zeno};
+    if (check == Check::Zeno) {
+      query.stays_in = [&](ConfigId config) { return machine_.any_lifetime(config, is_zero); };
+      query.takes_only = [&](ConfigId source, const Step& step) {
+        const auto at_once = [&](Atom mover) { return is_zero(machine_.lifetime(source, mover)); };
+        return step.move.kind == Move::Internal && std::ranges::all_of(step.move.movers, at_once);
+      };
+      ask(query, {});
+    } else if (check == Check::Settles) {
+      query.passes_through = [&](ConfigId config) { return !unmet(config).empty(); };
+      ask(query, {});
+    }
+    for (std::uint32_t clause = 0; check == Check::Liveness && is_open(check) && clause < machine_.clauses().size();
+         ++clause) {
+      query.stays_in = [&](ConfigId config) { return std::ranges::binary_search(unmet(config), clause); };
+      ask(query, clause);
+    }
+    return doubt;
+  }
+
+  // Records the failure if the path can be given times. `clause` is the one that stays false, if one does.
+  bool confirm(Check check, const Lasso& lasso, std::optional<std::uint32_t> clause) {
+    const auto path = schedule(machine_, lasso, check == Check::Zeno ? Pace::Instant : Pace::Advancing);
+    if (!path) {
+      for (const Step& step : lasso.loop) {
+        for (const Guard& guard : step.move.guards) stride_ = std::max(stride_, guard.bound);
+      }
+      return false;
+    }
+    Finding finding{Finding::Fails, nullptr, summary_of(check, clause.has_value()), replay(machine_, *path, budget_)};
+    Story& story = finding.story;
+    if (check == Check::Safety) story.text += halt_text(network_, *story.error);
+    if (check >= Check::Liveness && lasso.loop.empty()) {
+      story.text += "  then time passes for ever, and nothing happens\n";
+      story.end += std::min(devs::ticks_per_second(network_.program->decimals), time_inf - 1 - story.end);
+    }
+    if (check >= Check::Liveness) story.text += clause_text(lasso, clause);
+    findings_.by_check[check] = std::move(finding);
+    return true;
+  }
+
+  static std::string summary_of(Check check, bool stays_false) {
+    if (check == Check::Safety) return "this path ends in an error";
+    if (check == Check::Zeno) return "this path takes endless steps at one instant";
+    if (check == Check::Deadlock) return "after this path nothing is scheduled";
+    return stays_false ? "on this path an `accepting` stays false"
+                       : "on this path an `accepting` is false again and again";
+  }
+
+  std::string clause_text(const Lasso& lasso, std::optional<std::uint32_t> clause) {
+    const std::string cause = clause ? "this stays false" : "this is false in every turn";
+    for (const Step& step : lasso.loop) {
+      if (!clause && step.target && !unmet(*step.target).empty()) clause = unmet(*step.target)[0];
+    }
+    const auto [instance, function] = machine_.clauses()[clause.value_or(0)];
+    return halt_text(network_, {Halt::Undecided, cause, (*network_.program)[function].where, instance});
+  }
+
+  const Network& network_;
+  const VerifyOptions& options_;
+  Budget& budget_;
+  Machine machine_;
+  Horizons horizons_;
+  Findings findings_;
+  std::set<Check> between_ticks_;  // these fail over real time
+  Time stride_ = 1;                // any will do; one as long as the lifetimes makes few zones
+};
+
+}  // namespace
+
+Findings make_checks(const Slice& slice, const VerifyOptions& options, Budget& budget) {
+  return Checker(slice, options, budget).run();
+}
+
+}  // namespace devsc::explore

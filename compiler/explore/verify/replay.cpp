@@ -1,0 +1,124 @@
+#include "compiler/explore/verify/replay.h"
+
+#include <fmt/format.h>
+
+#include "compiler/explore/wording.h"
+
+namespace devsc::explore {
+namespace {
+
+class Narrator : private Readings {
+ public:
+  Narrator(const Machine& searched, const TimedPath& path, bool whole, Budget& budget)
+      : searched_(searched),
+        network_(searched.slice().network()),
+        path_(path),
+        whole_(whole),
+        machine_(searched.slice(), {.seed = 0, .replay = true, .whole = whole}, budget),
+        restarted_at_(machine_.components().count()) {
+    for (const auto* steps : {&path.stem, &path.loop}) {
+      for (const TimedStep& step : *steps) time_width_ = std::max(time_width_, time_text(network_, step.time).size());
+    }
+  }
+
+  // None if the path does not go as it did in the search.
+  std::optional<Story> tell() {
+    const auto take = [&](const TimedStep& step) { return follow(step); };
+    if (!std::ranges::all_of(path_.stem, take)) return std::nullopt;
+    if (!path_.loop.empty()) {
+      story_.text += path_.period == 0 ? "  then, for ever at this instant:\n"
+                                       : fmt::format("  then, from {}, every {}:\n", time_text(network_, path_.start),
+                                                     time_text(network_, path_.period));
+    }
+    if (!std::ranges::all_of(path_.loop, take)) return std::nullopt;
+    story_.end = std::max(now_, path_.start + path_.period);
+    if (!story_.error && config_) story_.error = machine_.acceptance(*config_).halt;
+    return std::move(story_);
+  }
+
+ private:
+  Time now(InstanceId /*reader*/, const Node& /*at*/) override { return now_; }
+  Time elapsed(Atom atom, const Node& /*at*/) override { return now_ - restarted_at_[atom]; }
+
+  bool follow(const TimedStep& timed) {
+    now_ = timed.time;
+    Components& components = machine_.components();
+    components.set_script({timed.step.choices.data(), timed.step.choices.size()});
+    Move move = timed.step.move;
+    move.inputs = components.add(searched_.components().bag(move.inputs));
+    Step step;
+    const auto keep = [&](const Step& taken) { step = taken; };
+    config_ ? machine_.perform(*config_, move, *this, keep) : machine_.start(keep);
+    if ((step.halt == nullptr) != (timed.step.halt == nullptr) || (step.halt && step.halt->kind != Halt::Error))
+      return false;
+
+    story_.text += fmt::format("  {:>{}}  {}\n", time_text(network_, now_), time_width_, headline(move));
+    for (const Message& input : components.bag(move.inputs)) story_.events.push_back({now_, false, input});
+    for (const Message& output : components.bag(step.outputs)) story_.events.push_back({now_, true, output});
+    for (Atom atom = 0; step.target && atom < components.count(); ++atom) tell_changes(atom, machine_[*step.target]);
+    for (const Atom atom : step.restarted) restarted_at_[atom] = now_;
+    story_.error = step.halt;
+    config_ = step.target;
+    return true;
+  }
+
+  std::string headline(const Move& move) const {
+    if (move.kind == Move::Start) return "start";
+    const Components& components = machine_.components();
+    std::vector<std::string> parts;
+    for (const Message& input : components.bag(move.inputs)) {
+      parts.push_back("input " + message_text(network_, root_instance, false, input));
+    }
+    for (std::size_t mover = 0; mover < move.movers.size(); ++mover) {
+      const InstanceId instance = components.instance(move.movers[mover]);
+      std::vector<std::string> sent;
+      for (const Message& message : components.bag(mover < machine_.emitted().size() ? machine_.emitted()[mover] : 0)) {
+        sent.push_back(message_text(network_, instance, true, message));
+      }
+      parts.push_back(network_.path(instance) +
+                      (sent.empty() ? " steps" : fmt::format(" emits {}", fmt::join(sent, ", "))));
+    }
+    return fmt::to_string(fmt::join(parts, "; "));
+  }
+
+  void tell_changes(Atom atom, const Config& after) {
+    const Components& components = machine_.components();
+    if (config_ && machine_[*config_].states[atom] == after.states[atom]) return;
+    const InstanceId instance = components.instance(atom);
+    const Model& model = network_.model_of(instance);
+    const std::vector<Value>& variables = components[after.states[atom]].variables;
+    std::vector<std::string> changes;
+    for (std::size_t variable = 0; variable < variables.size(); ++variable) {
+      if (config_ && components[machine_[*config_].states[atom]].variables[variable] == variables[variable]) continue;
+      if (!whole_ && machine_.slice()[instance].state[variable].kept != Mask::All) continue;
+      const Field& field = model.fields[model.first_state + variable];
+      changes.push_back(field.name + " = " + value_text(network_, field.type, variables[variable]));
+    }
+    if (changes.empty()) return;
+    story_.text +=
+        fmt::format("  {:{}}    {}: {}\n", "", time_width_, network_.path(instance), fmt::join(changes, ", "));
+  }
+
+  const Machine& searched_;
+  const Network& network_;
+  const TimedPath& path_;
+  bool whole_;
+  Machine machine_;
+  std::size_t time_width_ = 0;
+  std::optional<ConfigId> config_;
+  Time now_ = 0;
+  std::vector<Time> restarted_at_;
+  Story story_;
+};
+
+}  // namespace
+
+Story replay(const Machine& searched, const TimedPath& path, Budget& budget) {
+  // What was left out of the search may overflow on the way. Then the path is told without it.
+  for (const bool whole : {true, false}) {
+    if (std::optional<Story> story = Narrator(searched, path, whole, budget).tell()) return std::move(*story);
+  }
+  throw std::logic_error("a path that the search found cannot be replayed");
+}
+
+}  // namespace devsc::explore

@@ -1,0 +1,24 @@
+// Runs a timed path through the model's whole code, to tell it with every variable and value in place.
+#pragma once
+
+#include "compiler/explore/verify/schedule.h"
+
+namespace devsc::explore {
+
+struct RootEvent {
+  Time time;
+  bool output;
+  Message message;
+};
+
+struct Story {
+  std::string text;  // a line for each step, and under it what changed
+  std::vector<RootEvent> events;
+  Time end = 0;
+  HaltPtr error;  // that of the last step, or of an `accepting` after it
+};
+
+// `searched` is the machine that the path was found in.
+Story replay(const Machine& searched, const TimedPath& path, Budget& budget);
+
+}  // namespace devsc::explore

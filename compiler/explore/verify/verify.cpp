@@ -1,0 +1,80 @@
+// Writes the verdict and the witness.
+#include "compiler/explore/verify.h"
+
+#include <fmt/core.h>
+
+#include "compiler/explore/verify/checks.h"
+#include "compiler/explore/wording.h"
+#include "compiler/ir/signature.h"
+#include "compiler/ir/wire.h"
+#include "runtime/data/segment_writer.h"
+
+namespace devsc::explore {
+namespace {
+
+constexpr std::array verdict_names{"holds", "fails", "not made, as the model has no `accepting`", "cannot decide",
+                                   "not finished"};
+
+const char* name_of(Check check) { return check_names[static_cast<std::size_t>(check)]; }
+
+void write_witness(const Network& network, const Story& story, devs::OutputFile& file) {
+  const Signature signature(network);
+  devs::SegmentWriter writer(file, signature.info());
+  for (const auto& [time, output, message] : story.events) {
+    const std::vector<Word> value = encode(network.port({root_instance, output, message.port}).type, message.value);
+    const devs::Message written{message.port, message.index, value.data()};
+    output ? writer.output(time, written) : writer.input(time, written);
+  }
+  writer.null_event(story.end);
+  file.commit();
+}
+
+std::string text_of(const Network& network, const Findings& findings, const std::string& left_out) {
+  std::string verdicts, details;
+  std::set<std::string> doubts;
+  for (const auto& [check, finding] : findings.by_check) {
+    verdicts += fmt::format("{}: {}\n", name_of(check), verdict_names[finding.verdict]);
+    if (finding.verdict == Finding::Fails) {
+      details += fmt::format("\n{}: {}\n{}", name_of(check), finding.summary, finding.story.text);
+    } else if (finding.doubt) {
+      if (const std::string doubt = halt_text(network, *finding.doubt); doubts.insert(doubt).second)
+        details += "\n" + doubt;
+    }
+  }
+  return fmt::format("{}searched {} state{}{}\n{}", verdicts, findings.states, findings.states == 1 ? "" : "s",
+                     left_out.empty() ? "" : ", leaving out " + left_out, details);
+}
+
+}  // namespace
+
+devs::ExitStatus verify(const Network& network, const VerifyOptions& options) {
+  // Opened first, so that a bad path is not found only after a long search.
+  std::optional<devs::OutputFile> witness;
+  if (!options.witness.empty()) witness.emplace(options.witness);
+
+  Findings findings;
+  std::string left_out;
+  const HaltPtr limit = within_limits([&] {
+    Budget budget(options.max_states);
+    const Slice slice(network, Purpose::Verify);
+    left_out = slice.left_out();
+    findings = make_checks(slice, options, budget);
+  });
+  for (const Check check : limit ? options.checks : std::set<Check>())
+    findings.by_check[check] = {Finding::Undecided, limit};
+
+  devs::OutputFile out("-");
+  out.write(text_of(network, findings, left_out));
+  out.commit();
+  auto status = devs::ExitStatus::Done;
+  for (const auto& [check, finding] : findings.by_check) {
+    if (finding.verdict == Finding::Fails) {
+      if (witness) write_witness(network, finding.story, *witness);
+      return devs::ExitStatus::Refuted;
+    }
+    if (finding.verdict != Finding::Holds && finding.verdict != Finding::NotMade) status = devs::ExitStatus::Undecided;
+  }
+  return status;
+}
+
+}  // namespace devsc::explore

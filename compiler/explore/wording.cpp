@@ -1,0 +1,37 @@
+#include "compiler/explore/wording.h"
+
+#include <fmt/core.h>
+
+#include "compiler/ir/wire.h"
+
+namespace devsc::explore {
+
+std::string time_text(const Network& network, Time time) { return value_text(network, time_type, Value::of_int(time)); }
+
+std::string value_text(const Network& network, Type type, const Value& value) {
+  return to_text(type, value, type == string_type ? devs::Style::Json : devs::Style::Str, network.program->decimals);
+}
+
+std::string message_text(const Network& network, InstanceId instance, bool output, const Message& message) {
+  const Endpoint port{instance, output, message.port, message.index};
+  const Type type = network.port(port).type;
+  return network.port_name(port) + (type != nullptr ? "(" + value_text(network, type, message.value) + ")" : "");
+}
+
+std::string halt_text(const Network& network, const Halt& halt) {
+  if (!halt.where.file) return halt.cause + "\n";
+  const Sources& sources = *network.program->sources;
+  return fmt::format("{}: {}{}{}\n{}", sources.position(halt.where), halt.kind == Halt::Error ? "error: " : "",
+                     halt.cause, halt.instance ? " (in " + network.path(halt.instance) + ")" : "",
+                     sources.excerpt(halt.where));
+}
+
+HaltPtr needs_part_of_a_tick(const Network& network, const std::string& finding) {
+  return std::make_shared<Halt>(
+      Halt{Halt::Undecided,
+           fmt::format("{} only if a step comes between two ticks of {}; write a finer `resolution`", finding,
+                       time_text(network, 1)),
+           network.model_of(root_instance).where});
+}
+
+}  // namespace devsc::explore

@@ -1,0 +1,162 @@
+#include "compiler/explore/zones/moves.h"
+
+namespace devsc::explore {
+
+// One walk through the cases of who is imminent. The guards of `move_` say which case it is in.
+class Moves::Split {
+ public:
+  Split(const Moves& moves, ConfigId config, const Zone& zone, const Visit& visit)
+      : moves_(moves), network_(moves.machine_.slice().network()), visit_(visit) {
+    for (const Atom clock : zone.clocks()) {
+      if (clock == moves.machine_.components().count()) break;
+      const Lifetime lifetime = moves.machine_.lifetime(config, clock);
+      if (!lifetime.is_window() && lifetime.is_bounded() && zone.can_reach(clock, lifetime.hi)) {
+        due_.push_back({clock, lifetime.hi});
+      }
+    }
+  }
+
+  void select(InstanceId instance, const Zone& zone) {
+    const std::span<const Due> due = due_below(instance);
+    if (due.empty()) return;
+    // Where only one can be imminent, it is the choice at every level.
+    if (due.size() == 1) {
+      move_.movers = {due[0].atom};
+      return if_imminent(due[0], zone, [&](Zone& part) { visit_(move_, part); });
+    }
+    const Level& level = moves_.levels_.at(instance);
+    std::vector<const SelectRule*> rules;
+    for (const SelectRule& rule : level.rules) {
+      const auto may_be_imminent = [&](InstanceId child) { return !due_below(child).empty(); };
+      if (std::ranges::all_of(rule.imminent, may_be_imminent)) rules.push_back(&rule);
+    }
+    try_rules(level, rules, 0, zone);
+  }
+
+  void imminent_sets(BagId inputs, Zone zone) {
+    move_.kind = inputs != 0 ? Move::Input : Move::Internal;
+    move_.inputs = inputs;
+    extend_set(0, zone);
+  }
+
+ private:
+  struct Due {
+    Atom atom;
+    Time lifetime;
+  };
+
+  std::span<const Due> due_below(InstanceId instance) const {
+    const auto from = [&](InstanceId id) {
+      return std::ranges::lower_bound(due_, moves_.machine_.components().first_atom(id), {}, &Due::atom);
+    };
+    return {from(instance), from(network_[instance].end)};
+  }
+
+  void if_imminent(const Due& due, const Zone& zone, const auto& then) {
+    if (!zone.can_reach(due.atom, due.lifetime)) return;
+    Zone part = zone;
+    part.at_least(due.atom, due.lifetime);
+    const std::size_t guards = move_.guards.size();
+    move_.guards.push_back({due.atom, Guard::AtLeast, due.lifetime});
+    then(part);
+    forget_guards(guards);
+  }
+
+  bool rule_out(const Due& due, Zone& zone) {
+    move_.guards.push_back({due.atom, Guard::Below, due.lifetime});
+    return moves_.grain_ == Grain::RealTime ? zone.below(due.atom, due.lifetime)
+                                            : zone.at_most(due.atom, due.lifetime - 1);
+  }
+
+  void forget_guards(std::size_t kept) { move_.guards.erase(move_.guards.begin() + kept, move_.guards.end()); }
+
+  // `rules` are those that agree with the case so far, which covers the children before `next`.
+  void try_rules(const Level& level, const std::vector<const SelectRule*>& rules, std::size_t next, const Zone& zone) {
+    if (rules.empty()) return select_without_rule(level, zone);
+    while (next < level.children.size() && due_below(level.children[next]).empty()) ++next;
+    if (next == level.children.size()) return select(rules[0]->winner, zone);
+    const InstanceId child = level.children[next];
+    std::vector<const SelectRule*> with, without;
+    for (const SelectRule* rule : rules)
+      (std::ranges::binary_search(rule->imminent, child) ? with : without).push_back(rule);
+
+    const std::size_t guards = move_.guards.size();
+    Zone rest = zone;
+    const auto split_off = [&](const Due& due) {
+      if_imminent(due, rest, [&](const Zone& part) { try_rules(level, with, next + 1, part); });
+      return rule_out(due, rest);
+    };
+    if (std::ranges::all_of(due_below(child), split_off)) try_rules(level, without, next + 1, rest);
+    forget_guards(guards);
+  }
+
+  void select_without_rule(const Level& level, Zone zone) {
+    const std::size_t guards = move_.guards.size();
+    for (const InstanceId child : level.children) {
+      select(child, zone);
+      if (!level.any && !std::ranges::all_of(due_below(child), [&](const Due& due) { return rule_out(due, zone); }))
+        break;
+    }
+    forget_guards(guards);
+  }
+
+  void extend_set(std::size_t next, Zone& zone) {
+    const std::size_t guards = move_.guards.size();
+    const std::size_t movers = move_.movers.size();
+    for (; next < due_.size(); ++next) {
+      const Due& due = due_[next];
+      if (!zone.can_reach(due.atom, due.lifetime)) continue;
+      if (zone.can_be_below(due.atom, due.lifetime)) {
+        Zone part = zone;
+        if (rule_out(due, part)) extend_set(next + 1, part);
+        move_.guards.pop_back();
+      }
+      zone.at_least(due.atom, due.lifetime);
+      move_.guards.push_back({due.atom, Guard::AtLeast, due.lifetime});
+      move_.movers.push_back(due.atom);
+    }
+    if (!move_.movers.empty() || move_.inputs != 0) visit_(move_, zone);
+    move_.movers.resize(movers);
+    forget_guards(guards);
+  }
+
+  const Moves& moves_;
+  const Network& network_;
+  const Visit& visit_;
+  std::vector<Due> due_;  // those that are imminent somewhere in the zone
+  Move move_;
+};
+
+Moves::Moves(const Machine& machine, Grain grain, bool all_ties) : machine_(machine), grain_(grain) {
+  const Network& network = machine.slice().network();
+  for (InstanceId id = root_instance; id != network[root_instance].end; id = InstanceId(id.index() + 1)) {
+    if (network.model_of(id).atomic) continue;
+    const auto found = network.selections.find(id);
+    const Selection selection = found != network.selections.end() ? found->second : Selection();
+    levels_[id] = {network.children_in_tie_order(id), selection.rules,
+                   selection.any || (all_ties && !selection.has_list)};
+  }
+}
+
+void Moves::for_each_internal(ConfigId config, const Zone& zone, const Visit& visit) const {
+  if (machine_[config].stopped) return;
+  Split split(*this, config, zone, visit);
+  if (machine_.slice().whole().parallel) return split.imminent_sets(0, zone);
+  split.select(root_instance, zone);
+  for (Atom atom = 0; atom < machine_.components().count(); ++atom) {
+    const Lifetime lifetime = machine_.lifetime(config, atom);
+    if (!lifetime.is_window() || (lifetime.lo > 0 && !zone.can_reach(atom, lifetime.lo))) continue;
+    Zone part = zone;
+    if (lifetime.lo > 0) part.at_least(atom, lifetime.lo);
+    visit({Move::Internal, {atom}, 0, {{atom, Guard::AtLeast, lifetime.lo}}}, part);
+  }
+}
+
+void Moves::for_each_with_inputs(ConfigId config, const Zone& zone, BagId inputs, const Visit& visit) const {
+  if (machine_[config].stopped) return;
+  if (machine_.slice().whole().parallel) return Split(*this, config, zone, visit).imminent_sets(inputs, zone);
+  Zone whole = zone;
+  visit({Move::Input, {}, inputs}, whole);
+}
+
+}  // namespace devsc::explore

@@ -1,0 +1,75 @@
+#include "compiler/explore/zones/reachable.h"
+
+#include <algorithm>
+
+namespace devsc::explore {
+
+HaltPtr within_limits(const std::function<void()>& search) {
+  static const HaltPtr out_of_memory = std::make_shared<Halt>(
+      Halt{Halt::Limit, "the search ran out of memory; bound the counters and lists that behaviour depends on"});
+  try {
+    search();
+    return nullptr;
+  } catch (const LimitReached& limit) {
+    return std::make_shared<Halt>(Halt{Halt::Limit, limit.what()});
+  } catch (const std::bad_alloc&) {
+    return out_of_memory;
+  }
+}
+
+Step ZoneGraph::step_at(const Store& store, Arrival arrival) {
+  // The steps after it may be beyond the search's limits, so they are not even made.
+  struct Found {
+    Step step;
+  };
+  const Visit visit = [&](const Step& step, const State* /*next*/) {
+    if (arrival.ordinal-- == 0) throw Found{step};
+  };
+  try {
+    arrival.source == no_node ? start(visit) : expand(store.state(arrival.source), visit);
+  } catch (Found& found) {
+    return std::move(found.step);
+  }
+  throw std::logic_error("a state has lost one of its steps");
+}
+
+void Reachable::search(Budget& budget, const Observer& observer) {
+  Arrival arrival;
+  bool gives_up = false;
+  const ZoneGraph::Visit visit = [&](const Step& step, const State* next) {
+    const Arrival here = arrival;
+    ++arrival.ordinal;
+    if (next != nullptr) {
+      const auto [node, is_new] = store_.add(*next, here);
+      if (!is_new) return;
+      budget.admit(node, budget.max_states());
+      if (observer.on_state) observer.on_state(node);
+    } else if (step.halt->kind == Halt::Error) {
+      if (observer.on_error) observer.on_error(here.source, step);
+    } else {
+      if (!doubt_) doubt_ = step.halt;
+      gives_up = gives_up || step.halt->kind == Halt::Limit;
+    }
+  };
+  const HaltPtr limit = within_limits([&] {
+    graph_.start(visit);
+    for (NodeId node = 0; node < store_.size(); ++node) {
+      if (gives_up || (observer.has_seen_enough && observer.has_seen_enough())) return;
+      arrival = {node, 0};
+      if (!store_.is_covered(node)) graph_.expand(store_.state(node), visit);
+    }
+    finished_ = !gives_up;
+  });
+  if (limit) budget.allow_overdraft();
+  if (!doubt_) doubt_ = limit;
+}
+
+std::vector<Step> Reachable::path_to(NodeId node) const {
+  std::vector<Step> path;
+  for (; node != no_node; node = store_.arrival(node).source)
+    path.push_back(graph_.step_at(store_, store_.arrival(node)));
+  std::ranges::reverse(path);
+  return path;
+}
+
+}  // namespace devsc::explore

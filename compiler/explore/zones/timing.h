@@ -1,0 +1,50 @@
+// Ties zones to lifetimes: which clocks matter in a configuration, how far, and what code may read from them.
+//
+// Until its next restart a clock is compared only with its own lifetime, so that is its exact LU bound. The exception
+// is `elapsed`. A clock that is read is kept exact up to a horizon, which grows when a reading turns out to need it.
+#pragma once
+
+#include "compiler/explore/machine/machine.h"
+#include "compiler/explore/zones/zone.h"
+
+namespace devsc::explore {
+
+// A horizon has grown, so every zone found so far is too coarse and the search must begin again.
+struct HorizonMoved {};
+
+class Horizons {
+ public:
+  enum Start { Nowhere, Everywhere };
+
+  Horizons(const Slice& slice, Start start);
+  Time of(InstanceId instance) const { return by_model_[network_[instance].model.index()]; }
+  void extend(InstanceId instance, Wide past);
+
+ private:
+  const Network& network_;
+  std::vector<Time> by_model_;
+};
+
+class Timing {
+ public:
+  Timing(const Machine& machine, Horizons& horizons) : machine_(machine), horizons_(horizons) {}
+
+  // The search's own clock, which steps that are `progress` restart.
+  Atom watch() const { return machine_.components().count(); }
+
+  // Throws LimitReached. `own` is how the search uses its watch, if it does.
+  ClockUses uses(ConfigId config, std::optional<ClockUse> own = {}) const;
+  // The zone just after a step that was taken in `before`.
+  Zone after(const Step& step, const Zone& before, const ClockUses& uses) const;
+
+  // The one value that the clock has in the zone. Throws a Halt if it has several, or HorizonMoved.
+  Time read_elapsed(ConfigId config, const Zone& zone, Atom atom, const Node& at) const;
+
+ private:
+  std::optional<ClockUse> use_of(ConfigId config, Atom atom) const;
+
+  const Machine& machine_;
+  Horizons& horizons_;
+};
+
+}  // namespace devsc::explore

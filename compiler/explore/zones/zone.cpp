@@ -1,0 +1,111 @@
+#include "compiler/explore/zones/zone.h"
+
+#include <algorithm>
+
+namespace devsc::explore {
+namespace {
+
+constexpr Bound unbounded = Bound{1} << 100;
+
+constexpr Bound weak(Wide constant) { return 2 * constant + 1; }
+constexpr Bound strict(Wide constant) { return 2 * constant; }
+constexpr Wide constant_of(Bound bound) { return bound >> 1; }
+constexpr Bound plus(Bound a, Bound b) { return a == unbounded || b == unbounded ? unbounded : a + b - ((a | b) & 1); }
+
+bool exceeds(Wide constant, Time limit) { return limit != time_inf && constant > limit; }
+
+}  // namespace
+
+std::size_t Zone::number_of(Atom clock) const {
+  const auto found = std::lower_bound(clocks_.begin(), clocks_.end(), clock);
+  return found != clocks_.end() && *found == clock ? found - clocks_.begin() + 1 : 0;
+}
+
+Range Zone::range(Atom clock) const {
+  const std::size_t number = number_of(clock);
+  if (number == 0) return {};
+  Range found{-constant_of(at(0, number))};
+  if (at(number, 0) != unbounded) found.hi = constant_of(at(number, 0));
+  return found;
+}
+
+bool Zone::can_reach(Atom clock, Time value) const { return at(number_of(clock), 0) >= weak(value); }
+bool Zone::can_be_below(Atom clock, Time value) const { return at(0, number_of(clock)) > weak(-Wide{value}); }
+
+bool Zone::at_least(Atom clock, Time value) { return constrain(0, number_of(clock), weak(-Wide{value})); }
+bool Zone::at_most(Atom clock, Time value) { return constrain(number_of(clock), 0, weak(value)); }
+bool Zone::below(Atom clock, Time value) { return constrain(number_of(clock), 0, strict(value)); }
+
+bool Zone::constrain(std::size_t row, std::size_t column, Bound bound) {
+  if (bound >= at(row, column)) return true;
+  if (plus(bound, at(column, row)) < weak(0)) return false;
+  for (std::size_t from = 0; from < size(); ++from) {
+    const Bound to_column = plus(at(from, row), bound);
+    if (to_column >= at(from, column)) continue;
+    for (std::size_t to = 0; to < size(); ++to) at(from, to) = std::min(at(from, to), plus(to_column, at(column, to)));
+  }
+  return true;
+}
+
+void Zone::close() {
+  for (std::size_t via = 0; via < size(); ++via) {
+    for (std::size_t from = 0; from < size(); ++from) {
+      const Bound first = at(from, via);
+      if (first == unbounded || from == via) continue;
+      for (std::size_t to = 0; to < size(); ++to) at(from, to) = std::min(at(from, to), plus(first, at(via, to)));
+    }
+  }
+}
+
+Zone Zone::carried_over(const ClockUses& uses, std::span<const Atom> restarted) const {
+  Clocks clocks;
+  Few<std::size_t, 13> sources{0};
+  for (const ClockUse& use : uses) {
+    const bool is_zero = std::ranges::binary_search(restarted, use.clock);
+    clocks.push_back(use.clock);
+    sources.push_back(is_zero ? 0 : number_of(use.clock));
+    if (!is_zero && sources.back() == 0) throw std::logic_error("a clock that was dropped is needed again");
+  }
+  std::vector<Bound> bounds;
+  bounds.reserve(sources.size() * sources.size());
+  for (const std::size_t row : sources) {
+    for (const std::size_t column : sources) bounds.push_back(at(row, column));
+  }
+  return {std::move(clocks), std::move(bounds)};
+}
+
+void Zone::let_time_pass(const ClockUses& uses) {
+  for (std::size_t row = 1; row < size(); ++row) {
+    Bound latest = unbounded;
+    for (std::size_t other = 1; other < size(); ++other) {
+      const Time ceiling = uses[other - 1].ceiling;
+      if (ceiling != time_inf) latest = std::min(latest, plus(at(row, other), weak(ceiling)));
+    }
+    at(row, 0) = latest;
+  }
+}
+
+void Zone::extrapolate(const ClockUses& uses) {
+  bool changed = false;
+  const auto widen = [&](Bound& bound, Bound wider) {
+    changed = changed || bound != wider;
+    bound = wider;
+  };
+  const auto past_upper = [&](std::size_t clock) { return exceeds(-constant_of(at(0, clock)), uses[clock - 1].upper); };
+  for (std::size_t row = 1; row < size(); ++row) {
+    const ClockUse& use = uses[row - 1];
+    const bool past_lower = exceeds(-constant_of(at(0, row)), use.lower);
+    const auto is_idle = [&](Bound bound) { return past_lower || exceeds(constant_of(bound), use.lower); };
+    if (is_idle(at(row, 0))) widen(at(row, 0), use.ceiling == time_inf ? unbounded : weak(use.ceiling));
+    for (std::size_t column = 1; column < size(); ++column) {
+      if (column != row && (is_idle(at(row, column)) || past_upper(column))) widen(at(row, column), unbounded);
+    }
+  }
+  for (std::size_t column = 1; column < size(); ++column) {
+    const Time upper = uses[column - 1].upper;
+    if (past_upper(column)) widen(at(0, column), upper == never_compared ? weak(0) : strict(-Wide{upper}));
+  }
+  if (changed) close();
+}
+
+}  // namespace devsc::explore

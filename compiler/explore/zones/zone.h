@@ -1,0 +1,76 @@
+// A convex set of clock values over real time, as a canonical difference-bound matrix.
+#pragma once
+
+#include <span>
+
+#include "compiler/explore/machine/step.h"
+
+namespace devsc::explore {
+
+// Wide enough that sums of times never overflow.
+using Wide = __int128_t;
+
+// "< c" is 2c and "<= c" is 2c + 1, so that the tighter of two bounds is the smaller number.
+using Bound = Wide;
+
+inline constexpr Time never_compared = -1;
+
+// What is asked of one clock until it is next restarted. `time_inf` in `lower` or `upper` keeps it exact.
+struct ClockUse {
+  Atom clock;
+  Time lower;    // the largest c in a test "clock >= c"
+  Time upper;    // the largest c in a test "clock <= c"
+  Time ceiling;  // time cannot take it past this
+};
+using ClockUses = Few<ClockUse, 12>;
+
+// The ends of a clock's interval, whether or not it includes them.
+struct Range {
+  Wide lo = 0;
+  std::optional<Wide> hi = {};
+
+  bool is_point() const { return hi == lo; }
+};
+
+class Zone {
+ public:
+  using Clocks = Few<Atom, 12>;
+
+  Zone() = default;
+  Zone(Clocks clocks, std::vector<Bound> bounds) : clocks_(std::move(clocks)), bounds_(std::move(bounds)) {}
+
+  // Only these are kept; any other clock may have any value.
+  const Clocks& clocks() const { return clocks_; }
+  const std::vector<Bound>& bounds() const { return bounds_; }
+
+  Range range(Atom clock) const;
+  bool can_reach(Atom clock, Time value) const;
+  bool can_be_below(Atom clock, Time value) const;
+
+  // These return false, and change nothing, if no value would be left.
+  bool at_least(Atom clock, Time value);
+  bool at_most(Atom clock, Time value);
+  bool below(Atom clock, Time value);
+
+  // The zone of `uses`, in which `restarted` are 0. Both are in order.
+  Zone carried_over(const ClockUses& uses, std::span<const Atom> restarted) const;
+  // These two take the zone's own clocks.
+  void let_time_pass(const ClockUses& uses);
+  // Adds only values that can do no more than one already there can (Extra+ LU), which makes zones finitely many.
+  void extrapolate(const ClockUses& uses);
+
+ private:
+  std::size_t size() const { return clocks_.size() + 1; }
+  // The bound on clock `row` minus clock `column`. Number 0 is always zero.
+  Bound& at(std::size_t row, std::size_t column) { return bounds_[row * size() + column]; }
+  Bound at(std::size_t row, std::size_t column) const { return bounds_[row * size() + column]; }
+  // 0 if it is not kept.
+  std::size_t number_of(Atom clock) const;
+  bool constrain(std::size_t row, std::size_t column, Bound bound);
+  void close();
+
+  Clocks clocks_;
+  std::vector<Bound> bounds_ = {1};
+};
+
+}  // namespace devsc::explore
