@@ -37,7 +37,10 @@ std::string_view CellReader::with_decimal_point(std::string_view number, Kind ki
   if (!comma_allowed_) return number;
   const bool grouped = may_group_thousands(number, '.');
   if (kind == Kind::Int && (grouped || may_group_thousands(number, ','))) throw ambiguous(number);
-  if (grouped && doubtful_.empty()) doubtful_ = number;
+  if (grouped && doubtful_.empty()) {
+    doubtful_ = number;
+    warning_ = "the point in " + backticked(number) + " is read as a decimal point, not as a thousands separator";
+  }
   const bool comma = std::ranges::count(number, ',') == 1 && number.find('.') == std::string_view::npos;
   comma_seen_ |= comma;
   if (comma_seen_ && !doubtful_.empty()) throw ambiguous(doubtful_);

@@ -17,7 +17,8 @@ class CellReader {
   void read(const TypeInfo* type, std::string_view cell, std::vector<Word>& out);
   Time read_time(std::string_view cell);
 
-  std::optional<std::string> take_warning() { return scalars_.take_warning(); }
+  // What to say about the cells read since the last call. Each kind of warning is given once.
+  std::optional<std::string> take_warning() { return warning_ ? std::exchange(warning_, {}) : scalars_.take_warning(); }
 
  private:
   std::string_view with_decimal_point(std::string_view number, Kind kind);
@@ -27,6 +28,7 @@ class CellReader {
   bool comma_seen_ = false;
   std::string doubtful_;  // the first number such as 1.234, whose point may group thousands
   std::string respelled_;
+  std::optional<std::string> warning_;
 };
 
 // The value of an option such as --until: a whole number of ticks that is not negative, or `inf`. Throws InputError.

@@ -152,6 +152,12 @@ TEST(Load, WarnsOfALikelyMisspelledColumn) {
                "a.csv:1: warning: the column `sise` is ignored, and the field `size`");
 }
 
+TEST(Load, WarnsOfAPointThatMayGroupThousands) {
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(loaded("a.csv", grid, "1;2\n1.200;3\n"), "[[1,2],[1.2,3]]");
+  EXPECT_HOLDS(testing::internal::GetCapturedStderr(), "a.csv:2: warning: the point in `1.200` is read as a decimal");
+}
+
 TEST(Load, ReadsAGridWithAnySeparator) {
   for (const char* contents : {"1.5,2\n3\n", "1,5;2\n3;\n", "\n1.5\t2\r3"}) {
     EXPECT_EQ(loaded("a.csv", grid, contents), "[[1.5,2],[3]]") << contents;

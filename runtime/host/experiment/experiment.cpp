@@ -70,10 +70,11 @@ class Experiment {
     std::vector<Setting> swept;
     for (const Axis& axis : plan_.axes()) swept.push_back({axis.name, axis.at(plan_.point_of(run)).argument});
     return "note: this was run " + grouped(run + 1) + " of " + grouped(plan_.runs()) + "; to replay it:\n  " +
-           replay_command(own_command_line(), swept, plan_.replication_of(run)) + "\n";
+           replay_command(command_line_, swept, plan_.replication_of(run)) + "\n";
   }
 
   const Plan& plan_;
+  const std::vector<std::string> command_line_ = own_command_line();
   std::unique_ptr<OutputFile> table_file_;
   std::unique_ptr<OutputFile> report_file_;
   std::unique_ptr<OutputFile> plot_file_;

@@ -3,14 +3,14 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const main = document.querySelector("main");
-const palette = ["#2563b0", "#e0701a", "#2e9460", "#c73e4d", "#7d5bbe", "#1a9bb0", "#b08f1a", "#c2579b", "#5c6b7a"];
+const palette = ["#2563b0", "#e0701a", "#2e9460", "#c73e4d", "#7d5bbe", "#1a9bb0", "#b08f1a", "#c2579b", "#7a9a1e"];
 
 const chartStyle = {
   legend: "never",
   axisLineColor: "#c5ccd6",
   gridLineColor: "#d5dae1",
   highlightCircleSize: 0,
-  rightGap: 24,
+  rightGap: 42,
 };
 
 function element(tag, properties = {}, ...children) {

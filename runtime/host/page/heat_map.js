@@ -3,7 +3,13 @@
 const leastStrip = 25; // a one-dimensional array that is shorter reads better as charts
 const largestGrid = 1 << 22;
 const sliderSteps = 1000;
-const ramp = [[244, 246, 249], [253, 200, 110], [226, 96, 42], [128, 24, 64], [30, 16, 60]];
+const ramp = [
+  [244, 246, 249],
+  [253, 200, 110],
+  [226, 96, 42],
+  [128, 24, 64],
+  [30, 16, 60],
+];
 const memberColours = ["#dfe6ee", "#e0701a", "#3b4656", "#2e9460", "#2563b0", ...palette.slice(3)];
 
 // The arrays worth a heat map, each with its components' places.
@@ -115,7 +121,9 @@ function addHeatMap(parent, grid, onPick) {
   const names = grid.cells[0].component.variables.map((variable) => variable.name);
   const size = grid.flat ? counted(grid.width, "component") : `${grid.height} × ${grid.width}`;
   const hint = element("span", { className: "hint" }, `${size}; click one for its history`);
-  const controls = element("div", { className: "controls" }, choice(names, choose), playButton(slider, redraw), slider, clock);
-  parent.append(element("section", { className: "card" }, element("h3", {}, grid.name, hint), controls, canvas, legend));
+  const heading = element("h3", {}, grid.name, hint);
+  const controls = element("div", { className: "controls" });
+  controls.append(choice(names, choose), playButton(slider, redraw), slider, clock);
+  parent.append(element("section", { className: "card" }, heading, controls, canvas, legend));
   choose(0);
 }

@@ -35,7 +35,10 @@ function describeEvents(chart, component, x) {
     .sort((a, b) => (a.key === "transition") - (b.key === "transition"))
     .flatMap(({ key, prefix }) => {
       const track = component.lane[key];
-      return eventsBetween(track, chart, x - 5, x + 5).map((at) => ({ time: track.times[at], text: prefix + track.texts[at] }));
+      return eventsBetween(track, chart, x - 5, x + 5).map((at) => ({
+        time: track.times[at],
+        text: prefix + track.texts[at],
+      }));
     })
     .sort((a, b) => a.time - b.time);
   if (events.length === 0) return null;

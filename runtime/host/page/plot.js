@@ -28,7 +28,11 @@ function estimateText(estimate) {
 // The axis's values from left to right: by size if all are numbers, and otherwise evenly, as they were given.
 function placesOn(axis) {
   const numeric = axis.values.every((value) => Number.isFinite(value.number));
-  const places = axis.values.map(({ label, number }, position) => ({ label, position, x: numeric ? number : position }));
+  const places = axis.values.map(({ label, number }, position) => ({
+    label,
+    position,
+    x: numeric ? number : position,
+  }));
   return { numeric, places: places.sort((a, b) => a.x - b.x) };
 }
 
@@ -75,7 +79,10 @@ function drawReport(target, report, axis, lines) {
   ]);
   const [left, right] = [places[0].x, places.at(-1).x];
   const margin = numeric && left < right ? (right - left) / 25 : 0.5;
-  const namedTicks = { ticker: () => places.map(({ x, label }) => ({ v: x, label: asHtml(label) })), axisLabelWidth: 90 };
+  const namedTicks = {
+    ticker: () => places.map(({ x, label }) => ({ v: x, label: asHtml(label) })),
+    axisLabelWidth: 90,
+  };
   const chart = new Dygraph(target, rows, {
     ...chartStyle,
     labels: ["x", ...lines.map((_, index) => `line ${index}`)],
@@ -89,15 +96,18 @@ function drawReport(target, report, axis, lines) {
     xlabel: asHtml(withUnit(axis.name, numeric ? axis.unit : "")),
     dateWindow: [left - margin, right + margin],
     yRangePad: 12,
+    rightGap: 16,
     axes: {
-      x: numeric ? { axisLabelFormatter: (x) => formatNumber(x) } : namedTicks,
+      x: numeric ? { axisLabelFormatter: (x) => formatNumber(x), pixelsPerLabel: 45 } : namedTicks,
       y: { axisLabelFormatter: (y) => formatNumber(y), axisLabelWidth: 60 },
     },
   });
   onHover(target, (pointer) => {
     const distance = (place) => Math.abs(chart.toDomXCoord(place.x) - pointer);
     const { label, position } = places.reduce((best, place) => (distance(place) < distance(best) ? place : best));
-    const values = lines.map((line) => `${line.label || report}: ${estimateText(estimateOf(line.points[position], report))}`);
+    const values = lines.map(
+      (line) => `${line.label || report}: ${estimateText(estimateOf(line.points[position], report))}`,
+    );
     return [axis.name ? `${axis.name} = ${label}` : label, ...values].join("\n");
   });
   return chart;
@@ -112,7 +122,8 @@ function drawAcross(across) {
   if (lines.length > 1) {
     plots.prepend(element("div", { className: "legend" }, ...lines.map((line) => swatch(line.colour, line.label))));
   }
-  if (allLines.length > mostLines) plots.prepend(notice(`only the first ${mostLines} of ${allLines.length} lines are drawn`));
+  if (allLines.length > mostLines)
+    plots.prepend(notice(`only the first ${mostLines} of ${allLines.length} lines are drawn`));
   // A chart takes its size when it is made, so all the cards are laid out first.
   const targets = reports.map((report) => addChartCard(grid, 280, withUnit(report, units.get(report))));
   charts = reports.map((report, index) => drawReport(targets[index], report, axes[across], lines));
@@ -120,15 +131,21 @@ function drawAcross(across) {
 
 function addTable() {
   const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-  const rows = data.points.slice(0, mostTableRows).map((point) =>
-    row("td", [
-      ...data.axes.map((axis, index) => axis.values[point.positions[index]].label),
-      ...reports.map((report) => estimateText(estimateOf(point, report))),
-    ]),
-  );
+  const rows = data.points
+    .slice(0, mostTableRows)
+    .map((point) =>
+      row("td", [
+        ...data.axes.map((axis, index) => axis.values[point.positions[index]].label),
+        ...reports.map((report) => estimateText(estimateOf(point, report))),
+      ]),
+    );
   const header = row("th", [...data.axes.map((axis) => axis.name), ...reports]);
-  main.append(element("h2", {}, "Estimates"), element("div", { className: "card" }, element("table", {}, header, ...rows)));
-  if (rows.length < data.points.length) main.append(notice(`the table has only the first ${mostTableRows} combinations`));
+  main.append(
+    element("h2", {}, "Estimates"),
+    element("div", { className: "card" }, element("table", {}, header, ...rows)),
+  );
+  if (rows.length < data.points.length)
+    main.append(notice(`the table has only the first ${mostTableRows} combinations`));
 }
 
 const made = data.points.reduce((sum, point) => sum + (point.estimates[0]?.n ?? 0), 0);
@@ -141,7 +158,17 @@ if (units.size === 0) main.append(notice("the model has no numeric reports to pl
 else if (made < data.runs) main.append(notice(`the experiment was interrupted after ${made} of ${data.runs} runs`));
 if (units.size > mostCharts) main.append(notice(`only the first ${mostCharts} of ${units.size} reports are shown`));
 if (axes.length > 1) {
-  main.append(element("label", { className: "controls" }, "Plot against", choice(axes.map((axis) => axis.name), drawAcross)));
+  main.append(
+    element(
+      "label",
+      { className: "controls" },
+      "Plot against",
+      choice(
+        axes.map((axis) => axis.name),
+        drawAcross,
+      ),
+    ),
+  );
 }
 main.append(plots);
 addTable();

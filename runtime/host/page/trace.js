@@ -50,7 +50,11 @@ function addTimeChart(target, rows, valueAxis, options) {
     labels: ["time", "value"],
     dateWindow: timeWindow,
     axes: {
-      x: { axisLabelFormatter: (place) => timeText(place * timeUnit.seconds, 12), pixelsPerLabel: 90, axisLabelWidth: 90 },
+      x: {
+        axisLabelFormatter: (place) => timeText(place * timeUnit.seconds, 12),
+        pixelsPerLabel: 90,
+        axisLabelWidth: 90,
+      },
       y: { axisLabelWidth: 110, ...valueAxis },
     },
     interactionModel: { ...Dygraph.defaultInteractionModel, dblclick: () => zoomAll(...wholeRun) },
@@ -103,7 +107,9 @@ function addSection(title, items, most, noun, draw) {
   histories.append(element("h2", {}, title));
   draw(items.slice(0, most));
   if (items.length <= most) return;
-  histories.append(element("p", { className: "hint" }, `The first ${most} of ${counted(items.length, noun)}; filter to see others.`));
+  histories.append(
+    element("p", { className: "hint" }, `The first ${most} of ${counted(items.length, noun)}; filter to see others.`),
+  );
 }
 
 function showHistories(filter) {
@@ -116,8 +122,11 @@ function showHistories(filter) {
   // What never changes comes last.
   variables.sort((a, b) => (a.variable.times.length === 1) - (b.variable.times.length === 1));
   addSection("Events", lanes, mostLanes, "lane", (shown) => addLanes(histories, shown));
-  addSection("State", variables, mostCharts, "variable", (shown) => shown.forEach((item, index) => addStateChart(histories, item, index)));
-  if (components.length === 0) histories.append(element("p", { className: "hint" }, "No component's path has that in it."));
+  addSection("State", variables, mostCharts, "variable", (shown) =>
+    shown.forEach((item, index) => addStateChart(histories, item, index)),
+  );
+  if (components.length === 0)
+    histories.append(element("p", { className: "hint" }, "No component's path has that in it."));
   moveCursor(null);
 }
 
@@ -128,8 +137,13 @@ const filter = element("input", { type: "search", placeholder: "Filter component
 filter.addEventListener("input", () => showHistories(filter.value.replaceAll(" ", "")));
 const grids = findGrids(data.components);
 for (const grid of grids.slice(0, mostHeatMaps)) addHeatMap(main, grid, (path) => showHistories((filter.value = path)));
-if (grids.length > mostHeatMaps) main.append(notice(`only the first ${mostHeatMaps} of ${grids.length} arrays have a heat map`));
+if (grids.length > mostHeatMaps)
+  main.append(notice(`only the first ${mostHeatMaps} of ${grids.length} arrays have a heat map`));
 
-const zoomHint = element("span", { className: "hint" }, "Drag to zoom, Shift-drag to pan, double-click to see the whole run.");
+const zoomHint = element(
+  "span",
+  { className: "hint" },
+  "Drag to zoom, Shift-drag to pan, double-click to see the whole run.",
+);
 main.append(element("div", { className: "controls" }, filter, zoomHint), histories);
 showHistories("");

@@ -15,10 +15,10 @@ namespace {
 
 constexpr std::size_t most_components = 70'000;
 constexpr std::size_t most_variables = 200'000;
-constexpr std::size_t most_lanes = 256;
+constexpr std::size_t most_lanes = 2'048;
 constexpr std::size_t changes_in_all = 1'000'000;
 constexpr std::size_t changes_in_one_track = 20'000;
-constexpr std::size_t events_in_all = 100'000;
+constexpr std::size_t events_in_all = 150'000;
 constexpr std::size_t events_in_one_track = 5'000;
 constexpr std::size_t longest_text = 240;
 
