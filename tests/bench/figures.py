@@ -1,0 +1,90 @@
+"""The costs that are not a model's speed against its twin: the library, start-up, scale and streaming."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from processes import CXX, Command, measure, race
+from workloads import HERE, Bench, checksums, require_equal
+
+MIB = 1 << 20
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    bound: float | None = None
+    detail: str = ""
+
+
+def ratio(name: str, ours: float, theirs: float, bound: float, unit: str = "s") -> Figure:
+    return Figure(name, ours / theirs, bound, f"{ours:.3f} {unit} against {theirs:.3f} {unit}")
+
+
+def yardstick(bench: Bench) -> Command:
+    """What a modeller who writes C++ waits for before each run."""
+    return [*CXX, HERE / "baseline" / "tandem.cpp", "-o", bench.scratch / "yardstick"]
+
+
+def library(bench: Bench) -> list[Figure]:
+    programs = [bench.scratch / "Library", bench.scratch / "Plain"]
+    for program in programs:
+        measure([bench.devsc, "build", HERE / "mm1.devs", "--model", program.name, "--cpu", "native", "-o", program])
+    ours, plain = race([[program, "--quiet", "--report", f"{program}.json"] for program in programs], bench.runs)
+    require_equal("library", *(checksums(program.with_suffix(".json")) for program in programs))
+    return [ratio("M/M/1 from the library / as plain models", ours.seconds, plain.seconds, 2)]
+
+
+def latency(bench: Bench) -> list[Figure]:
+    shop = HERE.parent.parent / "examples" / "shop.devs"
+    ours, compiler = race([[bench.devsc, "run", shop], yardstick(bench)], bench.runs)
+    return [ratio("devsc run shop.devs / g++ on tandem.cpp", ours.seconds, compiler.seconds, 0.5)]
+
+
+def million(bench: Bench) -> list[Figure]:
+    def build(side: int) -> Command:
+        program = bench.scratch / f"torus-{side}"
+        return [bench.devsc, "build", HERE / "torus.devs", "--set", f"side={side}", "-o", program]
+
+    large, small, compiler = race([build(1024), build(256), yardstick(bench)], min(bench.runs, 2))
+    # Every node is served several times by then, so the schedule has reached its working size.
+    running = measure([bench.scratch / "torus-1024", "--quiet", "--until", "5ms"])
+    return [
+        ratio("build a million components / g++ on tandem.cpp", large.seconds, compiler.seconds, 20),
+        ratio("build a million components / build 65,536", large.seconds, small.seconds, 20),
+        Figure("MiB to build a million components", large.peak_bytes / MIB, 2e9 / MIB),
+        Figure("bytes for each of them while running", running.peak_bytes / 1024**2, 128, "the whole process"),
+    ]
+
+
+def write_rows(path: Path, count: int) -> None:
+    with path.open("w") as file:
+        file.write("time,port,value\n")
+        file.writelines(f"{row // 1000}.{row % 1000:03},in,{row}\n" for row in range(count))
+
+
+def rows(bench: Bench) -> list[Figure]:
+    program, given, written = bench.scratch / "relay", bench.scratch / "in.csv", bench.scratch / "out.csv"
+    measure([bench.devsc, "build", HERE / "relay.devs", "--cpu", "native", "-o", program])
+    usages = []
+    for count in (500_000, 5_000_000):
+        write_rows(given, count)
+        usages += race([[program, "--quiet", "--input", given, "--output", written]], min(bench.runs, 3))
+        with written.open("rb") as file:
+            if sum(1 for _ in file) != count + 1:
+                sys.exit(f"rows: {count} rows went in, but another number came out")
+    few, many = usages
+    return [
+        ratio("memory for 5 million rows / for 500,000", many.peak_bytes / MIB, few.peak_bytes / MIB, 1.1, "MiB"),
+        Figure("million rows a second, in and out", 5 / many.seconds),
+    ]
+
+
+FIGURES: dict[str, Callable[[Bench], list[Figure]]] = {
+    "library": library,
+    "latency": latency,
+    "million": million,
+    "rows": rows,
+}

@@ -1,0 +1,77 @@
+"""Times compiled models beside hand-written C++ that does the same work."""
+
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from processes import CXX, measure, race
+
+HERE = Path(__file__).resolve().parent
+
+
+@dataclass(frozen=True)
+class Bench:
+    devsc: str
+    models: Path
+    scratch: Path
+    runs: int
+
+
+@dataclass(frozen=True)
+class Workload:
+    model: str
+    options: tuple[str, ...] = ()
+    twin_arguments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Timing:
+    compiling: float
+    ours: float
+    twin: float
+    systemc: float | None
+
+
+WORKLOADS = {
+    "tandem": Workload("tandem"),
+    "tandem-classic": Workload("tandem", ("--semantics", "classic")),
+    "torus": Workload("torus"),
+    "torus-classic": Workload("torus", ("--semantics", "classic")),
+    "life": Workload("life"),
+    **{
+        kind: Workload("devstone", ("--set", f"kind={kind}", "--set", f"width={size}"), (kind, str(size)))
+        for kind, size in [("LI", 400), ("HI", 300), ("HO", 300), ("HOmod", 40)]
+    },
+    "freight": Workload("freight"),
+    "sparse": Workload("sparse"),
+}
+
+
+def checksums(report: Path) -> list[str]:
+    return [str(value) for value in json.loads(report.read_text())["reports"].values()]
+
+
+def require_equal(name: str, ours: list[str], theirs: list[str]) -> None:
+    if ours != theirs:
+        sys.exit(f"{name}: the checksums differ: {ours} against {theirs}")
+
+
+def time_workload(bench: Bench, name: str, with_systemc: bool) -> Timing:
+    workload = WORKLOADS.get(name, Workload(name))
+    program, report = bench.scratch / "model", bench.scratch / "report.json"
+    twin = bench.scratch / f"twin-{workload.model}"
+    if not twin.exists():
+        measure([*CXX, bench.models / "baseline" / f"{workload.model}.cpp", "-o", twin])
+    model = bench.models / f"{workload.model}.devs"
+    compiling = measure([bench.devsc, "build", model, *workload.options, "--cpu", "native", "-o", program])
+    ours, theirs = race([[program, "--quiet", "--report", report], [twin, *workload.twin_arguments]], bench.runs)
+    require_equal(name, checksums(report), theirs.output.split())
+
+    systemc, source = None, bench.models / "systemc" / f"{name}.cpp"
+    if with_systemc and source.exists():
+        measure([*CXX, source, "-lsystemc", "-o", program])
+        peer = measure([program])
+        require_equal(f"{name} in SystemC", peer.output.split(), theirs.output.split())
+        systemc = peer.seconds
+    return Timing(compiling.seconds, ours.seconds, theirs.seconds, systemc)
