@@ -1,36 +1,34 @@
 #include "runtime/data/csv_parser.h"
 
-#include <csv.h>
-
 #include <algorithm>
+#include <new>
 
 #include "runtime/data/limits.h"
 #include "runtime/data/spelling.h"
 
 namespace devs {
 
-CsvParser::CsvParser(char separator, std::size_t first_line)
-    : parser_(std::make_unique<csv_parser>()), line_(first_line) {
-  csv_init(parser_.get(), CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-  csv_set_delim(parser_.get(), separator);
-  // The library grows its cell buffer by this much at a time, not by doubling.
-  csv_set_blk_size(parser_.get(), 1 << 16);
+CsvParser::CsvParser(char separator, std::size_t first_line) : line_(first_line) {
+  csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+  csv_set_delim(&parser_, separator);
 }
 
-CsvParser::~CsvParser() { csv_free(parser_.get()); }
+CsvParser::~CsvParser() { csv_free(&parser_); }
 
 void CsvParser::feed(std::string_view text) {
   drop_complete_rows();
   has_quotes_ = has_quotes_ || text.find('"') != std::string_view::npos;
-  const std::size_t used = csv_parse(parser_.get(), text.data(), text.size(), on_cell, on_row, this);
-  if (!check_row_size(parser_->entry_pos) || used == text.size()) return;
-  if (csv_error(parser_.get()) != CSV_EPARSE) throw std::bad_alloc();
+  // The library grows its cell buffer by this much at a time, which left alone is 128 bytes.
+  csv_set_blk_size(&parser_, parser_.entry_size + text.size() + 1);
+  const std::size_t used = csv_parse(&parser_, text.data(), text.size(), on_cell, on_row, this);
+  if (!check_row_size(parser_.entry_pos) || used == text.size()) return;
+  if (csv_error(&parser_) != CSV_EPARSE) throw std::bad_alloc();
   fault_ = "a `\"` is out of place: put a cell that holds quotes in quotes, and write each of its own as `\"\"`";
 }
 
 void CsvParser::finish() {
   drop_complete_rows();
-  if (csv_fini(parser_.get(), on_cell, on_row, this) != 0) fault_ = "a quoted cell has no closing `\"`";
+  if (csv_fini(&parser_, on_cell, on_row, this) != 0) fault_ = "a quoted cell has no closing `\"`";
 }
 
 bool CsvParser::next(Cells& cells) {

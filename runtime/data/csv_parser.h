@@ -1,12 +1,12 @@
 // Gathers libcsv's callbacks into rows that know their lines.
 #pragma once
 
-#include <memory>
+#include <csv.h>
+
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
-
-struct csv_parser;
 
 namespace devs {
 
@@ -42,7 +42,7 @@ class CsvParser {
   std::size_t start_of(std::size_t cell) const { return cell == 0 ? 0 : cell_ends_[cell - 1]; }
   bool check_row_size(std::size_t unfinished_bytes);
 
-  std::unique_ptr<csv_parser> parser_;
+  csv_parser parser_ = {};
   std::string text_;  // all cells, end to end
   std::vector<std::uint32_t> cell_ends_;
   std::vector<Row> rows_;

@@ -1,6 +1,7 @@
 // Streams the timed events of segment files, one file after another.
 #pragma once
 
+#include <memory>
 #include <unordered_map>
 
 #include "runtime/data/cell.h"

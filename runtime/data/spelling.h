@@ -1,7 +1,6 @@
 #pragma once
 
-#include <strings.h>
-
+#include <algorithm>
 #include <string_view>
 
 namespace devs {
@@ -14,7 +13,8 @@ inline std::string_view trimmed(std::string_view text) {
 }
 
 inline bool equal_but_for_case(std::string_view first, std::string_view second) {
-  return first.size() == second.size() && strncasecmp(first.data(), second.data(), first.size()) == 0;
+  const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
+  return std::ranges::equal(first, second, {}, lower, lower);
 }
 
 inline bool has_extension(std::string_view path, std::string_view extension) {
