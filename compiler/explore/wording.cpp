@@ -2,13 +2,35 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/ir/wire.h"
 
 namespace devsc::explore {
+namespace {
+
+constexpr Int most_parts_shown = 2'000;
+
+// Counts the value's parts off `room`, and gives up when there is none left.
+bool fits(Type type, const Value& value, Int& room) {
+  room -= type == string_type ? static_cast<Int>(value.text().size()) : 1;
+  if (is(type, Kind::Map)) {
+    return std::ranges::all_of(value.entries(), [&](const auto& entry) {
+      return fits(type->key, entry.first, room) && fits(type->element, entry.second, room);
+    });
+  }
+  for (std::size_t at = 0; (is(type, Kind::List) || is(type, Kind::Struct)) && at < value.items().size(); ++at) {
+    if (!fits(is(type, Kind::List) ? type->element : type->fields[at].type, value.items()[at], room)) return false;
+  }
+  return room >= 0;
+}
+
+}  // namespace
 
 std::string time_text(const Network& network, Time time) { return value_text(network, time_type, Value::of_int(time)); }
 
 std::string value_text(const Network& network, Type type, const Value& value) {
+  if (Int room = most_parts_shown; !fits(type, value, room)) return "(too long to show)";
   return to_text(type, value, type == string_type ? devs::Style::Json : devs::Style::Str, network.program->decimals);
 }
 

@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::size_t few_states = 8;  // so few that looking for duplicates costs more than it saves
 constexpr std::size_t most_exact_states = 64;
-constexpr std::size_t most_exact_steps = 100'000;
+constexpr std::size_t most_exact_at_one_time = 2'000;
 constexpr std::size_t most_states_after_a_limit = 1'000;
 constexpr std::size_t spare_values = 20'000;
 constexpr std::size_t worth_forgetting = 1'024;
@@ -81,7 +81,6 @@ bool Follower::pass(const Event& event) {
 }
 
 void Follower::search_leg(const Leg& leg, Attempt& attempt) {
-  const std::size_t most = is_exact() ? std::min(most_states_, most_exact_steps) : most_states_;
   std::deque<std::pair<State, NodeId>> waiting;
   std::optional<Store> seen;
   std::size_t found = 0;
@@ -93,7 +92,7 @@ void Follower::search_leg(const Leg& leg, Attempt& attempt) {
       if (!is_new) return;
       node = stored;
     }
-    budget_.admit(found++, std::max(most, few_states));
+    budget_.admit(found++, std::max(most_states_, few_states));
     waiting.emplace_back(std::move(state), node);
   };
   const Tracker::Visit visit = [&](const Step& step, State* next) {
@@ -101,15 +100,20 @@ void Follower::search_leg(const Leg& leg, Attempt& attempt) {
     step.progress ? keep(attempt, std::move(*next)) : add(std::move(*next));
   };
   for (const State& state : states_) add(state);
-  for (Wide forgotten_until = 0; !waiting.empty() && !(attempt.doubt && attempt.doubt->kind == Halt::Limit);) {
+  Wide time_reached = 0;
+  std::size_t found_earlier = 0;
+  while (!waiting.empty() && !(attempt.doubt && attempt.doubt->kind == Halt::Limit)) {
+    if (is_exact() && (waiting.size() > most_exact_states || found - found_earlier > most_exact_at_one_time)) {
+      throw LimitReached("too many states to keep their statistics");
+    }
     const auto [state, node] = std::move(waiting.front());
     waiting.pop_front();
     if (seen && node != no_node && seen->is_covered(node)) continue;
-    // Time only goes on, so a long silence along one path need not be remembered.
-    const Wide earliest = state.zone.range(tracker_->watch()).lo;
-    if (waiting.empty() && seen && seen->size() > worth_forgetting && earliest > forgotten_until) {
-      seen.reset();
-      forgotten_until = earliest;
+    if (const Wide earliest = state.zone.range(tracker_->watch()).lo; earliest > time_reached) {
+      time_reached = earliest;
+      found_earlier = found;
+      // Time only goes on, so a long silence along one path need not be remembered.
+      if (waiting.empty() && seen && seen->size() > worth_forgetting) seen.reset();
     }
     tracker_->expand(state, leg, visit);
   }

@@ -1,6 +1,6 @@
 #include "compiler/explore/accept/tracker.h"
 
-#include "compiler/explore/wording.h"
+#include "compiler/ir/wire.h"
 
 namespace devsc::explore {
 
@@ -26,6 +26,8 @@ class Tracker::LegReadings : public Readings {
     if (unseen_ && is_moot(at)) return clamped(zone_.range(atom).lo);
     return tracker_.timing_.read_elapsed(config_, zone_, atom, at);
   }
+
+  bool has_reached(Atom atom, Time lifetime) override { return is_imminent(zone_, atom, lifetime); }
 
  private:
   static Time clamped(Wide time) { return static_cast<Time>(std::min<Wide>(time, time_inf - 1)); }
@@ -76,9 +78,9 @@ bool Tracker::shows(const Message& output, const Event& event) const {
   const Message& row = event.messages[0];
   if (output == row) return true;
   // Only NaNs differ in their bits and not in how they are written.
-  const Network& network = machine_.slice().network();
-  return output.value.holds_nan() &&
-         message_text(network, root_instance, true, output) == message_text(network, root_instance, true, row);
+  if (output.port != row.port || output.index != row.index || !output.value.holds_nan()) return false;
+  const Type type = machine_.slice().network().port({root_instance, true, row.port}).type;
+  return to_text(type, output.value, devs::Style::Json, 0) == to_text(type, row.value, devs::Style::Json, 0);
 }
 
 void Tracker::pay_owed(const State& state, const Leg& leg, const Visit& visit) const {

@@ -11,7 +11,7 @@ namespace {
 constexpr int operation_bits = 28;  // for all the ways through one transition together
 constexpr std::size_t most_ways = std::size_t{1} << 22;
 constexpr std::size_t most_choices_in_a_row = 100'000;
-constexpr std::size_t most_remembered = std::size_t{1} << 18;
+constexpr std::size_t most_remembered = std::size_t{1} << 15;
 
 // Outcomes with the same summary differ only in how they came about.
 std::vector<std::uint32_t> summary(const Outcome& outcome) {
@@ -95,7 +95,7 @@ Halt Components::halt_for(const ModelError& error) {
 Int Components::choose(InstanceId instance, Int lo, Int hi, const Node& at) {
   if (is_moot(at) || lo == hi) return lo;
   if (terms_.replay) {
-    if (script_.empty()) throw std::logic_error("a replay makes more choices than the search did");
+    if (script_.empty()) return lo;  // the step has halted in an earlier component
     const Int value = script_.front();
     script_ = script_.subspan(1);
     return value;

@@ -190,6 +190,10 @@ Time Components::elapsed(InstanceId /*instance*/, const Node& at) {
 Time Components::remaining(InstanceId instance, const Node& at) {
   const Lifetime lifetime = current_.lifetime;
   if (lifetime.lo == time_inf) return time_inf;
+  if (asks_if_imminent(at) && !lifetime.is_window() && !outcome_.restarted) {
+    read_time_ = true;
+    return readings_->has_reached(atom_, lifetime.hi) ? 0 : 1;
+  }
   const Time left = lifetime.is_bounded() ? lifetime.hi - elapsed(instance, at) : time_inf;
   if (lifetime.is_window() && left != 0) {
     throw Halt{Halt::Undecided,

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <unordered_map>
 
 #include "compiler/eval/evaluator.h"
 #include "compiler/explore/budget.h"

@@ -1,8 +1,10 @@
 // Numbers values, so that equal ones are stored once and compared as integers.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <unordered_map>
+#include <deque>
+#include <utility>
 #include <vector>
 
 namespace devsc::explore {
@@ -21,25 +23,48 @@ struct WordsHash {
   }
 };
 
+// Open addressing: a search spends most of its time here, where a table of nodes would miss the cache more.
 template <class T, class Hash>
 class Interner {
  public:
-  Interner() = default;
-  Interner(const Interner&) = delete;
-
   // Numbers count from 0, and references stay good.
   template <class Given>
   std::uint32_t operator()(Given&& item) {
-    const auto [entry, is_new] = numbers_.try_emplace(std::forward<Given>(item), items_.size());
-    if (is_new) items_.push_back(&entry->first);
-    return entry->second;
+    if (2 * items_.size() >= slots_.size()) grow();
+    const auto hash = static_cast<std::uint32_t>(Hash()(item));
+    Slot& slot = probe(hash, [&](const Slot& used) { return used.hash == hash && items_[used.number] == item; });
+    if (slot.number == unused) {
+      items_.push_back(std::forward<Given>(item));
+      slot = {hash, static_cast<std::uint32_t>(items_.size() - 1)};
+    }
+    return slot.number;
   }
-  const T& operator[](std::uint32_t number) const { return *items_[number]; }
+  const T& operator[](std::uint32_t number) const { return items_[number]; }
   std::size_t size() const { return items_.size(); }
 
  private:
-  std::unordered_map<T, std::uint32_t, Hash> numbers_;
-  std::vector<const T*> items_;
+  static constexpr std::uint32_t unused = UINT32_MAX;
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::uint32_t number = unused;
+  };
+
+  Slot& probe(std::size_t place, const auto& matches) {
+    for (;; ++place) {
+      Slot& slot = slots_[place & (slots_.size() - 1)];
+      if (slot.number == unused || matches(slot)) return slot;
+    }
+  }
+
+  void grow() {
+    const std::size_t size = std::max<std::size_t>(16, 2 * slots_.size());
+    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(size))) {
+      if (slot.number != unused) probe(slot.hash, [](const Slot& /*used*/) { return false; }) = slot;
+    }
+  }
+
+  std::deque<T> items_;
+  std::vector<Slot> slots_;
 };
 
 }  // namespace devsc::explore

@@ -11,6 +11,7 @@ class TimeZero : public Readings {
  public:
   Time now(InstanceId /*reader*/, const Node& /*at*/) override { return 0; }
   Time elapsed(Atom /*atom*/, const Node& /*at*/) override { return 0; }
+  bool has_reached(Atom /*atom*/, Time lifetime) override { return lifetime == 0; }
 };
 
 const Outcome* next_whole(const std::vector<Outcome>& outcomes, const Outcome* from) {

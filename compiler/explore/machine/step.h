@@ -85,6 +85,7 @@ class Readings {
   virtual ~Readings() = default;
   virtual Time now(InstanceId reader, const Node& at) = 0;
   virtual Time elapsed(Atom atom, const Node& at) = 0;
+  virtual bool has_reached(Atom atom, Time lifetime) = 0;
 };
 
 }  // namespace devsc::explore

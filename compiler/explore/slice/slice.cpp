@@ -178,6 +178,14 @@ class Pruner {
   const CellSet& needed_;
 };
 
+void mark_tests_of_imminence(Node& comparison) {
+  for (std::size_t side = 0; side < 2; ++side) {
+    const Node& other = comparison[1 - side];
+    const bool is_zero = other.op == Op::Zero || (other.op == Op::Literal && other.value.as_int() == 0);
+    if (comparison[side].op == Op::Remaining && is_zero) comparison.operands[side].index = 1;
+  }
+}
+
 void list_left_out(const Mask& mask, const std::string& name, std::vector<std::string>& names) {
   if (mask.kept == Mask::Nothing) names.push_back(name);
   if (mask.kept != Mask::Parts) return;
@@ -220,6 +228,7 @@ Slice::Slice(const Network& original, Purpose purpose)
   for (const FunctionId id : flow.functions) {
     walk(whole_[id].body, [&](Node& node) {
       if (moot.contains(&node)) node.value = Value::of_bool(true);
+      if (node.op == Op::Compare) mark_tests_of_imminence(node);
     });
   }
   sliced_ = whole_;

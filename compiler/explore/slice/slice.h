@@ -34,6 +34,9 @@ struct SlicedModel {
 // Whether any value will do for this choice or draw. For a reading of time: any will, in a step with no root output.
 inline bool is_moot(const Node& node) { return node.value.as_bool(); }
 
+// Whether this `remaining` is only compared with 0, so that all it asks is whether the component is imminent.
+inline bool asks_if_imminent(const Node& remaining) { return remaining.index != 0; }
+
 class Slice {
  public:
   // Throws LimitReached.

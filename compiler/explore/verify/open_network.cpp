@@ -20,6 +20,7 @@ class ZoneReadings : public Readings {
         at.where, reader};
   }
   Time elapsed(Atom atom, const Node& at) override { return timing_.read_elapsed(config_, zone_, atom, at); }
+  bool has_reached(Atom atom, Time lifetime) override { return is_imminent(zone_, atom, lifetime); }
 
  private:
   const Timing& timing_;

@@ -1,6 +1,36 @@
 #include "compiler/explore/zones/moves.h"
 
 namespace devsc::explore {
+namespace {
+
+struct Due {
+  Atom atom;
+  Time lifetime;
+};
+
+}  // namespace
+
+bool is_imminent(const Zone& zone, Atom atom, Time lifetime) {
+  if (!zone.can_reach(atom, lifetime)) return false;
+  if (zone.can_be_below(atom, lifetime)) throw Due{atom, lifetime};
+  return true;
+}
+
+bool Moves::keep_below(Zone& zone, Atom atom, Time lifetime) const {
+  return grain_ == Grain::RealTime ? zone.below(atom, lifetime) : zone.at_most(atom, lifetime - 1);
+}
+
+void Moves::offer(const Move& move, Zone& zone, const Visit& visit) const {
+  try {
+    visit(move, zone);
+  } catch (const Due& asked) {
+    Move refined = move;
+    refined.guards.push_back({asked.atom, Guard::Below, asked.lifetime});
+    if (Zone early = zone; keep_below(early, asked.atom, asked.lifetime)) offer(refined, early, visit);
+    refined.guards.back().relation = Guard::AtLeast;
+    if (zone.at_least(asked.atom, asked.lifetime)) offer(refined, zone, visit);
+  }
+}
 
 // One walk through the cases of who is imminent. The guards of `move_` say which case it is in.
 class Moves::Split {
@@ -22,7 +52,7 @@ class Moves::Split {
     // Where only one can be imminent, it is the choice at every level.
     if (due.size() == 1) {
       move_.movers = {due[0].atom};
-      return if_imminent(due[0], zone, [&](Zone& part) { visit_(move_, part); });
+      return if_imminent(due[0], zone, [&](Zone& part) { moves_.offer(move_, part, visit_); });
     }
     const Level& level = moves_.levels_.at(instance);
     std::vector<const SelectRule*> rules;
@@ -40,11 +70,6 @@ class Moves::Split {
   }
 
  private:
-  struct Due {
-    Atom atom;
-    Time lifetime;
-  };
-
   std::span<const Due> due_below(InstanceId instance) const {
     const auto from = [&](InstanceId id) {
       return std::ranges::lower_bound(due_, moves_.machine_.components().first_atom(id), {}, &Due::atom);
@@ -64,8 +89,7 @@ class Moves::Split {
 
   bool rule_out(const Due& due, Zone& zone) {
     move_.guards.push_back({due.atom, Guard::Below, due.lifetime});
-    return moves_.grain_ == Grain::RealTime ? zone.below(due.atom, due.lifetime)
-                                            : zone.at_most(due.atom, due.lifetime - 1);
+    return moves_.keep_below(zone, due.atom, due.lifetime);
   }
 
   void forget_guards(std::size_t kept) { move_.guards.erase(move_.guards.begin() + kept, move_.guards.end()); }
@@ -148,7 +172,7 @@ void Moves::for_each_internal(ConfigId config, const Zone& zone, const Visit& vi
     if (!lifetime.is_window() || (lifetime.lo > 0 && !zone.can_reach(atom, lifetime.lo))) continue;
     Zone part = zone;
     if (lifetime.lo > 0) part.at_least(atom, lifetime.lo);
-    visit({Move::Internal, {atom}, 0, {{atom, Guard::AtLeast, lifetime.lo}}}, part);
+    offer({Move::Internal, {atom}, 0, {{atom, Guard::AtLeast, lifetime.lo}}}, part, visit);
   }
 }
 
@@ -156,7 +180,7 @@ void Moves::for_each_with_inputs(ConfigId config, const Zone& zone, BagId inputs
   if (machine_[config].stopped) return;
   if (machine_.slice().whole().parallel) return Split(*this, config, zone, visit).imminent_sets(inputs, zone);
   Zone whole = zone;
-  visit({Move::Input, {}, inputs}, whole);
+  offer({Move::Input, {}, inputs}, whole, visit);
 }
 
 }  // namespace devsc::explore

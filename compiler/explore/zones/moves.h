@@ -9,6 +9,9 @@ namespace devsc::explore {
 // Whether a component that is not imminent may be less than a tick from it.
 enum class Grain { RealTime, WholeTicks };
 
+// For code that runs in a visit of Moves. If the zone holds both cases, that visit ends, and each case gets its own.
+bool is_imminent(const Zone& zone, Atom atom, Time lifetime);
+
 class Moves {
  public:
   // Takes a move, and the part of the zone in which it can happen, which it may change.
@@ -27,6 +30,9 @@ class Moves {
     std::vector<SelectRule> rules;
     bool any = false;
   };
+
+  bool keep_below(Zone& zone, Atom atom, Time lifetime) const;
+  void offer(const Move& move, Zone& zone, const Visit& visit) const;
 
   const Machine& machine_;
   Grain grain_;

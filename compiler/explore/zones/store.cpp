@@ -57,7 +57,8 @@ std::uint32_t Store::pack(const Zone& zone) {
 }
 
 std::pair<NodeId, bool> Store::add(const State& state, Arrival arrival) {
-  const Place& at = state.place;
+  const std::uint32_t at = places_(state.place);
+  buckets_.resize(places_.size());
   Bucket* bucket = matching_ == Matching::Inclusion ? &buckets_[at] : nullptr;
   bool searched_all = false;
   if (bucket != nullptr) {
@@ -66,8 +67,9 @@ std::pair<NodeId, bool> Store::add(const State& state, Arrival arrival) {
   const auto id = static_cast<NodeId>(nodes_.size());
   const std::uint32_t zone = pack(state.zone);
   if (!searched_all) {
-    const auto [entry, is_new] = by_equality_.try_emplace({at.config, at.owed, at.shown, at.row, zone}, id);
-    if (!is_new) return {entry->second, false};
+    const std::uint32_t pair = pairs_(std::array{at, zone});
+    if (pair < nodes_by_pair_.size()) return {nodes_by_pair_[pair], false};
+    nodes_by_pair_.push_back(id);
   }
   if (bucket != nullptr) cover_included(*bucket, state.zone);
   const NodeId earlier = bucket != nullptr ? std::exchange(bucket->latest, id) : no_node;
@@ -80,7 +82,7 @@ State Store::state(NodeId node) const {
   const auto clocks = packed.end() - nodes_[node].clock_count;
   std::vector<Bound> bounds(clocks - packed.begin());
   std::transform(packed.begin(), clocks, bounds.begin(), [&](std::uint32_t number) { return bounds_[number]; });
-  return {nodes_[node].place, Zone(Zone::Clocks(clocks, packed.end()), std::move(bounds))};
+  return {place(node), Zone(Zone::Clocks(clocks, packed.end()), std::move(bounds))};
 }
 
 }  // namespace devsc::explore

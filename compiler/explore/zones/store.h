@@ -1,7 +1,8 @@
 // The symbolic states that a search has found, each with the step that led to it.
 #pragma once
 
-#include <deque>
+#include <array>
+#include <unordered_map>
 
 #include "compiler/explore/machine/interner.h"
 #include "compiler/explore/zones/zone.h"
@@ -44,7 +45,7 @@ class Store {
 
   std::size_t size() const { return nodes_.size(); }
   State state(NodeId node) const;
-  const Place& place(NodeId node) const { return nodes_[node].place; }
+  const Place& place(NodeId node) const { return places_[nodes_[node].place]; }
   Arrival arrival(NodeId node) const { return nodes_[node].arrival; }
   // Whether a later node includes it.
   bool is_covered(NodeId node) const { return nodes_[node].covered; }
@@ -59,8 +60,7 @@ class Store {
     std::size_t operator()(const Place& at) const { return mix(mix(mix(at.owed, at.shown), at.row), at.config); }
   };
   struct Stored {
-    Place place;
-    std::uint32_t zone;
+    std::uint32_t place, zone;
     Arrival arrival;
     NodeId earlier;  // the next uncovered node of the same place
     std::uint32_t clock_count : 31;
@@ -81,8 +81,10 @@ class Store {
   std::vector<Bound> bounds_;
   std::unordered_map<Bound, std::uint32_t, BoundHash> bound_numbers_;
   Interner<Packed, WordsHash> zones_;
-  std::unordered_map<Place, Bucket, PlaceHash> buckets_;
-  std::unordered_map<std::array<std::uint32_t, 5>, NodeId, WordsHash> by_equality_;
+  Interner<Place, PlaceHash> places_;
+  std::vector<Bucket> buckets_;                              // by place
+  Interner<std::array<std::uint32_t, 2>, WordsHash> pairs_;  // a place and a zone that no scan would find
+  std::vector<NodeId> nodes_by_pair_;
 };
 
 }  // namespace devsc::explore
