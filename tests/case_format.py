@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import lit.formats  # type: ignore[import-not-found]
-import lit.Test  # type: ignore[import-not-found]
-import lit.util  # type: ignore[import-not-found]
+import lit.formats  # type: ignore[import]
+import lit.Test  # type: ignore[import]
+import lit.util  # type: ignore[import]
 
 RUNNER = Path(__file__).resolve().parent / "conformance" / "run"
 
@@ -20,7 +20,7 @@ class Cases(lit.formats.ShTest):  # type: ignore[misc]
         if source.is_dir() or source.suffix not in config.suffixes or source.name in config.excludes:
             return
         text = source.read_text(encoding="utf-8")
-        for engine in ["native", "built", "reference"] if "\n//$ run" in text else [None]:
+        for engine in ["native", "built", "reference"] if "\n//$ run" in text else [""]:
             test = lit.Test.Test(suite, (*path, engine) if engine else path, config)
             test.case = source if "\n//$ " in text else None
             test.engine = engine or "native"

@@ -12,6 +12,10 @@ from statistics import NormalDist
 FALSE_ALARM = 1e-4
 
 
+def uniform(x: float, lo: float, hi: float) -> float:
+    return (x - lo) / (hi - lo)
+
+
 def lognormal(x: float, mean: float, sd: float) -> float:
     variance = math.log(1 + (sd / mean) ** 2)
     return NormalDist(math.log(mean) - variance / 2, math.sqrt(variance)).cdf(math.log(x))
@@ -39,16 +43,16 @@ def poisson(x: float, mean: float) -> float:
 
 
 CONTINUOUS: dict[str, Callable[..., float]] = {
-    "uniform": lambda x, lo, hi: (x - lo) / (hi - lo),
+    "uniform": uniform,
     "exponential": lambda x, mean: 1 - math.exp(-x / mean),
     "normal": lambda x, mean, sd: NormalDist(mean, sd).cdf(x),
     "lognormal": lognormal,
     "triangular": triangular,
     "gamma": gamma,
-    "weibull": lambda x, shape, scale: 1 - math.exp(-(x / scale) ** shape),
+    "weibull": lambda x, shape, scale: 1 - math.exp(-math.pow(x / scale, shape)),
 }
 DISCRETE: dict[str, Callable[..., float]] = {
-    "uniform_int": lambda x, lo, hi: (x - lo + 1) / (hi - lo + 1),
+    "uniform_int": lambda x, lo, hi: uniform(x + 1, lo, hi + 1),
     "discrete": lambda x, *weights: sum(weights[:int(x) + 1]) / sum(weights),
     "poisson": poisson,
 }

@@ -14,7 +14,7 @@ def peak_kib(command: list[str], until: int) -> int:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"the run until {until} failed")
-    return usage.ru_maxrss
+    return int(usage.ru_maxrss)
 
 
 def main(until: int, command: list[str]) -> int:

@@ -65,7 +65,8 @@ def syntax() -> Iterator[Case]:
     yield Case("brackets never closed", reporting("[" * 100_000), 1, "1,000")
     yield Case("a type of many brackets", f"const a: {'list<' * 100_000}int{'>' * 100_000} = [];", 1, "limit")
     arms = "".join(f"if x == {at} {{ return 0; }} else " for at in range(3000))
-    yield from on_both_engines("a long else if", reporting("f(one)", f"fn f(x: int) -> int {{ {arms} {{ return x; }} }}"))
+    chain = f"fn f(x: int) -> int {{ {arms} {{ return x; }} }}"
+    yield from on_both_engines("a long else if", reporting("f(one)", chain))
     yield Case("very many errors", "".join(f"const a{at} = b;\n" for at in range(100_000)), 1, "stopped after 50")
 
 
@@ -124,7 +125,7 @@ def calls() -> Iterator[Case]:
     yield from on_both_engines("runaway calls in deep expressions", reporting("f(one)", deep), 3, "10,000")
     wide = "struct S0 { x: int; }" + "".join(f"struct S{at + 1} {{ a: S{at}; b: S{at}; }}" for at in range(12))
     wide += "fn f(s: S12, n: int) -> S12 { var t = s; t" + ".a" * 12 + ".x = n; return f(f(t, n + 1), n); }"
-    yield from on_both_engines("runaway calls with large frames", reporting("f(S12(), one) == S12()", wide), 3, "10,000")
+    yield from on_both_engines("runaway large frames", reporting("f(S12(), one) == S12()", wide), 3, "10,000")
 
 
 def memory() -> Iterator[Case]:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 FOR_ALL_OF_THE_COMPILER = {"compiler/support", "runtime/kernel", "runtime/data"}
-MAY_INCLUDE = {
+MAY_INCLUDE: dict[str, set[str]] = {
     "compiler/support": set(),
     "compiler/syntax": {"ANTLR"},
     "compiler/ir": set(),

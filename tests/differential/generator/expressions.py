@@ -91,7 +91,7 @@ class Expressions:
 
     def read(self, of: Type) -> str | None:
         place = find_place(self.scope, lambda found: found == of)
-        return place and self.guarded(place, place.text, of)
+        return self.guarded(place, place.text, of) if place else None
 
     def match(self, of: Type) -> str:
         subject = subject_type(self.scope)
@@ -101,7 +101,7 @@ class Expressions:
     def call(self, of: Type) -> str | None:
         functions = [each for each in (*self.scope.functions, *self.world.methods) if each.result == of]
         made = call(self.scope, self.dice.choice(functions), self.depth - 1) if functions else None
-        return made and self.guarded(made, made.text, of)
+        return self.guarded(made, made.text, of) if made else None
 
     def generic_call(self, of: Type) -> str:
         argument = Variable(self.dice.name("x"), of)
@@ -201,7 +201,7 @@ class Expressions:
             (1, lambda: f"[{self.sub(item)}; {self.sub(INT)} % 4{' - 1' if self.scope.hazard() else ''}]"),
             (3, lambda: self.comprehension(item)),
             (1, lambda: f"with({self.sub(of)}, {self.sub(item)})"),
-            (1, lambda: source and f"{self.sub(source)}.values()"),
+            (1, lambda: f"{self.sub(source)}.values()" if source else None),
             (1, lambda: f"[{self.sub(item)}: 0, {self.sub(item)}: 1].keys()" if item.ordered else None),
         ])
 

@@ -101,7 +101,8 @@ class CoupledWriter:
         singles = [element for child in children for element in child.elements()]
         listed = [dice.choice([child.name, dice.choice(child.elements())])
                   for child in dice.sample(children, dice.randint(1, len(children)))]
-        lines = dice.choice([[], ["select any;"], [f"select {', '.join(listed)};"], [f"select {', '.join(listed)};"]])
+        orders: list[Lines] = [[], ["select any;"], [f"select {', '.join(listed)};"]]
+        lines = dice.choices(orders, [1, 1, 2])[0]
         if len(singles) > 1 and dice.chance(0.5):
             sets = {tuple(sorted(dice.sample(singles, dice.randint(2, min(4, len(singles)))))) for _ in range(5)}
             lines += [f"select {dice.choice(tied)} when {', '.join(tied)};" for tied in sorted(sets)]

@@ -87,7 +87,7 @@ class Statements:
 
     def assign(self) -> Lines | None:
         place = find_place(self.scope, lambda _: True, writable=True)
-        return place and self.guarded(place, f"{place.text} = {expected(self.scope, place.type)};")
+        return self.guarded(place, f"{place.text} = {expected(self.scope, place.type)};") if place else None
 
     def update(self) -> Lines | None:
         place = find_place(self.scope, lambda of: of.kind in ("int", "real", "time", "string"), writable=True)
@@ -121,7 +121,7 @@ class Statements:
     def call(self) -> Lines | None:
         functions = [*self.scope.functions, *self.scope.world.methods]
         made = call(self.scope, self.dice.choice(functions), 1) if functions else None
-        return made and self.guarded(made, f"{made.text};")
+        return self.guarded(made, f"{made.text};") if made else None
 
     def branch(self) -> Lines:
         lines = braces(f"if {self.value(BOOL)}", block(self.scope, self.depth - 1))
