@@ -29,12 +29,12 @@ def port_types(world: World) -> list[Type | None]:
     """A few types for all the ports of a program, so that most pairs of ports can be coupled plainly."""
     if world.profile.payload == "any":
         return [None, INT, INT, REAL, world.any_type(), world.types[-1]]
-    return [REAL if world.profile.payload == "real" else INT]
+    return [{"signal": None, "real": REAL}.get(world.profile.payload, INT)]
 
 
 def make_ports(world: World, stem: str, types: list[Type | None]) -> tuple[Port, ...]:
     dice = world.dice
-    return tuple(Port(dice.name(stem), dice.choice(types), dice.choice([0, 0, 0, 0, 1, 3]))
+    return tuple(Port(dice.name(stem), dice.choice(types), dice.choice([0, 0, 0, 1, 3]) * world.profile.port_arrays)
                  for _ in range(dice.choice([1, 1, 2, 3])))
 
 
@@ -42,7 +42,7 @@ class AtomicWriter:
     def __init__(self, file: Scope, types: list[Type | None], passive: bool) -> None:
         self.world, self.dice, self.profile = file.world, file.world.dice, file.world.profile
         self.passive = passive
-        self.generic = self.profile.bags == "mixed" and self.dice.chance(0.25)
+        self.generic = self.profile.bags == "mixed" and self.profile.payload == "any" and self.dice.chance(0.25)
         self.inputs, self.outputs = make_ports(self.world, "i", types), make_ports(self.world, "o", types)
         self.scope = replace(file.seeing(Variable("id", INT)), outputs=self.outputs)
 
@@ -65,7 +65,8 @@ class AtomicWriter:
     def state(self) -> Lines:
         derived = Variable(self.dice.name("d"), self.world.any_type())
         lines = [f"let {derived.name} = {expression(replace(self.scope, functions=(), may_fail=False), derived.type)};",
-                 "assert period >= 0;", "state h = id % 1000 + uniform_int(0, 999);", "state turns = 0;"]
+                 "assert period >= 0;", f"state h = id % 1000 + {self.dice.choice(['uniform_int(0, 999)', '1'])};",
+                 "state turns = 0;"]
         self.scope = replace(self.scope.seeing(derived, Variable("h", INT), Variable("turns", INT)),
                              functions=(*self.scope.functions, WEIGH))
         for _ in range(self.dice.randint(0, self.profile.statements + 1)):
@@ -98,7 +99,7 @@ class AtomicWriter:
         forms = ["1s", "period", "h % 3 * 1s", "(h % 4 + 1) * 500ms", "(id % 3 + 1) * period", "choose(0, 2) * 1s",
                  "exponential(1s)", f"abs({expression(scope, TIME)})", "(h % 5 == 0 ? 0s : 2s)"]
         windows = ["between(1s, 1s + h % 3 * tick)", "between(0, period)"]
-        return self.dice.choice(forms if profile.parallel else forms + windows)
+        return self.dice.choice(forms + windows if profile.open_ties and not profile.parallel else forms)
 
     def behaviour(self) -> Lines:
         dice = self.dice
@@ -157,7 +158,7 @@ class AtomicWriter:
         return lines + (self.timing() if "keep" in effects else ["turns += 1;"]) + self.code(effects, *readable)
 
     def receiving(self) -> Lines:
-        if self.profile.bags != "mixed" or self.dice.chance(0.35):
+        if self.dice.chance(0.35) or (self.profile.bags != "mixed" and self.profile.payload != "signal"):
             lines = braces("external", self.whole_bag(EXTERNAL))
         else:
             lines = [line for port in self.inputs for line in self.handler(port)]

@@ -27,7 +27,7 @@ class CoupledWriter:
         self.is_root = is_root
         self.name = "Top" if is_root else self.dice.name("C")
         self.inputs = make_ports(self.world, "i", types) if self.profile.takes_inputs or not is_root else ()
-        self.outputs = make_ports(self.world, "o", types)
+        self.outputs = make_ports(self.world, "o", types) if self.profile.root_outputs or not is_root else ()
         self.plain_couplings: set[tuple[str, ...]] = set()
 
     def finish(self, body: Lines, atomics: int, constants: str = "") -> tuple[Model, Lines]:
@@ -102,8 +102,8 @@ class CoupledWriter:
         listed = [dice.choice([child.name, dice.choice(child.elements())])
                   for child in dice.sample(children, dice.randint(1, len(children)))]
         orders: list[Lines] = [[], ["select any;"], [f"select {', '.join(listed)};"]]
-        lines = dice.choices(orders, [1, 1, 2])[0]
-        if len(singles) > 1 and dice.chance(0.5):
+        lines = dice.choices(orders, [1, self.profile.open_ties, 2])[0]
+        if len(singles) > 1 and self.profile.open_ties and dice.chance(0.7):
             sets = {tuple(sorted(dice.sample(singles, dice.randint(2, min(4, len(singles)))))) for _ in range(5)}
             lines += [f"select {dice.choice(tied)} when {', '.join(tied)};" for tied in sorted(sets)]
         return lines
@@ -123,7 +123,8 @@ class CoupledWriter:
         for child in children * 2:
             others: list[Child | None] = [
                 each for each in children if each != child or self.profile.parallel or child.length > 1]
-            receivers = dice.sample([*others, None], dice.randint(1, min(2, len(others) + 1)))
+            others += [None] * bool(self.outputs)
+            receivers = dice.sample(others, min(dice.randint(1, 2), len(others)))
             couplings.append(self.connect(child, receivers))
         dice.shuffle(couplings)
         body += [line for coupling in couplings for line in coupling] + self.selection(children)
@@ -152,10 +153,10 @@ class CoupledWriter:
         body += braces("for r in 0..rows", braces("for c in 0..columns", neighbours))
         for port in self.inputs:
             body += braces("for each in cell", self.couple("", port, [("each", cell.inputs)]))
-        if dice.chance(0.6):
+        if self.outputs:
             tapped = self.couple("each", dice.choice(cell.outputs), [("", self.outputs)])
             body += braces("for each in cell", tapped)
-        body += dice.choice([[], ["select any;"], ["select cell[1, 1], cell[0, 2];"]])
+        body += dice.choice([[], ["select any;"] * self.profile.open_ties, ["select cell[1, 1], cell[0, 2];"]])
         body.append(f"report digest = {self.world.mix('0', '[x.digest for x in cell]', list_of(INT))};")
         return self.finish(body, rows * columns * cell.atomics,
                            f", const rows: int = {rows}, const columns: int = {columns}")

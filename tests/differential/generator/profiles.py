@@ -7,7 +7,7 @@ from .dice import Dice
 
 Schedule = Literal["scan", "wheel", "lockstep"]
 Bags = Literal["mixed", "counted", "summed"]
-Payload = Literal["any", "small", "int", "huge", "real"]
+Payload = Literal["any", "signal", "small", "int", "huge", "real"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,9 @@ class Profile:
     statements: int  # the most in one block
     bags: Bags
     payload: Payload
+    open_ties: bool  # Select rules, `select any` and windows, which rule out a scan
+    port_arrays: bool
+    root_outputs: bool  # without them, nothing may depend on the order of senders
     uniform_fan_out: bool
     uniform_parameters: bool
     hazards: float  # how often an operation goes without the guard that keeps it from failing
@@ -34,24 +37,31 @@ class Profile:
         return self.payload != "any"
 
 
-NAMES = ("code", "scan", "wheel", "lockstep", "counted", "summed", "grid")
+NAMES = ("code", "scan", "wheel", "lockstep", "counted", "summed", "grid", "select", "classic")
 
 
 def make_profile(dice: Dice, name: str) -> Profile:
     schedules: dict[str, list[Schedule]] = {
-        "code": ["scan"], "scan": ["scan"], "wheel": ["wheel"], "lockstep": ["lockstep"]}
+        "code": ["scan"], "scan": ["scan"], "wheel": ["wheel"], "lockstep": ["lockstep"],
+        "select": ["scan"], "classic": ["scan", "wheel"]}
     schedule = dice.choice(schedules.get(name, ["scan", "wheel", "lockstep", "lockstep"]))
     bags: Bags = "counted" if name == "counted" else "summed" if name == "summed" else "mixed"
     payloads: dict[Bags, list[Payload]] = {
-        "mixed": ["any"], "counted": ["any", "small"], "summed": ["small", "small", "int", "huge", "real"]}
+        "mixed": ["any", "any", "any", "any", "any", "any", "any", "signal"],
+        "counted": ["any", "small", "signal"],
+        "summed": ["small", "small", "int", "huge", "real"],
+    }
     return Profile(
         name=name,
         schedule=schedule,
-        parallel=schedule == "lockstep" or dice.chance(0.4 if bags == "mixed" else 0.7),
+        parallel=schedule == "lockstep" or (name not in ("select", "classic") and dice.chance(0.55)),
         shape="grid" if name == "grid" or (bags != "mixed" and dice.chance(0.6)) else "hierarchy",
         statements=5 if name == "code" else 2,
         bags=bags,
         payload=dice.choice(payloads[bags]),
+        open_ties=name == "select" or (name != "scan" and dice.chance(0.4)),
+        port_arrays=dice.chance(0.7 if bags == "mixed" else 0.25),
+        root_outputs=dice.chance(0.85 if bags == "mixed" else 0.4),
         uniform_fan_out=dice.chance(0.5),
         uniform_parameters=dice.chance(0.35),
         hazards=dice.choice([0, 0, 0, 0, 0, 0.01, 0.04]),
