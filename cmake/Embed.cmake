@@ -13,6 +13,7 @@ ${symbol}_end:
   .byte 0
   .section .note.GNU-stack,"",%progbits
 ]])
-  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${file};${embed_DEPENDS}")
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${file};${embed_DEPENDS}"
+                                                   COMPILE_OPTIONS -Wno-unused-command-line-argument)
   target_sources(${target} PRIVATE ${source})
 endfunction()
