@@ -1,0 +1,73 @@
+"""A bad parameter must be reported at the user's line, and a bad value in a run must name the component."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+IMPORTS = "".join(f"import std.{name}; " for name in ["source", "queue", "route", "timing", "qss"])
+SECOND = "fn(_) => 1s"
+
+BAD_PARAMETERS = {
+    "Clock(0)": "period must",
+    "Clock(1s, first = -1s)": "first must",
+    "Source<int>(fn() => 1s, fn(n) => n, limit = -1)": "limit must",
+    "Schedule<int>([Timed(2s, 1), Timed(1s, 1)])": "in order of time",
+    "Schedule<int>([Timed(-1s, 1)])": "time must not be negative",
+    "Schedule<int>([Timed(1s, 1)], repeat = 0)": "repeat must be above",
+    "Schedule<int>([Timed(1s, 1), Timed(5s, 1)], repeat = 3s)": "repeat must be at least",
+    f"Station<int>({SECOND}, servers = -1)": "servers must",
+    f"Station<int>({SECOND}, capacity = -1)": "capacity must",
+    f"Station<int>({SECOND}, warmup = -1s)": "warmup must",
+    "Queue<int>(capacity = -1)": "capacity must",
+    "Resource<int>(0)": "capacity must",
+    f"Sink<int>({SECOND}, warmup = -1s)": "warmup must",
+    "Switch<int>(0, fn(n) => n)": "ways must",
+    "RoundRobin<int>(-1)": "ways must",
+    "Join<int>(0)": "ways must",
+    "Batch<int>(0)": "size must",
+    "Batch<int>(2, timeout = -1s)": "timeout must",
+    "Timer(-1s)": "duration must",
+    f"Channel<int>({SECOND}, loss = 1.5)": "loss must",
+    "Breakdown(fn() => 1s, fn() => 1s, warmup = -1s)": "warmup must",
+    "Integrator(0, quantum = 0)": "quantum must",
+    "Integrator(0, 1, order = 3)": "order must",
+    "Sum([])": "weights must",
+    "Product(tolerance = 0)": "tolerance must",
+    "Constant(infinity)": "value must",
+    "Crossing(0, hysteresis = -1)": "hysteresis must",
+}
+
+# Each of these is sent -1 on the port named.
+BAD_VALUES = {
+    ("Station<int>(fn(n) => n * 1s)", "in"): "service gave a negative time",
+    (f"Station<int>({SECOND}, patience = fn(n) => n * 1s)", "in"): "patience gave a negative time",
+    (f"Station<int>({SECOND}, priority = fn(n) => sqrt(n))", "in"): "priority gave NaN",
+    (f"Station<int>({SECOND})", "staff"): "staff must not be negative",
+    ("Delay<int>(fn(n) => n * 1s)", "in"): "delay gave a negative time",
+    ("Resource<int>(2, fn(_) => 3)", "acquire"): "amount gave 3",
+    ("Resource<int>(2)", "release"): "a release of 1 with 0 in use",
+    ("Switch<int>(2, fn(n) => n)", "in"): "pick gave -1",
+    ("Channel<int>(fn(n) => n * 1s)", "in"): "latency gave a negative time",
+}
+
+
+def fails(model: Path, members: str, command: list[str], status: int, needles: list[str]) -> bool:
+    model.write_text(f"{IMPORTS}\ncoupled M {{\n{members}\n}}\n")
+    done = subprocess.run(["devsc", *command, str(model)], capture_output=True, text=True)
+    if done.returncode == status and all(needle in done.stderr for needle in needles):
+        return True
+    print(f"{members}\nshould end with status {status} and say {needles}; got {done.returncode}:\n{done.stderr}")
+    return False
+
+
+def main(model: Path) -> int:
+    results = [fails(model, f"component part = {part};", ["check"], 1, [f"{model}:3:", message])
+               for part, message in BAD_PARAMETERS.items()]
+    results += [fails(model, f"component part = {part}; component clock = Clock(1s); clock.tick -> part.{port}(-1);",
+                      ["run", "--engine", "reference", "--until", "5s"], 3, ["in part at 1s", message])
+                for (part, port), message in BAD_VALUES.items()]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])))
