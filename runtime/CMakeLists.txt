@@ -1,3 +1,4 @@
 add_subdirectory(kernel)
 add_subdirectory(data)
 add_subdirectory(host)
+add_subdirectory(executable)

@@ -1,2 +1,43 @@
+# The kernel needs only the C library, so that a C program can link a model.
+set(kernel_flags -fno-exceptions -fno-rtti -fno-math-errno -fno-stack-protector -U_FORTIFY_SOURCE)
+# No optimiser may rewrite one of these into another, whose last bit might differ.
+foreach(function exp log pow sin cos tan asin acos atan atan2 tanh)
+  add_compile_options(-fno-builtin-${function})
+  list(APPEND no_builtins -fno-builtin-${function})
+endforeach()
+
 add_folder_library(devs_kernel .)
+target_compile_options(devs_kernel PRIVATE ${kernel_flags} -fno-strict-aliasing)
 target_link_libraries(devs_kernel PRIVATE dragonbox::dragonbox)
+
+find_program(KERNEL_CLANG clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_program(LLVM_LINK llvm-link HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+get_target_property(dragonbox_includes dragonbox::dragonbox INTERFACE_INCLUDE_DIRECTORIES)
+
+# add_bitcode(name SOURCES ... FLAGS ...) builds name.bc, which the compiler embeds and links into models.
+function(add_bitcode name)
+  cmake_parse_arguments(PARSE_ARGV 1 bitcode "" "" "SOURCES;FLAGS")
+  foreach(source ${bitcode_SOURCES})
+    cmake_path(GET source STEM stem)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}-${stem}.bc)
+    add_custom_command(
+      OUTPUT ${output}
+      COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${KERNEL_CLANG} -std=c++20 -O2 -DNDEBUG -fPIC -ffp-contract=off
+              ${kernel_flags} ${no_builtins} ${bitcode_FLAGS} -I${PROJECT_SOURCE_DIR} -idirafter ${RANDOM123_INCLUDE_DIR}
+              -idirafter ${dragonbox_includes} -MD -MF ${output}.d -emit-llvm -c ${source} -o ${output}
+      DEPENDS ${source}
+      DEPFILE ${output}.d
+      VERBATIM)
+    list(APPEND parts ${output})
+  endforeach()
+  add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/runtime/${name}.bc
+                     COMMAND ${LLVM_LINK} ${parts} -o ${PROJECT_BINARY_DIR}/runtime/${name}.bc DEPENDS ${parts} VERBATIM)
+  add_custom_target(${name}_bitcode DEPENDS ${PROJECT_BINARY_DIR}/runtime/${name}.bc)
+endfunction()
+
+# Loops are left as they are until the model's Plan is known.
+file(GLOB hot_sources CONFIGURE_DEPENDS hot/*.cpp)
+add_bitcode(hot SOURCES ${hot_sources} FLAGS -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)
+
+# Never built: it puts the hot sources in compile_commands.json, for the linter.
+add_library(devs_kernel_hot OBJECT EXCLUDE_FROM_ALL ${hot_sources})

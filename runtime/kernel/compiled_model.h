@@ -1,0 +1,160 @@
+// The tables and entry points that the compiler generates for one model. Every member is a word or a pointer.
+//
+// Each component has a record in one arena. Records stand in tie order, parents first, so comparing two handles
+// compares their rank, and all below a coupled component lie in one range.
+#pragma once
+
+#include "runtime/kernel/model.h"
+
+namespace devs {
+
+struct Run;
+
+using Handle = std::uint32_t;  // a record's offset in the arena, in words
+using Site = std::uint32_t;    // a source position: an offset into CompiledModel::sites
+
+inline constexpr Word never = UINT64_MAX;  // as a due time, which may lie past the range of Time but never overflows
+
+enum class Marks : std::uint8_t {
+  None = 0,
+  Listed = 1,   // in this step's list of those to settle
+  WithBag = 3,  // and messages wait in its bag
+};
+
+// How every record starts. The compiler gives the bytes of members that the Plan does not use to the model's own data.
+struct Record {
+  Marks marks;
+  bool flag;              // Lockstep: it goes in the next round. Otherwise: it is in a window of `between`.
+  std::uint16_t model;    // in CompiledModel::types
+  std::uint32_t stamp;    // of the last step that touched it
+  Word due;               // of its next internal event
+  std::uint32_t order;    // in declaration order
+  std::int32_t watch;     // the tracer's id
+  Handle guardian;        // the nearest ancestor with an invariant, or no_handle
+  std::uint32_t traffic;  // the stamp of the last step in which it received a message
+};
+
+inline constexpr Handle no_handle = UINT32_MAX;
+
+enum class Schedule : Word {
+  Scan,      // a handful of timed components: take the minimum of all
+  Lockstep,  // one finite lifetime for all: whoever is scheduled goes in the next step
+  Wheel,     // anything else
+};
+
+inline constexpr std::size_t max_scan_size = 16;
+
+// What the step loop must do for this model. It is a constant, so the rest of the loop is compiled away.
+struct Plan {
+  Word parallel = 0;
+  Schedule schedule = Schedule::Wheel;
+  Word scan_size = 0;
+  Word round = never;  // Lockstep's lifetime, if it is known at compile time
+  Word has_inputs = 0;
+  Word orders_senders = 0;  // whether the order of one step's senders can be observed
+  Word has_outbox = 0;      // Parallel DEVS: messages wait there for their handlers
+  Word message_bytes = 0;   // of each entry in the outbox
+  Word has_bags = 0;        // or deferred confluent transitions, which are settled with them
+  Word has_windows = 0;
+  Word has_invariants = 0;
+  Word has_selectors = 0;
+  Word reorders = 0;  // whether tie order differs from declaration order
+  Word traced = 0;
+
+  bool reviews_steps() const { return has_invariants != 0 || traced != 0; }
+};
+
+struct ModelType;
+
+struct Extent {
+  Int lo;
+  Int size;
+};
+
+// What one `component` declaration made, in its parent's record. An Extent for each dimension follows it.
+struct Children {
+  std::uint32_t first;  // in Run::children
+  std::uint32_t count;
+
+  const Extent* extents() const { return reinterpret_cast<const Extent*>(this + 1); }
+};
+
+struct ChildDeclaration {
+  const char* name;
+  Word model;
+  Word offset;  // of its Children
+  Word dimensions;
+};
+
+struct ReportCode {
+  const char* name;
+  const TypeInfo* type;
+  void (*compute)(Run* run, Record* self, void* result);
+};
+
+struct ModelType {
+  const char* name;
+  Word atomic;
+  Word lifetime_site;
+  Span<FieldInfo> managed;  // everything in the record that holds a buffer
+  Span<ChildDeclaration> children;
+  Span<ReportCode> reports;
+  void (*check_invariants)(Run* run, Record* self);
+  // Only when traced. The length of a port array is the offset in the record of its real length.
+  Span<FieldInfo> state;
+  Span<PortInfo> inputs;
+  Span<PortInfo> outputs;
+};
+
+// Values that are decoded into the arena, one after another, when a run starts.
+struct ConstantBlock {
+  const TypeInfo* type;
+  Word offset;
+  Word count;
+  const Word* words;
+};
+
+// Where the next `count` components in declaration order go, and where their routes are.
+struct Placement {
+  std::uint32_t count;
+  Handle first;
+  std::uint32_t stride;
+  std::uint32_t routes;
+};
+
+// A coupled component whose Select is more than a list. They are sorted by handle.
+struct Selector {
+  Word handle;
+  Word end;      // of the records below it
+  Word parent;   // the nearest selector around it, or `never`
+  Word streams;  // their offset in its record if it has `select any`, else `never`
+  Word child_count;
+  Word rule_count;
+  Word largest_rule;
+  // In CompiledModel::selector_words: its children's handles, then each rule as the winner, a count and that many
+  // handles in order.
+  Word words;
+};
+
+struct CompiledModel {
+  ModelInfo info;
+  Plan plan;
+  Word arena_bytes;
+  Word instance_count;
+  Word arrays_in_order;   // whether the handles of every array's elements rise
+  Span<ModelType> types;  // the root's first, as its record is
+  Span<ConstantBlock> constants;
+  const Placement* placements;
+  const Handle* scanned;  // Scan's components, in rising order
+  Span<Selector> selectors;
+  const Word* selector_words;
+  const char* sites;  // each is FILE:LINE:COLUMN and then an excerpt, as two C strings
+
+  void (*construct)(Run* run);
+  void (*deliver_input)(Run* run, std::uint32_t port, std::uint32_t index, const Word* value);
+  // Takes steps due up to `limit`. Returns true after a step that reached Run::alarm, false if no step is due.
+  // With `fed`, the first step is at the present time and has inputs, which have been delivered.
+  bool (*take_steps)(Run* run, Word limit, bool fed);
+};
+
+}  // namespace devs

@@ -1,0 +1,63 @@
+#include "runtime/kernel/hierarchy.h"
+
+#include <algorithm>
+
+namespace devs {
+namespace {
+
+// The element with the greatest handle that is not above `wanted`; null if there is none.
+const Handle* nearest(const Run* run, const Children& children, Handle wanted) {
+  const Handle* begin = run->children + children.first;
+  const Handle* end = begin + children.count;
+  if (run->model->arrays_in_order != 0) {
+    const Handle* after = std::upper_bound(begin, end, wanted);
+    return after == begin ? nullptr : after - 1;
+  }
+  const Handle* best = nullptr;
+  for (const Handle* element = begin; element != end; ++element) {
+    if (*element <= wanted && (best == nullptr || *element > *best)) best = element;
+  }
+  return best;
+}
+
+}  // namespace
+
+void write_step(TextSink sink, bool first, const ChildDeclaration& declared, const Children& children, Word position) {
+  if (!first) sink.put(".");
+  sink.put(declared.name);
+  for (Word dimension = 0; dimension < declared.dimensions; ++dimension) {
+    Word stride = 1;
+    for (Word later = dimension + 1; later < declared.dimensions; ++later) stride *= children.extents()[later].size;
+    const Extent& extent = children.extents()[dimension];
+    char text[max_number_length];
+    sink.put(dimension == 0 ? "[" : ",");
+    sink.write(sink.context, text,
+               format_int(text, extent.lo + static_cast<Int>(position / stride) % extent.size) - text);
+  }
+  if (declared.dimensions > 0) sink.put("]");
+}
+
+Component write_path(const Run* run, const Record* record, TextSink sink) {
+  Component component = root_of(run);
+  if (record == nullptr || record == component.record) {
+    sink.put(run->model->info.name);
+    return component;
+  }
+  for (bool first = true; component.record != record; first = false) {
+    const Handle* best = nullptr;
+    const ChildDeclaration* holder = nullptr;
+    for (const ChildDeclaration& declared : component.type->children) {
+      const Handle* found = nearest(run, children_of(component, declared), run->handle(record));
+      if (found == nullptr || (best != nullptr && *best > *found)) continue;
+      best = found;
+      holder = &declared;
+    }
+    if (holder == nullptr) break;
+    const Children& children = children_of(component, *holder);
+    write_step(sink, first, *holder, children, best - run->children - children.first);
+    component = {run->record(*best), &run->model->types[holder->model]};
+  }
+  return component;
+}
+
+}  // namespace devs

@@ -1,0 +1,115 @@
+// The language's operations, as generated code calls them.
+#include "runtime/kernel/primitives.h"
+#include "runtime/kernel/services.h"
+
+namespace devs {
+namespace {
+
+struct Drawing : At {
+  Streams* streams;
+
+  Word bits() const { return streams->chance_bits(); }
+  Int choose(Int lo, Int hi) const { return choose_between(*streams, lo, hi); }
+};
+
+}  // namespace
+
+extern "C" {
+
+extern const Plan devs_plan;
+
+#define DEVS_EXPORT(name, function, spelling, signature, source)                         \
+  [[gnu::flatten]] Word devs_##name(DEVS_AT, Streams* streams, Word a, Word b, Word c) { \
+    Drawing at{{run, self, site}, streams};                                              \
+    const Word operands[] = {a, b, c};                                                   \
+    return primitive::apply(primitive::function<Drawing>, at, operands);                 \
+  }
+DEVS_PRIMITIVES(DEVS_EXPORT)
+#undef DEVS_EXPORT
+
+Int devs_discrete(DEVS_AT, Streams* streams, Buffer* weights, std::uint32_t head, Int count) {
+  Drawing at{{run, self, site}, streams};
+  return primitive::discrete(at, count, [&](Int index) {
+    // As bytes, which may alias what generated code has stored.
+    double weight = 0;
+    __builtin_memcpy(&weight, weights->slots() + ((head + index) & weights->mask) * sizeof weight, sizeof weight);
+    return weight;
+  });
+}
+
+Time devs_between(DEVS_AT, Streams* streams, Time lo, Time hi) {
+  if (lo < 0 || lo > hi) devs_fail(run, self, site, Fault::BadWindow, lo, hi);
+  if (lo == hi) return lo;
+  if (hi == time_inf) devs_fail(run, self, site, Fault::EndlessWindow, lo, 0);
+  self->flag = true;
+  return choose_between(*streams, lo, hi);
+}
+
+void devs_close_window(Record* self) { self->flag = false; }
+
+Time devs_now(Run* run) { return static_cast<Time>(run->now); }
+Time devs_remaining(Run* run, Record* self) {
+  return self->due == never ? time_inf : static_cast<Time>(self->due - run->now);
+}
+char* devs_arena(Run* run) { return run->arena; }
+Word devs_model_of(Record* self) { return self->model; }
+Word devs_report_epoch(Run* run) { return run->report_epoch; }
+const Word* devs_root_argument(Run* run, Word index) {
+  return run->setup.parameters == nullptr ? nullptr : run->setup.parameters[index];
+}
+
+// Around the body of a recursive function.
+void devs_enter(DEVS_AT) {
+  const auto used = static_cast<Word>(run->stack_top - static_cast<const char*>(__builtin_frame_address(0)));
+  if (++run->call_depth > max_call_depth || used > run->setup.stack_bytes)
+    devs_fail(run, self, site, Fault::CallDepth, 0, 0);
+}
+
+void devs_leave(Run* run) { --run->call_depth; }
+
+Word devs_child_count(const Children* children) { return children->count; }
+Record* devs_child(Run* run, const Children* children, Word position) {
+  return run->record(run->children[children->first + position]);
+}
+
+// Making components
+
+// Whether an error from now on is the parameters' fault.
+void devs_check_parameters(Run* run, bool checking) { run->checks_parameters = checking ? 1 : 0; }
+
+void devs_shape(Run* run, Children* children, Word count) {
+  children->first = static_cast<std::uint32_t>(run->children_made);
+  run->children_made += count;
+}
+
+// The record of the next component in declaration order. `siblings` is null for the root.
+Record* devs_place(Run* run, Children* siblings, Word model, bool tagged, bool ordered, Record* guardian) {
+  Placement& placement = run->placement;
+  if (placement.count == 0) placement = *run->next_placement++;
+  const Handle handle = placement.first;
+  --placement.count;
+  placement.first += placement.stride;
+  if (siblings != nullptr) run->children[siblings->first + siblings->count++] = handle;
+  Record* self = run->record(handle);
+  if (tagged) self->model = static_cast<std::uint16_t>(model);
+  if (ordered) self->order = static_cast<std::uint32_t>(run->records_made++);
+  if (devs_plan.has_invariants != 0) self->guardian = guardian == nullptr ? no_handle : run->handle(guardian);
+  return self;
+}
+
+// Of the component that was placed last.
+Word devs_placed_routes(Run* run) { return run->placement.routes; }
+
+void devs_seed(Streams* streams, Word key) { streams->key = key; }
+Word devs_run_key(Run* run) { return run_key(run->setup.seed, run->setup.replication); }
+Word devs_key_with_name(Word key, Word digest) { return key_with_name(key, digest); }
+Word devs_key_with_index(Word key, Int index) { return key_with_index(key, index); }
+
+// Keeps the declarations of the services in the bitcode, so that the compiler knows their types.
+#define DEVS_MENTION(service) reinterpret_cast<const void*>(&(service)),
+extern const void* const devs_services[];
+const void* const devs_services[] = {DEVS_SERVICES(DEVS_MENTION)};
+#undef DEVS_MENTION
+}
+
+}  // namespace devs

@@ -1,0 +1,93 @@
+// The whole state of one run of a compiled model. Nothing in the kernel is global.
+#pragma once
+
+#include <csetjmp>
+
+#include "runtime/kernel/buffer.h"
+#include "runtime/kernel/faults.h"
+#include "runtime/kernel/heap.h"
+#include "runtime/kernel/ready_set.h"
+#include "runtime/kernel/wheel.h"
+
+namespace devs {
+
+// Growable scratch space in a run's heap.
+struct Bytes {
+  char* data;
+  std::size_t size;
+  std::size_t capacity;
+
+  const Word* words() const { return reinterpret_cast<const Word*>(data); }
+};
+
+// It starts as all zeros.
+struct Run {
+  char* arena;
+  Word now;
+  Word steps;
+  Word transitions;
+  Word alarm;          // the step loop returns once `transitions` reaches it
+  Word instant_start;  // `transitions` when time last advanced, or an input came
+  Word stamp;          // of the step in progress; never 0
+
+  // Each has room for every atomic component, and one more.
+  Handle* imminent;
+  Handle* listed;   // those with a bag or a deferred transition; in Lockstep, the imminent and then all others touched
+  Handle* touched;  // only if steps are reviewed
+  std::size_t imminent_count, listed_count, touched_count;
+  char *outbox, *outbox_end, *outbox_limit;
+
+  Word scan_keys[max_scan_size];
+  std::size_t armed_count;  // Lockstep: how many at the start of `listed` go in the next round
+  Word round;               // Lockstep's lifetime
+  ReadySet ready;           // classic DEVS on a wheel: those due now. Parallel DEVS: scratch for sorting.
+  ReadySet ready_windows;
+  Wheel wheel;
+
+  const CompiledModel* model;
+  RunSetup setup;
+  Heap heap;
+  Word buffer_count;
+  Handle* children;
+  Word call_depth;
+  const char* stack_top;
+  Word report_epoch;  // a coupled model's reports are remembered for as long as it stays the same
+
+  // While components are made.
+  const Placement* next_placement;
+  Placement placement;
+  Word children_made;
+  Word records_made;
+  Word checks_parameters;
+
+  Status status;
+  Bytes inputs;  // for the next step: port, index, length and value of each
+  Bytes words, text, path;
+  Word loop_start;  // the instant_start to which `looping` belongs
+  Handle looping[max_named_in_loop + 1];
+  std::size_t looping_count;
+  char error[4096];  // fixed, so that there is room to report that memory has run out
+  std::jmp_buf on_failure;
+
+  Record* record(Handle handle) const { return reinterpret_cast<Record*>(arena + Word{handle} * sizeof(Word)); }
+  Handle handle(const Record* record) const {
+    return static_cast<Handle>(static_cast<Word>(reinterpret_cast<const char*>(record) - arena) / sizeof(Word));
+  }
+};
+
+// Where the model's code is when it calls the kernel. Without a record it stands for the root.
+struct At {
+  Run* run;
+  Record* self = nullptr;
+  Site site = 0;
+
+  [[noreturn]] void fail(Fault fault, Word first = 0, Word second = 0) const;
+};
+
+// Ends the run, by a long jump to the function of control.h that is running it.
+extern "C" [[noreturn, gnu::cold]] void devs_fail(Run* run, Record* self, Site site, Fault fault, Word first,
+                                                  Word second);
+
+inline void At::fail(Fault fault, Word first, Word second) const { devs_fail(run, self, site, fault, first, second); }
+
+}  // namespace devs

@@ -1,0 +1,72 @@
+// What generated code and the step loop call out of line. These are compiled once, with devsc, and not with each model.
+#pragma once
+
+#include "runtime/kernel/run.h"
+
+namespace devs {
+
+#define DEVS_AT Run *run, Record *self, Site site
+
+extern "C" {
+
+// values.cpp
+void devs_free(Run* run, Buffer* buffer, std::uint32_t head, std::uint32_t length, const TypeInfo* type);
+// -1, 0 or 1; 2 if a NaN leaves them unordered.
+int devs_compare(const TypeInfo* type, const void* left, const void* right);
+void devs_decode(Run* run, const TypeInfo* type, const Word* words, void* value);
+
+// lists.cpp
+// Makes the list or map the only owner of a buffer with room for `more` elements.
+void devs_reserve(DEVS_AT, Ref* ref, const TypeInfo* type, Int more);
+// Returns the slot of the new element.
+void* devs_list_insert(DEVS_AT, Ref* list, const TypeInfo* type, Int index);
+void devs_list_remove(DEVS_AT, Ref* list, const TypeInfo* type, Int index, void* removed);
+void devs_list_fill(DEVS_AT, Ref* list, const TypeInfo* type, const void* element, Int count);
+void devs_list_sort(DEVS_AT, Ref* list, const TypeInfo* type);
+// Keeps the buffer for the next elements, unless it is shared.
+void devs_list_clear(Run* run, Ref* list, const TypeInfo* type);
+
+// maps.cpp. The first three return the value's place.
+void* devs_map_find(DEVS_AT, const Ref* map, const TypeInfo* type, const void* key, bool required);
+void* devs_map_change(DEVS_AT, Ref* map, const TypeInfo* type, const void* key);
+void* devs_map_insert(DEVS_AT, Ref* map, const TypeInfo* type, const void* key);
+void devs_map_remove(DEVS_AT, Ref* map, const TypeInfo* type, const void* key, void* removed);
+const void* devs_map_end_key(DEVS_AT, const Ref* map, const TypeInfo* type, bool last);
+void devs_map_list(DEVS_AT, const Ref* map, const TypeInfo* type, Ref* list, const TypeInfo* list_type, bool values);
+
+// strings.cpp
+void devs_join(DEVS_AT, Ref* joined, const Ref* left, const Ref* right);
+void devs_str(DEVS_AT, Ref* text, const TypeInfo* type, const void* value);
+void devs_print(DEVS_AT, const Ref* line);
+
+// observe.cpp
+void devs_output(Run* run, std::uint32_t port, std::uint32_t index, const TypeInfo* type, const void* value);
+void devs_trace_message(Run* run, Record* self, bool output, std::uint32_t port, std::uint32_t index,
+                        const TypeInfo* type, const void* value);
+// Traces the transitions of these components, and checks the invariants that can see them.
+void devs_review_step(Run* run, const Handle* touched, std::size_t count);
+
+// schedule.cpp
+void devs_grow_outbox(Run* run);
+void devs_sort_handles(Run* run, Handle* handles, std::size_t count);
+void devs_wheel_purge(Run* run);
+// Spreads the rest of an opened bucket over the wheel; adds those due at the cursor to the `count` in Run::imminent.
+std::size_t devs_wheel_spread(Run* run, Wheel::Event* end, std::uint32_t chunks, std::size_t count);
+// Scan, for ties and for times too large for its keys: lists those due first, if that is by `limit`.
+std::size_t devs_scan_gather(Run* run, Word limit);
+std::uint32_t devs_scan_slot(Run* run, Record* self);
+
+// select.cpp
+Handle devs_select(Run* run);
+}
+
+#define DEVS_SERVICES(X)                                                                                              \
+  X(devs_fail)                                                                                                        \
+  X(devs_free) X(devs_compare) X(devs_decode) X(devs_reserve) X(devs_list_insert) X(devs_list_remove)                 \
+      X(devs_list_fill) X(devs_list_sort) X(devs_list_clear) X(devs_map_find) X(devs_map_change) X(devs_map_insert)   \
+          X(devs_map_remove) X(devs_map_end_key) X(devs_map_list) X(devs_join) X(devs_str) X(devs_print)              \
+              X(devs_output) X(devs_trace_message) X(devs_review_step) X(devs_grow_outbox) X(devs_sort_handles)       \
+                  X(devs_wheel_purge) X(devs_wheel_spread) X(devs_wheel_extend) X(devs_scan_gather) X(devs_scan_slot) \
+                      X(devs_select)
+
+}  // namespace devs

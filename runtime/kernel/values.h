@@ -1,0 +1,95 @@
+// Works on values in a compiled model's memory, by their TypeInfo.
+#pragma once
+
+#include "runtime/kernel/services.h"
+
+namespace devs {
+
+// A map's slot starts with this, then holds the key and the value.
+struct MapNode {
+  std::uint32_t child[2];
+  Word height;
+};
+inline constexpr std::uint32_t no_node = UINT32_MAX;
+
+inline std::size_t value_offset(const TypeInfo* map) {
+  return sizeof(MapNode) + align_up(map->key->size, sizeof(Word));
+}
+
+inline std::size_t slot_size(const TypeInfo* type) {
+  if (type->kind == Kind::Map) return value_offset(type) + align_up(type->element->size, sizeof(Word));
+  return type->kind == Kind::List ? type->element->size : 1;
+}
+
+// A list's element by its index, or a map's node by its number.
+inline char* slot(const Ref& ref, const TypeInfo* type, Word index) {
+  return ref.buffer->slots() +
+         (type->kind == Kind::List ? (ref.head + index) & ref.buffer->mask : index) * slot_size(type);
+}
+
+// Calls visit(type, place) for what the slots of a list or map hold, if any of it is managed.
+template <class Visit>
+void for_each_managed(const Ref& ref, const TypeInfo* type, const Visit& visit) {
+  const bool keys = type->key != nullptr && type->key->managed != 0;
+  const bool elements = type->element != nullptr && type->element->managed != 0;
+  for (Word index = 0; (keys || elements) && index < ref.length; ++index) {
+    if (keys) visit(type->key, slot(ref, type, index) + sizeof(MapNode));
+    if (elements) visit(type->element, slot(ref, type, index) + (type->key != nullptr ? value_offset(type) : 0));
+  }
+}
+
+// Calls visit(type, ref) for each string, list and map that the value is or holds in its fields.
+template <class Visit>
+void for_each_ref(const TypeInfo* type, char* value, const Visit& visit) {
+  if (type->managed == 0) return;
+  if (type->kind != Kind::Struct) return visit(type, *reinterpret_cast<Ref*>(value));
+  for (const FieldInfo& field : type->fields) for_each_ref(field.type, value + field.offset, visit);
+}
+
+// Visits a map's nodes in the order of their keys.
+template <class Visit>
+void for_each_node(const Ref& map, const TypeInfo* type, std::uint32_t number, const Visit& visit) {
+  if (map.length == 0 || number == no_node) return;
+  char* node = slot(map, type, number);
+  for_each_node(map, type, reinterpret_cast<MapNode*>(node)->child[0], visit);
+  visit(node + sizeof(MapNode), node + value_offset(type));
+  for_each_node(map, type, reinterpret_cast<MapNode*>(node)->child[1], visit);
+}
+
+inline const char* string_bytes(const Ref& text) { return text.buffer == nullptr ? "" : text.buffer->slots(); }
+
+void* allocate(At at, std::size_t bytes);
+Buffer* new_buffer(At at, Word slots, std::size_t slot_bytes);
+void free_buffer(Run* run, Buffer* buffer);
+Ref new_string(At at, const char* text, std::size_t length, const char* more = "", std::size_t more_length = 0);
+void retain(const TypeInfo* type, char* value);
+void release(Run* run, const TypeInfo* type, char* value);
+void copy_value(const TypeInfo* type, void* to, const void* from);
+
+void append(Run* run, Bytes& bytes, const void* data, std::size_t size);
+void encode(Run* run, const TypeInfo* type, const char* value, Bytes& out);
+// The wire form, in Run::words, which the next call overwrites.
+const Word* encode(Run* run, const TypeInfo* type, const void* value);
+const Word* decode(Run* run, const TypeInfo* type, const Word* words, char* value);
+
+// Text in one of a run's Bytes, which it empties first.
+class TextBuilder {
+ public:
+  TextBuilder(Run* run, Bytes& bytes) : run_(run), bytes_(bytes) { bytes.size = 0; }
+
+  void append(const char* text, std::size_t length) { devs::append(run_, bytes_, text, length); }
+  void append(const char* text) { append(text, __builtin_strlen(text)); }
+  std::size_t size() const { return bytes_.size; }
+  void truncate(std::size_t size) { bytes_.size = size; }
+  const char* c_str() {
+    append("", 1);
+    --bytes_.size;
+    return bytes_.data;
+  }
+
+ private:
+  Run* run_;
+  Bytes& bytes_;
+};
+
+}  // namespace devs
