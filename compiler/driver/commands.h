@@ -29,6 +29,7 @@ class Commands {
 };
 
 void add_run_command(Commands& commands);
+void add_build_command(Commands& commands);
 void add_inspect_commands(Commands& commands);
 void add_explore_commands(Commands& commands);
 

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "compiler/check/modules.h"
+#include "compiler/codegen/codegen.h"
 #include "compiler/driver/commands.h"
 #include "compiler/ir/print.h"
 #include "compiler/syntax/parse.h"
@@ -33,7 +34,13 @@ ExitStatus dump(const ModelOptions& model, const std::string& stage) {
     return ExitStatus::Done;
   }
   const Closure closure = compiled.closure();
-  print(closure, std::cout);
+  if (stage == "closure") {
+    print(closure, std::cout);
+    std::cout << describe_plan(closure);
+  } else {
+    std::cout << generate(closure, {model.optimisation, model.cpu}, "devs_model",
+                          stage == "llvm" ? CodeForm::Llvm : CodeForm::Assembly);
+  }
   return ExitStatus::Done;
 }
 

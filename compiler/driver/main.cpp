@@ -67,6 +67,7 @@ int main(int argc, char** argv) {
     devs::handle_signals();
     Commands commands;
     add_run_command(commands);
+    add_build_command(commands);
     add_inspect_commands(commands);
     add_explore_commands(commands);
     const ExitStatus status = commands.run(argc, argv);

@@ -1,6 +1,7 @@
 // devsc run
 #include <algorithm>
 
+#include "compiler/codegen/codegen.h"
 #include "compiler/driver/commands.h"
 #include "compiler/interpret/interpret.h"
 #include "compiler/ir/signature.h"
@@ -36,11 +37,12 @@ class Compiler : public devs::ModelSource {
     const auto compiled =
         compiled_in.empty() ? first_ : std::make_shared<Compilation>(checking, Compilation::Warnings::Hide);
     const Closure closure = compiled->closure(traced);
-    return reference_engine({compiled, &compiled->network()});
+    if (interprets_) return reference_engine({compiled, &compiled->network()});
+    return compile_in_memory(closure, {model_.optimisation, model_.cpu.empty() ? "native" : model_.cpu});
   }
 
  private:
-  [[maybe_unused]] const ModelOptions& model_;
+  const ModelOptions& model_;
   CheckOptions checking_;
   bool interprets_;
   std::shared_ptr<Compilation> first_;

@@ -90,9 +90,6 @@ Value Constants::load(const Node& at) {
   }
 }
 
-// Code that runs for a component runs again, and prints, when the model is started.
-void Constants::print(InstanceId instance, const std::string& text) {
-  if (!instance) fmt::print(stderr, "compile time:{}", text);
-}
+void Constants::print(InstanceId, const std::string& text) { fmt::print(stderr, "compile time:{}", text); }
 
 }  // namespace devsc

@@ -75,15 +75,15 @@ void Evaluator::spend(std::uint64_t operations, const Node& at) {
   operations_left_ -= operations;
 }
 
-Value Evaluator::call(FunctionId function, InstanceId instance, std::span<const Value> arguments) {
+Value Evaluator::call(const Function& function, InstanceId instance, std::span<const Value> arguments) {
   const std::size_t base = stack_.size();
   stack_.insert(stack_.end(), arguments.begin(), arguments.end());
   try {
-    Value result = run(program_[function], instance, base, program_[function].body);
+    Value result = run(function, instance, base, function.body);
     if (stack_.size() > base) stack_.resize(base);
     return result;
   } catch (const std::bad_alloc&) {
-    fail(program_[function].where, instance, Fault::OutOfMemory);
+    fail(function.where, instance, Fault::OutOfMemory);
   }
 }
 

@@ -61,7 +61,10 @@ class Evaluator {
   Evaluator(const Program& program, const Network& network, World& world);
 
   // Runs a function as `instance`. Throws ModelError; the evaluator can be used again afterwards.
-  Value call(FunctionId function, InstanceId instance, std::span<const Value> arguments = {});
+  Value call(FunctionId function, InstanceId instance, std::span<const Value> arguments = {}) {
+    return call(program_[function], instance, arguments);
+  }
+  Value call(const Function& function, InstanceId instance, std::span<const Value> arguments = {});
 
   // Carries a value over a link. Returns false if the link's `if` drops it.
   bool carry(const Link& link, Value& value);

@@ -1,0 +1,121 @@
+// LLVM's part: reads the kernel's bitcode, adds the model, optimises the whole and emits it.
+#include "compiler/codegen/codegen.h"
+
+#include <fmt/core.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/SubtargetFeature.h>
+#include <llvm/TargetParser/X86TargetParser.h>
+
+#include "compiler/codegen/emit/records.h"
+#include "compiler/codegen/optimise.h"
+#include "runtime/data/embedded.h"
+#include "runtime/data/input_error.h"
+
+DEVS_EMBEDDED(devs_hot_bitcode)
+
+namespace devsc {
+namespace {
+
+std::unique_ptr<llvm::TargetMachine> make_machine(const std::string& triple, const CodeOptions& options) {
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  llvm::InitializeNativeTargetAsmParser();
+  std::string problem;
+  const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, problem);
+  if (target == nullptr) throw std::logic_error(problem);
+  std::string cpu = options.cpu;
+  llvm::SubtargetFeatures features;
+  if (cpu == "native") {
+    cpu = llvm::sys::getHostCPUName();
+    for (const auto& feature : llvm::sys::getHostCPUFeatures()) features.AddFeature(feature.first(), feature.second);
+  } else if (!cpu.empty()) {
+    const auto known = [&] {
+      return std::unique_ptr<llvm::MCSubtargetInfo>(target->createMCSubtargetInfo(triple, "", ""));
+    };
+    const bool usable = known()->isCPUStringValid(cpu) &&
+                        (!llvm::Triple(triple).isX86() || llvm::X86::parseArchX86(cpu, true) != llvm::X86::CK_None);
+    if (!usable)
+      throw devs::InputError(
+          fmt::format("error: --cpu {}: no such 64-bit CPU is known; try `native` or `x86-64-v3`", cpu));
+  }
+  llvm::TargetOptions settings;
+  settings.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  const auto level = options.optimisation == 0   ? llvm::CodeGenOptLevel::None
+                     : options.optimisation == 1 ? llvm::CodeGenOptLevel::Less
+                                                 : llvm::CodeGenOptLevel::Default;
+  return std::unique_ptr<llvm::TargetMachine>(
+      target->createTargetMachine(triple, cpu, features.getString(), settings, llvm::Reloc::PIC_, {}, level));
+}
+
+std::unique_ptr<llvm::Module> read_bitcode(std::string_view bitcode, llvm::LLVMContext& context) {
+  return llvm::cantFail(llvm::parseBitcodeFile(llvm::MemoryBufferRef(bitcode, "model"), context));
+}
+
+std::unique_ptr<llvm::Module> build_module(const Closure& closure, const std::string& symbol,
+                                           llvm::LLVMContext& context) {
+  std::unique_ptr<llvm::Module> module = read_bitcode(devs_hot_bitcode(), context);
+  const Blueprint blueprint(closure);
+  Unit unit(blueprint, *module);
+  define_model(unit, symbol);
+  return module;
+}
+
+std::string finish(llvm::Module& module, const CodeOptions& options, CodeForm form,
+                   const std::function<bool(llvm::StringRef)>& exported) {
+  const std::unique_ptr<llvm::TargetMachine> machine = make_machine(module.getTargetTriple(), options);
+  keep_only(module, exported);
+  std::string text;
+  llvm::raw_string_ostream problems(text);
+  if (llvm::verifyModule(module, &problems)) throw std::logic_error("the generated code is invalid: " + text);
+  optimise(module, *machine, options.optimisation);
+
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream out(bytes);
+  if (form == CodeForm::Llvm) {
+    out << module;
+  } else {
+    llvm::legacy::PassManager passes;
+    machine->addPassesToEmitFile(
+        passes, out, nullptr,
+        form == CodeForm::Object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile);
+    passes.run(module);
+  }
+  return std::string(bytes);
+}
+
+}  // namespace
+
+std::string generate(const Closure& closure, const CodeOptions& options, const std::string& symbol, CodeForm form) {
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(true);
+  return finish(*build_module(closure, symbol, context), options, form,
+                [&](llvm::StringRef name) { return name == symbol; });
+}
+
+std::string describe_plan(const Closure& closure) {
+  const Blueprint blueprint(closure);
+  std::string text = fmt::format("\nschedule: {}\n\nrecords\n", blueprint.chosen.reason);
+  for (const ModelId id : blueprint.facts.used) {
+    const Model& model = blueprint.program[id];
+    if (!model.atomic) continue;
+    std::string folded;
+    for (std::size_t port = 0; port < model.inputs.size(); ++port) {
+      const BagUse use = blueprint.facts[id].bags[port];
+      if (use.any() && !use.listed)
+        folded += fmt::format("; the bag of `{}` is folded as it is delivered", model.inputs[port].name);
+    }
+    text += fmt::format("  {}: {} of {} bytes{}\n", model.name, blueprint.facts[id].count, blueprint.layout(id).size,
+                        folded);
+  }
+  return text;
+}
+
+}  // namespace devsc

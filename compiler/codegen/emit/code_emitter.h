@@ -1,0 +1,94 @@
+// Translates one function of typed code.
+//
+// A managed value is either owned, and must be released or stored, or borrowed from a place. A borrowed one is retained
+// only if something that is evaluated while it is in use could change that place.
+#pragma once
+
+#include "compiler/codegen/emit/records.h"
+
+namespace devsc {
+
+class CodeEmitter : public RecordEmitter {
+ public:
+  CodeEmitter(Unit& target, llvm::Function* function, const Function& code);
+  void emit_body();
+
+ private:
+  struct Operand {
+    Type type = nullptr;
+    V value = nullptr;
+    bool owned = false;
+  };
+  // A value that is in memory or in registers, perhaps inside a temporary that `holder` keeps alive.
+  struct Found {
+    V address = nullptr;
+    V value = nullptr;
+    Operand holder = {};
+  };
+  struct Cleanup {
+    Type type;
+    V address;
+  };
+  struct Loop {
+    llvm::BasicBlock* next;
+    llvm::BasicBlock* after;
+    std::size_t cleanups;
+  };
+
+  // expressions.cpp
+  Operand evaluate(const Node& node);
+  V plain(const Node& node) { return evaluate(node).value; }
+  V owned(const Node& node) { return own(evaluate(node)).value; }
+  Operand own(Operand operand);
+  void drop(const Operand& operand);
+  void drop(const std::vector<Operand>& operands);
+  std::vector<Operand> evaluate_operands(const Node& node, std::size_t first = 0, bool must_own = false);
+  Found locate(const Node& node);
+  Operand read_path(const Node& node);
+  V apply(const Node& node, std::uint32_t primitive, const std::vector<V>& operands);
+  V compare(const Node& node);
+  V compare(Comparison which, Type type, V left, V right);
+  V scalar_comparison(Comparison which, V left, V right);
+  V order(Type type, V left, V right);
+  V call(const Node& node);
+  V root_argument(const Node& node);
+  V checked_lane(const Node& node, const Port& port, V lane);
+  V string_operation(const Node& node);
+  V join(V left, V right, Location where);
+
+  // containers.cpp
+  V make_container(const Node& node);
+  Operand read_container(const Node& node);
+  V contains(Type type, V list, V wanted);
+  V reduce(const Node& node, V list);
+  V check_index(const Node& node, V list, V index);
+  void evaluate_indices(const Node& place, std::vector<Operand>& indices);
+  V find_place(const Node& place, const Operand*& next_index, bool inserting = false);
+  V change(const Node& node);
+
+  // statements.cpp
+  void execute(const Node& node);
+  V scope(const Node& node);
+  V branch(const Node& node);
+  void loop(const Node& node);
+  void leave(std::size_t cleanups_kept);
+  void return_from(V result);
+  void assertion(const Node& node);
+  void print(const Node& node);
+  void emit(const Node& node);
+
+  // components.cpp
+  V component(const Node& node);
+  void shape(const Node& node);
+  void make(const Node& node);
+
+  const Function& code_;
+  V streams_;
+  V scratch_;
+  std::vector<V> locals_;
+  std::vector<Cleanup> cleanups_;
+  std::vector<Loop> loops_;
+  std::vector<V> counters_;  // of the ForRange loops around the present node
+};
+
+}  // namespace devsc

@@ -1,0 +1,196 @@
+// Structs, lists, maps and places.
+#include <algorithm>
+
+#include "compiler/codegen/emit/code_emitter.h"
+#include "compiler/ir/primitive.h"
+
+namespace devsc {
+
+using V = Emitter::V;
+
+namespace {
+
+// The value of a literal that is made of nothing but literals.
+std::optional<Value> literal_value(const Node& node) {
+  if (node.op == Op::Literal) return node.value;
+  if (node.op != Op::MakeList && node.op != Op::MakeStruct && node.op != Op::MakeMap) return {};
+  std::vector<Value> parts;
+  for (const Node& operand : node.operands) {
+    std::optional<Value> part = literal_value(operand);
+    if (!part) return {};
+    parts.push_back(std::move(*part));
+  }
+  if (node.op != Op::MakeMap) return Value::of_items(Value::Items(std::move(parts)));
+  Value::Entries entries;
+  for (std::size_t at = 0; at < parts.size(); at += 2) entries[parts[at]] = parts[at + 1];
+  return Value::of_entries(std::move(entries));
+}
+
+}  // namespace
+
+V CodeEmitter::make_container(const Node& node) {
+  const Type type = node.type;
+  if (const std::optional<Value> known = literal_value(node)) return own({type, constant(type, *known)}).value;
+  const std::vector<Operand> operands = evaluate_operands(node, 0, node.op != Op::Fill);
+  V result = llvm::Constant::getNullValue(unit.type_of(type));
+  if (node.op == Op::MakeStruct) {
+    for (unsigned field = 0; field < operands.size(); ++field)
+      result = CreateInsertValue(result, operands[field].value, field);
+    return result;
+  }
+  V address = spill(type, result);
+  if (node.op == Op::Fill) {
+    kernel_at("list_fill", node.where,
+              {address, unit.type_info(type), spill(type->element, operands[0].value), operands[1].value});
+    drop(operands);
+    return load(type, address);
+  }
+  if (node.op == Op::MakeList) {
+    kernel_at("reserve", node.where, {address, unit.type_info(type), word(operands.size())});
+    V list = load(type, address);
+    for (std::size_t at = 0; at < operands.size(); ++at)
+      store(type->element, slot(type, list, word(at)), operands[at].value);
+    return CreateInsertValue(list, getInt32(operands.size()), 2);
+  }
+  for (std::size_t at = 0; at < operands.size(); at += 2) {
+    V place =
+        kernel_at("map_insert", node.where, {address, unit.type_info(type), spill(type->key, operands[at].value)});
+    replace(type->element, place, operands[at + 1].value);
+    drop(operands[at]);
+  }
+  return load(type, address);
+}
+
+V CodeEmitter::check_index(const Node& node, V list, V index) {
+  fail_if(CreateICmpUGE(index, length(list)), node.where, devs::Fault::ListIndex, index, length(list));
+  return index;
+}
+
+CodeEmitter::Operand CodeEmitter::read_container(const Node& node) {
+  if (node.op == Op::Sum && node[0].op == Op::Bag && layout().bags[node[0].index].sum)
+    return {node.type, bag_sum(node[0].index, node.where)};
+  const std::vector<Operand> operands = evaluate_operands(node);
+  const Type type = node[0].type;
+  V container = operands[0].value;
+  Operand result{node.type};
+  const auto on_map = [&](const char* service, std::vector<V> arguments) {
+    arguments.insert(arguments.begin(), {spill(type, container), unit.type_info(type)});
+    return kernel_at(service, node.where, arguments);
+  };
+  if (node.op == Op::Length) {
+    result.value = length(container);
+  } else if (type->kind == Kind::List) {
+    result.value = node.op == Op::Contains ? contains(type, container, operands[1].value) : reduce(node, container);
+  } else if (node.op == Op::EndKey) {
+    result.value = load(node.type, on_map("map_end_key", {getInt1(node.index != 0)}));
+  } else if (node.op == Op::Keys || node.op == Op::Values) {
+    V list = stack_space(node.type->size);
+    on_map("map_list", {list, unit.type_info(node.type), getInt1(node.op == Op::Values)});
+    result = {node.type, load(node.type, list), true};
+  } else {
+    V found = on_map("map_find", {spill(type->key, operands[1].value), getFalse()});
+    result.value = node.op == Op::Contains
+                       ? CreateIsNotNull(found)
+                       : load(node.type, CreateSelect(CreateIsNull(found), spill(node.type, operands[2].value), found));
+  }
+  result = own(result);
+  drop(operands);
+  return result;
+}
+
+V CodeEmitter::contains(Type type, V list, V wanted) {
+  V found = spill(bool_type, getFalse());
+  llvm::BasicBlock* after = block();
+  repeat(length(list), [&](V index) {
+    V equal = compare(Comparison::Equal, type->element, load(type->element, slot(type, list, index)), wanted);
+    store(bool_type, found, equal);
+    llvm::BasicBlock* onward = block();
+    CreateCondBr(equal, after, onward);
+    SetInsertPoint(onward);
+  });
+  CreateBr(after);
+  SetInsertPoint(after);
+  return load(bool_type, found);
+}
+
+V CodeEmitter::reduce(const Node& node, V list) {
+  const Type type = node[0].type;
+  const auto at = [&](V index) { return load(type->element, slot(type, list, index)); };
+  if (node.op == Op::Discrete)
+    return kernel_at("discrete", node.where,
+                     {streams_, CreateExtractValue(list, 0), CreateExtractValue(list, 1), length(list)});
+  if (node.op != Op::Sum) fail_if(CreateIsNull(length(list)), node.where, devs::Fault::EmptyList);
+  if (node.op == Op::ChooseFrom) {
+    return at(kernel_at(std::string(info(Primitive::Choose).name), node.where,
+                        {streams_, word(0), CreateSub(length(list), word(1)), word(0)}));
+  }
+  V result = spill(node.type, node.op == Op::Sum ? llvm::Constant::getNullValue(unit.type_of(node.type)) : at(word(0)));
+  repeat(length(list),
+         [&](V index) { store(node.type, result, apply(node, node.index, {load(node.type, result), at(index)})); });
+  return load(node.type, result);
+}
+
+void CodeEmitter::evaluate_indices(const Node& place, std::vector<Operand>& indices) {
+  if (!is_path(place)) return;
+  evaluate_indices(place[0], indices);
+  if (place.op != Op::Member) indices.push_back(own(evaluate(place[1])));
+}
+
+// The place's address, with everything on the way to it unshared.
+V CodeEmitter::find_place(const Node& place, const Operand*& next_index, bool inserting) {
+  if (!is_path(place)) return locate(place).address;
+  V whole = find_place(place[0], next_index);
+  const Type type = place[0].type;
+  if (place.op == Op::Member) return offset(whole, type->fields[place.index].offset);
+  const Operand& index = *next_index++;
+  if (place.op == Op::Lookup) {
+    return kernel_at(inserting ? "map_insert" : "map_change", place.where,
+                     {whole, unit.type_info(type), spill(index.type, index.value)});
+  }
+  check_index(place, load(type, whole), index.value);
+  unshare(type, whole, place.where);
+  return slot(type, load(type, whole), index.value);
+}
+
+V CodeEmitter::change(const Node& node) {
+  std::vector<Operand> indices;
+  evaluate_indices(node[0], indices);
+  const std::vector<Operand> operands = evaluate_operands(node, 1, true);
+  const Operand* next_index = indices.data();
+  V place = find_place(node[0], next_index, node.op == Op::Assign);
+  const Type type = node[0].type;
+  V result = nullptr;
+  switch (node.op) {
+    case Op::Assign: replace(type, place, operands[0].value); break;
+    case Op::Update: {
+      V old = load(type, place);
+      replace(type, place,
+              type == string_type ? join(old, operands[0].value, node.where)
+                                  : apply(node, node.index, {old, operands[0].value}));
+      drop(operands);
+      break;
+    }
+    case Op::Push: push(type, place, operands[0].value, node.index != 0, node.where); break;
+    case Op::Pop: result = pop(type, place, node.index != 0, node.where); break;
+    case Op::Insert:
+      store(type->element, kernel_at("list_insert", node.where, {place, unit.type_info(type), operands[0].value}),
+            operands[1].value);
+      break;
+    case Op::Remove: {
+      V removed = stack_space(node.type->size);
+      const bool by_key = type->kind == Kind::Map;
+      kernel_at(
+          by_key ? "map_remove" : "list_remove", node.where,
+          {place, unit.type_info(type), by_key ? spill(type->key, operands[0].value) : operands[0].value, removed});
+      drop(operands);
+      result = load(node.type, removed);
+      break;
+    }
+    case Op::Clear: clear(type, place); break;
+    default: kernel_at("list_sort", node.where, {place, unit.type_info(type)});
+  }
+  drop(indices);
+  return result;
+}
+
+}  // namespace devsc

@@ -1,0 +1,233 @@
+#include <algorithm>
+
+#include "compiler/codegen/emit/code_emitter.h"
+#include "compiler/ir/primitive.h"
+#include "compiler/ir/wire.h"
+
+namespace devsc {
+
+using V = Emitter::V;
+using Predicate = llvm::CmpInst::Predicate;
+
+CodeEmitter::Operand CodeEmitter::own(Operand operand) {
+  if (!std::exchange(operand.owned, true)) retain(operand.type, operand.value);
+  return operand;
+}
+
+void CodeEmitter::drop(const Operand& operand) {
+  if (operand.owned) release(operand.type, operand.value);
+}
+
+void CodeEmitter::drop(const std::vector<Operand>& operands) {
+  for (const Operand& operand : operands) drop(operand);
+}
+
+std::vector<CodeEmitter::Operand> CodeEmitter::evaluate_operands(const Node& node, std::size_t first, bool must_own) {
+  std::size_t last_write = 0;
+  for (std::size_t at = first; at < node.operands.size(); ++at) last_write = node[at].writes ? at : last_write;
+  std::vector<Operand> operands;
+  for (std::size_t at = first; at < node.operands.size(); ++at) {
+    operands.push_back(must_own || at < last_write ? own(evaluate(node[at])) : evaluate(node[at]));
+  }
+  return operands;
+}
+
+CodeEmitter::Operand CodeEmitter::evaluate(const Node& node) {
+  const auto borrowed = [&](V value) { return Operand{node.type, value, false}; };
+  const auto made = [&](V value) { return Operand{node.type, value, true}; };
+  switch (node.op) {
+    case Op::Literal: return borrowed(constant(node.type, node.value));
+    case Op::Constant: return borrowed(constant(node.type, program.constants[node.index].value));
+    case Op::Zero:
+      return borrowed(constant(node.type, is(node.type, Kind::Struct)
+                                              ? program.structs[program.struct_index.at(node.type)].zero
+                                              : blank(node.type)));
+    case Op::Local:
+    case Op::Field:
+    case Op::Member:
+    case Op::Element:
+    case Op::Lookup: return read_path(node);
+    case Op::RootArgument: return made(root_argument(node));
+    case Op::MakeStruct:
+    case Op::MakeList:
+    case Op::MakeMap:
+    case Op::Fill: return made(make_container(node));
+    case Op::Primitive: {
+      std::vector<V> operands;
+      operands.reserve(node.operands.size());
+      for (const Node& operand : node.operands) operands.push_back(plain(operand));
+      return made(apply(node, node.index, operands));
+    }
+    case Op::Compare: return made(compare(node));
+    case Op::Join:
+    case Op::Str: return made(string_operation(node));
+    case Op::Between: {
+      V lo = plain(node[0]);
+      return made(kernel_at("between", node.where, {streams_, lo, plain(node[1])}));
+    }
+    case Op::Now: return made(kernel("now", {run}));
+    case Op::Elapsed:
+      return made(CreateSub(kernel("now", {run}), read(getInt64Ty(), part(layout().restarted_at), "restarted")));
+    case Op::Remaining: return made(kernel("remaining", {run, self}));
+    case Op::Bag:
+    case Op::BagLength: {
+      V lane = node.operands.empty() ? nullptr : checked_lane(node, model().inputs[node.index], plain(node[0]));
+      return borrowed(node.op == Op::Bag ? bag_list(node.index, lane) : bag_length(node.index, lane));
+    }
+    case Op::Call: return made(call(node));
+    case Op::Self:
+    case Op::Child:
+    case Op::ChildAt:
+    case Op::ChildCount:
+    case Op::FieldOf: return borrowed(component(node));
+    case Op::ReportOf: return made(component(node));
+    case Op::Block: return made(scope(node));
+    case Op::If:
+    case Op::Match: return made(branch(node));
+    default: return program.changes_place(node) ? made(change(node)) : read_container(node);
+  }
+}
+
+CodeEmitter::Found CodeEmitter::locate(const Node& node) {
+  if (node.op == Op::Local) return {locals_[node.index]};
+  if (node.op == Op::Field) {
+    const FieldFacts& known = facts().fields[node.index];
+    if (known.constant) return {nullptr, constant(node.type, *known.constant)};
+    return {offset(known.stored ? self : scratch_, layout().fields[node.index])};
+  }
+  if (!is_path(node)) {
+    const Operand operand = evaluate(node);
+    return {nullptr, operand.value, operand};
+  }
+  Found whole = locate(node[0]);
+  const Type type = node[0].type;
+  if (node.op == Op::Member) {
+    if (whole.address != nullptr)
+      return {offset(whole.address, type->fields[node.index].offset), nullptr, whole.holder};
+    return {nullptr, CreateExtractValue(whole.value, node.index), whole.holder};
+  }
+  V container = whole.address != nullptr ? load(type, whole.address) : whole.value;
+  if (node[1].writes && !whole.holder.owned) whole.holder = own({type, container});
+  const Operand index = evaluate(node[1]);
+  V address =
+      node.op == Op::Element
+          ? slot(type, container, check_index(node, container, index.value))
+          : kernel_at("map_find", node.where,
+                      {spill(type, container), unit.type_info(type), spill(index.type, index.value), getTrue()});
+  drop(index);
+  return {address, nullptr, whole.holder};
+}
+
+CodeEmitter::Operand CodeEmitter::read_path(const Node& node) {
+  const Found found = locate(node);
+  Operand result{node.type, found.address != nullptr ? load(node.type, found.address) : found.value};
+  if (found.holder.owned) result = own(result);
+  drop(found.holder);
+  return result;
+}
+
+V CodeEmitter::apply(const Node& node, std::uint32_t primitive, const std::vector<V>& operands) {
+  const PrimitiveInfo& row = info(static_cast<Primitive>(primitive));
+  std::vector<V> words{streams_, word(0), word(0), word(0)};
+  for (std::size_t at = 0; at < operands.size(); ++at) {
+    words[at + 1] = operands[at]->getType()->isDoubleTy() ? CreateBitCast(operands[at], getInt64Ty()) : operands[at];
+  }
+  V result = kernel_at(std::string(row.name), node.where, words);
+  if (row.result() == real_type) return CreateBitCast(result, getDoubleTy());
+  return CreateTrunc(result, unit.type_of(is(node.type, Kind::Enum) ? node.type : row.result()));
+}
+
+// As devs_compare gives it.
+V CodeEmitter::order(Type type, V left, V right) {
+  if (is_managed(type)) return kernel("compare", {unit.type_info(type), spill(type, left), spill(type, right)});
+  V result = getInt32(0);
+  if (type->kind == Kind::Struct) {
+    for (unsigned field = type->fields.size; field-- > 0;) {
+      V found = order(type->fields[field].type, CreateExtractValue(left, field), CreateExtractValue(right, field));
+      result = CreateSelect(CreateIsNull(found), result, found);
+    }
+    return result;
+  }
+  result = CreateSelect(scalar_comparison(Comparison::Equal, left, right), result, getInt32(type == real_type ? 2 : 1));
+  if (type == real_type) result = CreateSelect(CreateFCmpOGT(left, right), getInt32(1), result);
+  return CreateSelect(scalar_comparison(Comparison::Less, left, right), getInt32(-1), result);
+}
+
+V CodeEmitter::scalar_comparison(Comparison which, V left, V right) {
+  static constexpr Predicate whole[] = {Predicate::ICMP_EQ,  Predicate::ICMP_NE,  Predicate::ICMP_SLT,
+                                        Predicate::ICMP_SLE, Predicate::ICMP_SGT, Predicate::ICMP_SGE};
+  static constexpr Predicate real[] = {Predicate::FCMP_OEQ, Predicate::FCMP_UNE, Predicate::FCMP_OLT,
+                                       Predicate::FCMP_OLE, Predicate::FCMP_OGT, Predicate::FCMP_OGE};
+  const auto row = static_cast<std::size_t>(which);
+  if (left->getType()->isDoubleTy()) return CreateFCmp(real[row], left, right);
+  return left->getType()->isIntegerTy(1) ? CreateICmp(whole[row], widen(left), widen(right))
+                                         : CreateICmp(whole[row], left, right);
+}
+
+V CodeEmitter::compare(Comparison which, Type type, V left, V right) {
+  if (is_scalar(type)) return scalar_comparison(which, left, right);
+  V found = order(type, left, right);
+  V holds = scalar_comparison(which, found, getInt32(0));
+  return which < Comparison::Greater ? holds : CreateAnd(holds, CreateICmpNE(found, getInt32(2)));
+}
+
+V CodeEmitter::compare(const Node& node) {
+  const std::vector<Operand> sides = evaluate_operands(node);
+  V holds = compare(static_cast<Comparison>(node.index), node[0].type, sides[0].value, sides[1].value);
+  drop(sides);
+  return holds;
+}
+
+V CodeEmitter::call(const Node& node) {
+  const Function& callee = program.functions[node.index];
+  const bool in_place = callee.has(WritesSelf);
+  std::vector<Operand> indices;
+  if (in_place) evaluate_indices(node[0], indices);
+  const std::vector<Operand> operands = evaluate_operands(node, in_place ? 1 : 0, callee.has(WritesSelf | WritesState));
+  std::vector<V> arguments{run, self, streams_, scratch_};
+  const Operand* next_index = indices.data();
+  if (in_place) arguments.push_back(find_place(node[0], next_index));
+  for (const Operand& operand : operands) arguments.push_back(operand.value);
+  V result = CreateCall(compiled(unit, FunctionId(node.index)), arguments);
+  drop(operands);
+  drop(indices);
+  return result;
+}
+
+V CodeEmitter::root_argument(const Node& node) {
+  V given = kernel("root_argument", {run, word(node.index)});
+  V result = stack_space(node.type->size);
+  when(
+      CreateIsNull(given), [&] { store(node.type, result, owned(node[0])); },
+      [&] { kernel("decode", {run, unit.type_info(node.type), given, result}); });
+  return load(node.type, result);
+}
+
+V CodeEmitter::checked_lane(const Node& node, const Port& port, V lane) {
+  V lanes = field(id, self, *port.length_field);
+  fail_if(CreateICmpUGE(lane, lanes), node.where, devs::Fault::PortIndex, lane, lanes);
+  return lane;
+}
+
+V CodeEmitter::join(V left, V right, Location where) {
+  V joined = stack_space(string_type->size);
+  kernel_at("join", where, {joined, spill(string_type, left), spill(string_type, right)});
+  return load(string_type, joined);
+}
+
+V CodeEmitter::string_operation(const Node& node) {
+  if (node.op == Op::Str && node[0].type == string_type) return owned(node[0]);
+  const std::vector<Operand> operands = evaluate_operands(node);
+  V result = nullptr;
+  if (node.op == Op::Join) {
+    result = join(operands[0].value, operands[1].value, node.where);
+  } else {
+    V text = stack_space(string_type->size);
+    kernel_at("str", node.where, {text, unit.type_info(node[0].type), spill(node[0].type, operands[0].value)});
+    result = load(string_type, text);
+  }
+  drop(operands);
+  return result;
+}
+
+}  // namespace devsc

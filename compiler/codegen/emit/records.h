@@ -1,0 +1,82 @@
+// Reaches the parts of a component's record, and calls its code.
+#pragma once
+
+#include "compiler/codegen/emit/emitter.h"
+
+namespace devsc {
+
+// Every function of the program takes the run, the running component's record, its random streams and a scratch
+// pointer, and then its own parameters, which it borrows. It returns an owned result.
+// The scratch pointer is to the `keep` flag in an external transition, and to the fields that are not stored while a
+// component is made.
+llvm::Function* compiled(Unit& unit, FunctionId id);
+
+// Sends a borrowed value from an output of `self`, or from a root input if `self` is the root and `output` is false.
+llvm::Function* sender(Unit& unit, ModelId model, bool output, std::uint32_t port);
+
+// Makes a component: (run, its siblings' Children, random key, guardian, arguments...).
+llvm::Function* constructor(Unit& unit, ModelId model);
+
+llvm::Function* root_constructor(Unit& unit);
+
+// Gives the value of a report of `self`, owned.
+llvm::Function* reporter(Unit& unit, ModelId model, std::uint32_t report);
+
+// Evaluates `ta` and reschedules `self`.
+llvm::Function* restarter(Unit& unit, ModelId model);
+
+// Defines the functions that the step loop leaves to the model.
+void define_transitions(Unit& unit);
+
+// Defines the model's CompiledModel under this name, with all the code that it needs.
+void define_model(Unit& unit, const std::string& symbol);
+
+// An Emitter for code that runs as a component of one model.
+class RecordEmitter : public Emitter {
+ public:
+  RecordEmitter(Unit& target, llvm::Function* function, ModelId model, bool has_self = true)
+      : Emitter(target, function, has_self), id(model) {}
+
+  const Model& model() const { return program[id]; }
+  const ModelFacts& facts() const { return blueprint.facts[id]; }
+  const RecordLayout& layout() const { return blueprint.layout(id); }
+  V part(const std::optional<Word>& where) { return offset(self, *where); }
+
+  // A field that is constant or stored, borrowed.
+  V field(ModelId owner, V record, std::uint32_t index) {
+    const Type type = program[owner].fields[index].type;
+    if (const std::optional<Value>& known = blueprint.facts[owner].fields[index].constant)
+      return constant(type, *known);
+    return load(type, offset(record, blueprint.layout(owner).fields[index]));
+  }
+
+  // Calls a member of the model. Null arguments, which stand for signals, are left out.
+  V run_member(FunctionId function, const std::vector<V>& arguments = {}, V scratch = nullptr) {
+    std::vector<V> all{run, self, layout().streams ? part(layout().streams) : unit.null,
+                       scratch != nullptr ? scratch : unit.null};
+    std::ranges::copy_if(arguments, std::back_inserter(all), [](V value) { return value != nullptr; });
+    return CreateCall(compiled(unit, function), all);
+  }
+
+  void restart() { CreateCall(restarter(unit, id), {run, self}); }
+
+  // bags.cpp. `lane` is null unless the port is an array.
+  void make_bags();
+  void add_to_bag(std::uint32_t port, V lane, V borrowed_value);
+  V bag_list(std::uint32_t port, V lane);
+  V bag_length(std::uint32_t port, V lane);
+  V bag_sum(std::uint32_t port, Location where);
+  void empty_bags();
+
+  const ModelId id;  // none in a function that belongs to no model
+
+ private:
+  V lane_address(const BagLayout& bag, V lane);
+};
+
+// A name that is unique in the module, and readable in a profile.
+inline std::string symbol(const Program& program, ModelId model, const std::string& what) {
+  return program[model].name + "." + std::to_string(model.index()) + "." + what;
+}
+
+}  // namespace devsc

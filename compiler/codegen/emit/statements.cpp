@@ -1,0 +1,202 @@
+// Functions, statements and control flow.
+#include "compiler/codegen/emit/code_emitter.h"
+
+namespace devsc {
+
+using V = Emitter::V;
+
+namespace {
+
+constexpr unsigned hidden_parameters = 4;
+
+}  // namespace
+
+llvm::Function* compiled(Unit& unit, FunctionId id) {
+  const Function& code = unit.program[id];
+  std::vector<llvm::Type*> parameters(hidden_parameters, unit.pointer);
+  for (std::uint32_t at = 0; at < code.parameter_count; ++at) {
+    parameters.push_back(at == 0 && code.has(WritesSelf) ? unit.pointer : unit.type_of(code.locals[at].type));
+  }
+  return unit.function(code.name + "." + std::to_string(id.index()), unit.type_of(code.result), parameters,
+                       [&unit, &code](llvm::Function* function) { CodeEmitter(unit, function, code).emit_body(); });
+}
+
+CodeEmitter::CodeEmitter(Unit& target, llvm::Function* function, const Function& code)
+    : RecordEmitter(target, function, code.owner), code_(code), streams_(argument(2)), scratch_(argument(3)) {}
+
+void CodeEmitter::emit_body() {
+  for (const Local& local : code_.locals) {
+    const std::size_t index = locals_.size();
+    V given = index < code_.parameter_count ? argument(hidden_parameters + index) : nullptr;
+    locals_.push_back(given == nullptr                      ? stack_space(local.type->size)
+                      : index == 0 && code_.has(WritesSelf) ? given
+                                                            : spill(local.type, given));
+  }
+  if (code_.recursive) kernel_at("enter", code_.where, {});
+  execute(code_.body);
+  if (code_.result == nullptr) return_from(nullptr);
+  CreateUnreachable();
+}
+
+void CodeEmitter::leave(std::size_t cleanups_kept) {
+  for (std::size_t at = cleanups_.size(); at > cleanups_kept; --at) {
+    release(cleanups_[at - 1].type, load(cleanups_[at - 1].type, cleanups_[at - 1].address));
+  }
+}
+
+void CodeEmitter::return_from(V result) {
+  leave(0);
+  if (code_.recursive) kernel("leave", {run});
+  result == nullptr ? CreateRetVoid() : CreateRet(result);
+  SetInsertPoint(block());
+}
+
+void CodeEmitter::execute(const Node& node) {
+  switch (node.op) {
+    case Op::Declare:
+      store(node[0].type, locals_[node.index], owned(node[0]));
+      if (is_managed(node[0].type)) cleanups_.push_back({node[0].type, locals_[node.index]});
+      break;
+    case Op::While:
+    case Op::ForRange:
+    case Op::ForEach: loop(node); break;
+    case Op::Break:
+    case Op::Continue:
+      leave(loops_.back().cleanups);
+      CreateBr(node.op == Op::Break ? loops_.back().after : loops_.back().next);
+      SetInsertPoint(block());
+      break;
+    case Op::Return: return_from(node.operands.empty() ? nullptr : owned(node[0])); break;
+    case Op::Assert: assertion(node); break;
+    case Op::Print: print(node); break;
+    case Op::Emit: emit(node); break;
+    case Op::Keep: store(bool_type, scratch_, getTrue()); break;
+    case Op::Stop: kernel("stop", {run}); break;
+    case Op::Restart: break;
+    case Op::Shape: shape(node); break;
+    case Op::Make: make(node); break;
+    default: drop(evaluate(node));
+  }
+}
+
+V CodeEmitter::scope(const Node& node) {
+  const std::size_t outer = cleanups_.size();
+  V result = nullptr;
+  for (const Node& statement : node.operands) {
+    if (node.type != nullptr && &statement == &node.operands.back()) {
+      result = owned(statement);
+    } else {
+      execute(statement);
+    }
+  }
+  leave(outer);
+  cleanups_.resize(outer);
+  return result;
+}
+
+V CodeEmitter::branch(const Node& node) {
+  llvm::BasicBlock* after = block();
+  std::vector<std::pair<V, llvm::BasicBlock*>> results;
+  const auto arm = [&](const Node& body) {
+    if (node.type == nullptr) {
+      execute(body);
+    } else {
+      V result = owned(body);
+      results.emplace_back(result, GetInsertBlock());
+    }
+    CreateBr(after);
+  };
+  for (std::size_t at = 0; at + 1 < node.operands.size(); at += 2) {
+    V condition = plain(node[at]);
+    llvm::BasicBlock* taken = block();
+    llvm::BasicBlock* next = block();
+    CreateCondBr(condition, taken, next);
+    SetInsertPoint(taken);
+    arm(node[at + 1]);
+    SetInsertPoint(next);
+  }
+  arm(node.operands.back());
+  SetInsertPoint(after);
+  if (node.type == nullptr) return nullptr;
+  llvm::PHINode* result = CreatePHI(unit.type_of(node.type), results.size());
+  for (const auto& [value, from] : results) result->addIncoming(value, from);
+  return result;
+}
+
+void CodeEmitter::loop(const Node& node) {
+  const std::size_t outer = cleanups_.size();
+  V list = nullptr;
+  V counter = nullptr;
+  V end = nullptr;
+  if (node.op == Op::ForRange) {
+    counter = spill(int_type, plain(node[0]));
+    end = plain(node[1]);
+  } else if (node.op == Op::ForEach) {
+    const Operand source = node[1].writes ? own(evaluate(node[0])) : evaluate(node[0]);
+    if (source.owned) cleanups_.push_back({source.type, spill(source.type, source.value)});
+    list = source.value;
+    counter = spill(int_type, word(0));
+    end = length(list);
+  }
+  llvm::BasicBlock* head = block();
+  llvm::BasicBlock* body = block();
+  const Loop targets{block(), block(), cleanups_.size()};
+  CreateBr(head);
+  SetInsertPoint(head);
+  V index = counter == nullptr ? nullptr : load(int_type, counter);
+  CreateCondBr(counter == nullptr ? plain(node[0]) : CreateICmpSLT(index, end), body, targets.after);
+
+  SetInsertPoint(body);
+  if (counter != nullptr) {
+    const Type type = code_.locals[node.index].type;
+    store(type, locals_[node.index], list == nullptr ? index : load(type, slot(node[0].type, list, index)));
+  }
+  loops_.push_back(targets);
+  counters_.push_back(index);
+  execute(node.operands.back());
+  counters_.pop_back();
+  loops_.pop_back();
+  CreateBr(targets.next);
+  SetInsertPoint(targets.next);
+  if (counter != nullptr) store(int_type, counter, CreateNSWAdd(index, word(1)));
+  CreateBr(head);
+
+  SetInsertPoint(targets.after);
+  leave(outer);
+  cleanups_.resize(outer);
+}
+
+void CodeEmitter::assertion(const Node& node) {
+  rarely(CreateNot(plain(node[0])), [&] {
+    if (node.operands.size() == 1) return fail(node.where, devs::Fault::Assertion);
+    if (node[1].op == Op::Literal)
+      return fail(node.where, devs::Fault::AssertionBecause, unit.text(node[1].value.text()));
+    V buffer = CreateExtractValue(plain(node[1]), 0);
+    fail(node.where, devs::Fault::AssertionBecause,
+         CreateSelect(CreateIsNull(buffer), unit.text(""), offset(buffer, sizeof(devs::Buffer))));
+  });
+}
+
+void CodeEmitter::print(const Node& node) {
+  V line = spill(string_type, constant(string_type, Value::of_string("")));
+  for (const Node& operand : node.operands) {
+    const Operand text = evaluate(operand);
+    for (V piece : {constant(string_type, Value::of_string(" ")), text.value}) {
+      replace(string_type, line, join(load(string_type, line), piece, node.where));
+    }
+    drop(text);
+  }
+  kernel_at("print", node.where, {line});
+  release(string_type, load(string_type, line));
+}
+
+void CodeEmitter::emit(const Node& node) {
+  const Port& port = model().outputs[node.index];
+  const std::vector<Operand> operands = evaluate_operands(node);
+  std::vector<V> arguments{run, self, port.length_field ? checked_lane(node, port, operands[0].value) : word(0)};
+  if (port.type != nullptr) arguments.push_back(operands.back().value);
+  CreateCall(sender(unit, id, true, node.index), arguments);
+  drop(operands);
+}
+
+}  // namespace devsc

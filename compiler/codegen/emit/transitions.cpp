@@ -1,0 +1,324 @@
+// The closure's transitions: what a component does when it is imminent, and what happens to a message on each route.
+#include <algorithm>
+#include <numeric>
+
+#include "compiler/codegen/emit/records.h"
+
+namespace devsc {
+
+using V = Emitter::V;
+
+namespace {
+
+std::vector<llvm::Type*> with_value(Unit& unit, std::vector<llvm::Type*> parameters, Type value) {
+  if (value != nullptr) parameters.push_back(unit.type_of(value));
+  return parameters;
+}
+
+std::vector<const Destination*> handled_destinations(const Blueprint& blueprint) {
+  std::vector<const Destination*> handled;
+  for (const Destination& end : blueprint.routing.destinations()) {
+    if (end.kind == Route::Input && !blueprint.program[end.model].external) handled.push_back(&end);
+  }
+  return handled;
+}
+
+std::string describe(const Program& program, const Destination& end) {
+  static constexpr const char* kinds[] = {"input.", "output.", "stage.", "tap."};
+  return symbol(program, end.model,
+                kinds[end.kind] + std::string(end.output ? "out" : "") + std::to_string(end.member));
+}
+
+// One external event, and the restart that follows unless it keeps.
+void external_event(RecordEmitter& out, FunctionId function, const std::vector<V>& arguments) {
+  V kept = out.spill(bool_type, out.getFalse());
+  out.run_member(function, arguments, kept);
+  out.when(out.CreateNot(out.load(bool_type, kept)), [&] { out.restart(); });
+}
+
+void internal_event(RecordEmitter& out) {
+  if (out.model().internal) out.run_member(out.model().internal);
+  out.restart();
+}
+
+V table_word(Emitter& out, V address, Word index) {
+  auto* word = out.CreateLoad(out.getInt32Ty(), out.offset(address, 4 * index));
+  word->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(out.unit.context, {}));
+  return word;
+}
+
+V in_table(Emitter& out, V word) { return out.element(out.unit.route_table(), word, 4); }
+
+llvm::Function* receiver(Unit& unit, const Destination& end);
+
+// Delivers a message over each route of a list. Distances count from `out.self`.
+void follow(Emitter& out, const Source& source, V list, V value) {
+  if (source.destinations.empty()) return;
+  V count = source.fan_out ? out.word(*source.fan_out) : table_word(out, list, 0);
+  V routes = out.offset(list, source.fan_out ? 0 : 4);
+  std::vector<Word> positions(source.destinations.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  const auto deliver = [&](V index) {
+    V route = out.element(routes, index, 4 * source.route_words());
+    V record =
+        out.CreateInBoundsGEP(out.getInt64Ty(), out.self, out.CreateSExt(table_word(out, route, 0), out.getInt64Ty()));
+    out.dispatch(
+        [&] { return table_word(out, route, 1); }, positions,
+        [&](std::size_t position) {
+          const Destination& end = *source.destinations[position];
+          std::vector<V> arguments{
+              out.run, record, end.indexed ? out.widen(table_word(out, route, source.index_word())) : out.word(0),
+              end.onward != nullptr ? in_table(out, table_word(out, route, source.onward_word())) : out.unit.null};
+          if (end.type != nullptr) arguments.push_back(value);
+          out.CreateCall(receiver(out.unit, end), arguments);
+        });
+  };
+  source.fan_out == 1 ? deliver(out.word(0)) : out.repeat(count, deliver);
+}
+
+void trace(Emitter& out, bool output, std::uint32_t port, V lane, Type type, V value) {
+  if (out.blueprint.plan.traced == 0) return;
+  out.kernel("trace_message", {out.run, out.self, out.getInt1(output), out.word(port), lane, out.unit.type_info(type),
+                               out.spill(type, value)});
+}
+
+void run_handler(RecordEmitter& out, const Destination& end, V lane, V value) {
+  out.kernel("touch", {out.run, out.self});
+  const auto handle = [&] {
+    external_event(out, out.model().inputs[end.member].handler, {end.indexed ? lane : nullptr, value});
+  };
+  // A `confluent` block takes the whole bag in place of the handlers.
+  if (!out.facts().has_bags) return handle();
+  out.when(out.CreateNot(out.load(bool_type, out.part(out.layout().deferred))), handle);
+}
+
+void receive_input(RecordEmitter& out, const Destination& end, V lane, V value) {
+  trace(out, false, end.member, lane, end.type, value);
+  if (out.facts().has_bags) {
+    out.add_to_bag(end.member, lane, value);
+    out.kernel("list_bag", {out.run, out.self});
+  }
+  if (out.model().external) return;
+  // In classic DEVS a receiver is never the sender, so nothing can come between the message and its handler.
+  if (!out.program.parallel) return run_handler(out, end, lane, value);
+  const std::vector<const Destination*> handled = handled_destinations(out.blueprint);
+  V message = out.kernel("post", {out.run, out.self});
+  if (handled.size() > 1) {
+    out.write(out.getInt32(std::ranges::find(handled, &end) - handled.begin()),
+              out.offset(message, MessageLayout::destination), "destination");
+  }
+  if (end.indexed) out.store(int_type, out.offset(message, MessageLayout::lane), lane);
+  if (end.type == nullptr) return;
+  out.retain(end.type, value);
+  out.store(end.type, out.offset(message, out.blueprint.chosen.message.value), value);
+}
+
+void pass_stage(RecordEmitter& out, const Destination& end, V index, V onward, V value) {
+  const Coupling& coupling = out.model().couplings[end.member];
+  std::vector<V> arguments{value};
+  if (coupling.captures != nullptr) {
+    V all = out.offset(out.kernel("arena", {out.run}), out.unit.pooled_captures(coupling.captures));
+    V captures = out.load(coupling.captures, out.element(all, index, coupling.captures->size));
+    for (unsigned field = 0; field < coupling.captures->fields.size; ++field)
+      arguments.push_back(out.CreateExtractValue(captures, field));
+  }
+  out.when(coupling.filter ? out.run_member(coupling.filter, arguments) : out.getTrue(), [&] {
+    V passed = coupling.translation ? out.run_member(coupling.translation, arguments) : value;
+    follow(out, *end.onward, onward, passed);
+    if (coupling.translation) out.release(end.onward->type, passed);
+  });
+}
+
+// (run, the destination's record, index, onward list, [borrowed value])
+llvm::Function* receiver(Unit& unit, const Destination& end) {
+  return unit.function(describe(unit.program, end), unit.type_of(nullptr),
+                       with_value(unit, {unit.pointer, unit.pointer, unit.type_of(int_type), unit.pointer}, end.type),
+                       [&unit, &end](llvm::Function* function) {
+                         RecordEmitter out(unit, function, end.model);
+                         V index = out.argument(2);
+                         V value = end.type == nullptr ? nullptr : out.argument(4);
+                         if (end.kind == Route::Input) receive_input(out, end, index, value);
+                         if (end.kind == Route::Stage) pass_stage(out, end, index, out.argument(3), value);
+                         // An atomic root's output has been traced by its sender.
+                         if (end.kind == Route::Tap || (end.kind == Route::Output && !out.model().atomic))
+                           trace(out, end.output, end.member, index, end.type, value);
+                         if (end.kind == Route::Tap) follow(out, *end.onward, out.argument(3), value);
+                         if (end.kind == Route::Output)
+                           out.kernel("output", {out.run, out.word(end.member), index, unit.type_info(end.type),
+                                                 out.spill(end.type, value)});
+                         out.CreateRetVoid();
+                       });
+}
+
+void fire(RecordEmitter& out) {
+  if (out.model().output) out.run_member(out.model().output);
+  // No other component can see this one's state, so the internal half of a default confluent transition need not wait.
+  if (!out.facts().defers) return internal_event(out);
+  out.store(bool_type, out.part(out.layout().deferred), out.getTrue());
+  out.kernel("defer", {out.run, out.self});
+}
+
+void settle(RecordEmitter& out) {
+  const Model& model = out.model();
+  const auto external = [&] {
+    if (model.external) external_event(out, model.external, {});
+  };
+  if (!out.facts().defers) {
+    external();
+    return out.empty_bags();
+  }
+  V deferred = out.load(bool_type, out.part(out.layout().deferred));
+  out.store(bool_type, out.part(out.layout().deferred), out.getFalse());
+  V has_bag = out.kernel("has_bag", {out.self});
+  const auto one_after_another = [&] {
+    out.when(has_bag, external);
+    out.when(deferred, [&] { internal_event(out); });
+  };
+  if (model.confluence == Confluence::Block) {
+    out.when(
+        out.CreateAnd(deferred, has_bag),
+        [&] {
+          out.run_member(model.confluent);
+          out.restart();
+        },
+        one_after_another);
+  } else {
+    one_after_another();
+  }
+  out.empty_bags();
+}
+
+// A function of (run, self) whose body `emit` gives.
+llvm::Function* member(Unit& unit, ModelId model, const std::string& name, void (*emit)(RecordEmitter&)) {
+  return unit.function(symbol(unit.program, model, name), unit.type_of(nullptr), {unit.pointer, unit.pointer},
+                       [&unit, model, emit](llvm::Function* function) {
+                         RecordEmitter out(unit, function, model);
+                         emit(out);
+                         out.CreateRetVoid();
+                       });
+}
+
+// Calls the member of whichever of the models that are `chosen` the record belongs to.
+void dispatch_on_model(Emitter& out, const std::function<bool(const ModelFacts&)>& chosen,
+                       const std::function<void(ModelId)>& body) {
+  const Facts& facts = out.blueprint.facts;
+  std::vector<Word> tags;
+  for (const ModelId id : facts.used) {
+    if (out.program[id].atomic && chosen(facts[id])) tags.push_back(facts[id].tag);
+  }
+  out.dispatch([&] { return out.kernel("model_of", {out.self}); }, tags,
+               [&](std::size_t index) { body(facts.used[tags[index]]); });
+}
+
+void define_settle(Unit& unit) {
+  Emitter out(unit, unit.module.getFunction("devs_model_settle"));
+  const Facts& facts = unit.blueprint.facts;
+  const auto settles = [](const ModelFacts& each) { return each.has_bags || each.defers; };
+  const auto call = [&](ModelId id) {
+    if (settles(facts[id])) out.CreateCall(member(unit, id, "settle", settle), {out.run, out.self});
+  };
+  // Lockstep lists every component that was touched, whether or not it has anything to settle.
+  if (unit.blueprint.plan.schedule != devs::Schedule::Lockstep) {
+    dispatch_on_model(out, settles, call);
+  } else if (std::ranges::any_of(facts.used, [&](ModelId id) { return facts[id].defers; })) {
+    dispatch_on_model(
+        out, [](const ModelFacts&) { return true; },
+        [&](ModelId id) {
+          out.when(facts[id].defers ? out.getTrue() : out.kernel("has_bag", {out.self}), [&] { call(id); });
+        });
+  } else {
+    out.when(out.kernel("has_bag", {out.self}), [&] { dispatch_on_model(out, settles, call); });
+  }
+  out.CreateRetVoid();
+}
+
+void define_handle(Unit& unit) {
+  Emitter out(unit, unit.module.getFunction("devs_model_handle"));
+  const std::vector<const Destination*> handled = handled_destinations(unit.blueprint);
+  std::vector<Word> numbers(unit.program.parallel ? handled.size() : 0);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  V message = out.argument(2);
+  out.dispatch(
+      [&] { return out.read(out.getInt32Ty(), out.offset(message, MessageLayout::destination), "destination"); },
+      numbers,
+      [&](std::size_t number) {
+        const Destination& end = *handled[number];
+        out.CreateCall(
+            unit.function(
+                describe(unit.program, end) + ".handle", out.getVoidTy(), {unit.pointer, unit.pointer, unit.pointer},
+                [&unit, &end](llvm::Function* function) {
+                  RecordEmitter inside(unit, function, end.model);
+                  V entry = inside.argument(2);
+                  V value = end.type == nullptr
+                                ? nullptr
+                                : inside.load(end.type, inside.offset(entry, unit.blueprint.chosen.message.value));
+                  run_handler(inside, end,
+                              end.indexed ? inside.load(int_type, inside.offset(entry, MessageLayout::lane)) : nullptr,
+                              value);
+                  inside.release(end.type, value);
+                  inside.CreateRetVoid();
+                }),
+            {out.run, out.self, message});
+      });
+  out.CreateRetVoid();
+}
+
+}  // namespace
+
+llvm::Function* sender(Unit& unit, ModelId model, bool output, std::uint32_t port) {
+  const Routing& routing = unit.blueprint.routing;
+  const PortSlot& slot = (output ? routing.outputs(model) : routing.root_inputs())[port];
+  const Source& source = *slot.source;
+  return unit.function(
+      symbol(unit.program, model, (output ? "send." : "feed.") + std::to_string(port)), unit.type_of(nullptr),
+      with_value(unit, {unit.pointer, unit.pointer, unit.type_of(int_type)}, source.type),
+      [&unit, &slot, &source, model, output, port](llvm::Function* function) {
+        RecordEmitter out(unit, function, model);
+        const Blueprint& blueprint = unit.blueprint;
+        V lane = out.argument(2);
+        V value = source.type == nullptr ? nullptr : out.argument(3);
+        if (output) trace(out, true, port, lane, source.type, value);
+        if (!source.destinations.empty()) {
+          V block = !output ? out.word(blueprint.routes.root_block)
+                    : blueprint.common_blocks.contains(model)
+                        ? out.word(blueprint.common_blocks.at(model))
+                        : out.read(out.getIntNTy(8 * blueprint.route_bytes), out.part(out.layout().routes), "routes");
+          V list = out.offset(in_table(out, block), 4 * slot.word);
+          if (!slot.direct) list = in_table(out, table_word(out, list, 0));
+          if (slot.array) {
+            list = slot.direct ? out.element(list, lane, 4 * *source.fan_out * source.route_words())
+                               : in_table(out, table_word(out, out.element(list, lane, 4), 0));
+          }
+          follow(out, source, list, value);
+        }
+        out.CreateRetVoid();
+      });
+}
+
+llvm::Function* restarter(Unit& unit, ModelId model) {
+  return member(unit, model, "restart", [](RecordEmitter& out) {
+    const Blueprint& blueprint = out.blueprint;
+    const FunctionId ta = out.model().ta;
+    if (out.facts().has(OpensWindow)) out.kernel("close_window", {out.self});
+    V lifetime = ta ? out.run_member(ta) : nullptr;
+    if (out.layout().restarted_at)
+      out.write(out.kernel("now", {out.run}), out.part(out.layout().restarted_at), "restarted");
+    if (!out.facts().timed()) return;
+    const Word first_slot = std::ranges::find(blueprint.scanned, blueprint.handles[out.facts().example.index()]) -
+                            blueprint.scanned.begin();
+    V slot = out.layout().scan_slot ? out.read(out.getInt8Ty(), out.part(out.layout().scan_slot), "scan slot")
+                                    : out.word(first_slot);
+    out.kernel_at("restart", out.program[ta].where, {lifetime, slot});
+  });
+}
+
+void define_transitions(Unit& unit) {
+  Emitter out(unit, unit.module.getFunction("devs_model_fire"));
+  dispatch_on_model(out, &ModelFacts::timed,
+                    [&](ModelId id) { out.CreateCall(member(unit, id, "fire", fire), {out.run, out.self}); });
+  out.CreateRetVoid();
+  define_handle(unit);
+  define_settle(unit);
+}
+
+}  // namespace devsc

@@ -1,0 +1,138 @@
+#include "compiler/codegen/emit/unit.h"
+
+#include <llvm/IR/MDBuilder.h>
+
+#include "compiler/ir/wire.h"
+#include "runtime/kernel/buffer.h"
+
+namespace devsc {
+
+Unit::Unit(const Blueprint& planned, llvm::Module& kernel)
+    : blueprint(planned),
+      program(planned.program),
+      module(kernel),
+      context(kernel.getContext()),
+      pointer(llvm::PointerType::getUnqual(context)),
+      null(llvm::ConstantPointerNull::get(pointer)),
+      arena_bytes_(planned.record_bytes) {
+  site(program[program.root].where);  // site 0, for errors that belong to no line
+}
+
+llvm::Type* Unit::type_of(Type type) {
+  if (type == nullptr) return llvm::Type::getVoidTy(context);
+  llvm::Type* half = llvm::Type::getInt32Ty(context);
+  switch (type->kind) {
+    case Kind::Bool: return llvm::Type::getInt1Ty(context);
+    case Kind::Enum: return half;
+    case Kind::Real: return llvm::Type::getDoubleTy(context);
+    case Kind::Int:
+    case Kind::Time: return llvm::Type::getInt64Ty(context);
+    case Kind::Struct: break;
+    default: return llvm::StructType::get(pointer, half, half);
+  }
+  llvm::Type*& known = types_[type];
+  if (known != nullptr) return known;
+  std::vector<llvm::Type*> fields;
+  for (const devs::FieldInfo& field : type->fields) fields.push_back(type_of(field.type));
+  return known = llvm::StructType::get(context, fields);
+}
+
+llvm::MDNode* Unit::access_tag(const std::string& kind) {
+  llvm::MDBuilder builder(context);
+  // Under Clang's own root, or LLVM would not compare these with the kernel's accesses at all.
+  llvm::MDNode* bytes = builder.createTBAAScalarTypeNode("omnipotent char", builder.createTBAARoot("Simple C++ TBAA"));
+  llvm::MDNode* type = builder.createTBAAScalarTypeNode("model " + kind, bytes);
+  return builder.createTBAAStructTagNode(type, type, 0);
+}
+
+llvm::GlobalVariable* Unit::global(llvm::Constant* contents) {
+  auto* variable =
+      new llvm::GlobalVariable(module, contents->getType(), true, llvm::GlobalValue::PrivateLinkage, contents);
+  variable->setAlignment(llvm::Align(sizeof(Word)));
+  return variable;
+}
+
+llvm::Constant* Unit::text(const std::string& text) {
+  llvm::Constant*& known = texts_[text];
+  return known != nullptr ? known : known = data(text.c_str(), text.size() + 1);
+}
+
+// As one string, which costs LLVM next to nothing however long it is.
+llvm::Constant* Unit::data(const void* bytes, std::size_t size) {
+  return global(llvm::ConstantDataArray::getString(context, {static_cast<const char*>(bytes), size}, size == 0));
+}
+
+llvm::Constant* Unit::route_table() {
+  return route_table_ != nullptr ? route_table_ : route_table_ = data(blueprint.routes.words);
+}
+
+llvm::Constant* Unit::type_info(Type type) {
+  if (type == nullptr) return null;
+  if (const auto known = type_infos_.find(type); known != type_infos_.end()) return known->second;
+  std::vector<Image<devs::FieldInfo>> fields;
+  for (const devs::FieldInfo& field : type->fields) {
+    Image<devs::FieldInfo>& image = fields.emplace_back();
+    image->offset = field.offset;
+    image.point(image->name, text(field.name));
+    image.point(image->type, type_info(field.type));
+    if (field.initial == nullptr) continue;
+    image.point(image->initial,
+                data(field.initial, (devs::skip_value(field.type, field.initial) - field.initial) * sizeof(Word)));
+  }
+  Image<devs::TypeInfo> image;
+  image->kind = type->kind;
+  image->size = type->size;
+  image->alignment = type->alignment;
+  image->managed = type->managed;
+  image.point(image->name, text(type->name));
+  image.point(image->key, type_info(type->key));
+  image.point(image->element, type_info(type->element));
+  image.point(image->fields, table(fields), fields.size());
+  return type_infos_[type] = table(std::vector{image});
+}
+
+devs::Site Unit::site(Location where) {
+  if (!where.file) return 0;
+  const auto [entry, fresh] = site_offsets_.try_emplace(where, sites_.size());
+  if (fresh) sites_ += program.sources->position(where) + '\0' + program.sources->excerpt(where) + '\0';
+  return entry->second;
+}
+
+Word Unit::add_to_pool(Type type, std::span<const Value> values) {
+  PooledValues& pooled = pool_.emplace_back(PooledValues{type, arena_bytes_, values.size(), {}});
+  for (const Value& value : values) encode(type, value, pooled.words);
+  arena_bytes_ += devs::align_up(values.size() * type->size, sizeof(Word));
+  return pooled.offset;
+}
+
+Word Unit::pooled(Type type, const Value& value) {
+  const auto [entry, fresh] = pooled_[type].try_emplace(value, 0);
+  if (fresh) entry->second = add_to_pool(type, {&value, 1});
+  return entry->second;
+}
+
+Word Unit::pooled_captures(Type type) {
+  const auto [entry, fresh] = pooled_captures_.try_emplace(type, 0);
+  if (fresh) entry->second = add_to_pool(type, blueprint.routes.captures.at(type));
+  return entry->second;
+}
+
+llvm::Function* Unit::function(const std::string& name, llvm::Type* result, const std::vector<llvm::Type*>& parameters,
+                               std::function<void(llvm::Function*)> define) {
+  if (llvm::Function* known = module.getFunction(name)) return known;
+  llvm::Function* made = llvm::Function::Create(llvm::FunctionType::get(result, parameters, false),
+                                                llvm::GlobalValue::InternalLinkage, name, module);
+  made->setDoesNotThrow();
+  pending_.emplace_back([made, define = std::move(define)] { define(made); });
+  return made;
+}
+
+void Unit::define_pending() {
+  while (!pending_.empty()) {
+    const std::function<void()> define = std::move(pending_.back());
+    pending_.pop_back();
+    define();
+  }
+}
+
+}  // namespace devsc

@@ -1,0 +1,104 @@
+#include "compiler/codegen/plan/blueprint.h"
+
+#include <algorithm>
+#include <set>
+
+namespace devsc {
+
+Blueprint::Blueprint(const Closure& flat)
+    : closure(flat),
+      network(*flat.network),
+      program(*network.program),
+      facts(find_facts(flat)),
+      routing(flat, facts),
+      chosen(choose_plan(flat, facts, routing)) {
+  // A regular network has few distinct blocks, and then its records can be smaller.
+  for (const Word bytes : {2, 4}) {
+    route_bytes = bytes;
+    layouts = lay_out_records(program, facts, routing, plan, bytes);
+    place_records();
+    if (std::optional<RouteTable> table =
+            build_route_table(closure, routing, handles, (std::size_t{1} << 8 * bytes) - 1)) {
+      routes = std::move(*table);
+      list_placements();
+      if (plan.has_selectors != 0) list_selectors();
+      return;
+    }
+  }
+  throw std::bad_alloc();
+}
+
+void Blueprint::place_records() {
+  handles.resize(network.instances.size());
+  scanned.clear();
+  record_bytes = 0;
+  for (const InstanceId instance : closure.order) {
+    const ModelId model = network[instance].model;
+    handles[instance.index()] = record_bytes / sizeof(Word);
+    if (plan.schedule == devs::Schedule::Scan && facts[model].timed()) scanned.push_back(handles[instance.index()]);
+    record_bytes += layout(model).size;
+  }
+  // A route holds a signed distance between two records.
+  if (record_bytes / sizeof(Word) > INT32_MAX || facts.used.size() > UINT16_MAX) throw std::bad_alloc();
+}
+
+void Blueprint::list_placements() {
+  std::set<ModelId> varied;
+  for (std::size_t index = 0; index < handles.size(); ++index) {
+    const ModelId model = network.instances[index].model;
+    if (routes.blocks[index] != routes.blocks[facts[model].example.index()]) varied.insert(model);
+    devs::Placement* last =
+        placements.empty() || placements.back().routes != routes.blocks[index] ? nullptr : &placements.back();
+    if (last != nullptr && last->count == 1) last->stride = handles[index] - last->first;
+    if (last != nullptr && handles[index] == last->first + last->count * last->stride) {
+      ++last->count;
+    } else {
+      placements.push_back({1, handles[index], 0, routes.blocks[index]});
+    }
+  }
+  for (const ModelId model : facts.used) {
+    if (!varied.contains(model)) common_blocks[model] = routes.blocks[facts[model].example.index()];
+  }
+  const auto handle_of = [&](InstanceId instance) { return handles[instance.index()]; };
+  arrays_in_order = plan.reorders == 0 || std::ranges::all_of(network.arrays, [&](const ComponentArray& array) {
+                      return std::ranges::is_sorted(array.elements, {}, handle_of);
+                    });
+}
+
+void Blueprint::list_selectors() {
+  std::vector<Word> open;  // the selectors around the present instance
+  for (std::size_t position = 0; position < closure.order.size(); ++position) {
+    const InstanceId instance = closure.order[position];
+    const auto found = network.selections.find(instance);
+    if (found == network.selections.end() || (!found->second.any && found->second.rules.empty())) continue;
+    const Selection& selection = found->second;
+    const Word handle = handles[instance.index()];
+    while (!open.empty() && selectors[open.back()].end <= handle) open.pop_back();
+
+    const std::size_t after = position + network[instance].end.index() - instance.index();
+    const std::vector<InstanceId> children = network.children(instance);
+    devs::Selector selector{
+        handle,
+        after < closure.order.size() ? handles[closure.order[after].index()] : record_bytes / sizeof(Word),
+        open.empty() ? devs::never : open.back(),
+        selection.any ? *layout(network[instance].model).streams : devs::never,
+        children.size(),
+        selection.rules.size(),
+        0,
+        selector_words.size()};
+    const auto add_sorted = [&](const std::vector<InstanceId>& set) {
+      for (const InstanceId child : set) selector_words.push_back(handles[child.index()]);
+      std::sort(selector_words.end() - static_cast<std::ptrdiff_t>(set.size()), selector_words.end());
+    };
+    add_sorted(children);
+    for (const SelectRule& rule : selection.rules) {
+      selector_words.insert(selector_words.end(), {handles[rule.winner.index()], rule.imminent.size()});
+      add_sorted(rule.imminent);
+      selector.largest_rule = std::max<Word>(selector.largest_rule, rule.imminent.size());
+    }
+    open.push_back(selectors.size());
+    selectors.push_back(selector);
+  }
+}
+
+}  // namespace devsc

@@ -1,0 +1,53 @@
+// All that is decided about a compiled model before any code is generated: layout, schedule and tables.
+#pragma once
+
+#include "compiler/codegen/plan/choose_plan.h"
+#include "compiler/codegen/plan/layout.h"
+
+namespace devsc {
+
+struct RouteTable {
+  std::vector<std::uint32_t> words;
+  std::vector<std::uint32_t> blocks;  // by instance
+  std::uint32_t root_block = 0;
+  std::map<Type, std::vector<Value>> captures;  // a Stage's index is into the list for its type
+};
+
+// Senders whose routes are alike, but for where they stand, share one block. Nothing if a block would start past
+// `limit`.
+std::optional<RouteTable> build_route_table(const Closure& closure, const Routing& routing,
+                                            const std::vector<devs::Handle>& handles, std::size_t limit);
+
+struct Blueprint {
+  // Throws std::bad_alloc if the records would not fit an arena.
+  explicit Blueprint(const Closure& flat);
+
+  const RecordLayout& layout(ModelId model) const { return layouts[model.index()]; }
+
+  const Closure& closure;
+  const Network& network;
+  const Program& program;
+  Facts facts;
+  Routing routing;
+  ChosenPlan chosen;
+  const devs::Plan& plan = chosen.plan;
+
+  Word route_bytes = 0;  // of a record's offset into the route table
+  std::vector<RecordLayout> layouts;
+  std::vector<devs::Handle> handles;  // by instance
+  Word record_bytes = 0;
+  RouteTable routes;
+  std::map<ModelId, std::uint32_t> common_blocks;  // of the models whose components all have the same
+  std::vector<devs::Placement> placements;
+  std::vector<devs::Handle> scanned;
+  std::vector<devs::Selector> selectors;
+  std::vector<Word> selector_words;
+  bool arrays_in_order = true;
+
+ private:
+  void place_records();
+  void list_placements();
+  void list_selectors();
+};
+
+}  // namespace devsc

@@ -1,0 +1,226 @@
+#include "compiler/codegen/plan/facts.h"
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/eval/evaluator.h"
+#include "compiler/ir/primitive.h"
+
+namespace devsc {
+namespace {
+
+// How a value depends on things: a set of these.
+constexpr unsigned on_settings = 1;
+constexpr unsigned on_component = 2;
+
+class FactFinder {
+ public:
+  explicit FactFinder(const Closure& closure)
+      : closure_(closure),
+        network_(*closure.network),
+        program_(*network_.program),
+        facts_{std::vector<ModelFacts>(program_.models.size()), {}} {}
+
+  Facts run() {
+    survey_instances();
+    while (spread_dependence()) {
+    }
+    for (const ModelId id : facts_.used) {
+      for (FieldFacts& field : of(id).fields) {
+        if (field.settable) field.constant.reset();
+        field.varies = field.varies && !field.constant && of(id).count > 1;
+      }
+    }
+    for (const ModelId id : facts_.used) survey_code(id);
+    return std::move(facts_);
+  }
+
+ private:
+  ModelFacts& of(ModelId id) { return facts_.models[id.index()]; }
+
+  void survey_instances() {
+    for (std::size_t index = 0; index < network_.instances.size(); ++index) {
+      const InstanceId instance(index);
+      const ModelId id = network_[instance].model;
+      ModelFacts& facts = of(id);
+      const std::uint32_t fixed = program_[id].first_state;
+      if (facts.count++ == 0) {
+        facts.example = instance;
+        facts.tag = facts_.used.size();
+        facts_.used.push_back(id);
+        facts.fields.resize(program_[id].fields.size());
+        for (std::uint32_t field = 0; field < fixed; ++field)
+          facts.fields[field].constant = network_.field(instance, field);
+      }
+      for (std::uint32_t field = 0; field < fixed; ++field) {
+        std::optional<Value>& constant = facts.fields[field].constant;
+        if (constant && *constant != network_.field(instance, field)) constant.reset();
+      }
+    }
+    for (std::size_t parameter = 0; parameter < program_.settable.size(); ++parameter) {
+      of(program_.root).fields[parameter].settable = program_.settable[parameter];
+    }
+    for (const auto& [instance, selection] : network_.selections) {
+      if (selection.any && !program_.parallel) of(network_[instance].model).selects_any = true;
+    }
+  }
+
+  static unsigned dependence(const FieldFacts& field) {
+    return (field.settable ? on_settings : 0) | (field.varies ? on_component : 0);
+  }
+
+  unsigned dependence(ModelId owner, const Node& tree, const std::vector<unsigned>& locals) {
+    unsigned found = 0;
+    walk(tree, [&](const Node& node) {
+      if (node.op == Op::Local) found |= locals[node.index];
+      if (node.op == Op::Field) found |= dependence(of(owner).fields[node.index]);
+      if (node.op != Op::Call || !program_.functions[node.index].owner) return;
+      for (const FieldFacts& field : of(owner).fields) found |= dependence(field);
+    });
+    return found;
+  }
+
+  // One round of passing dependence on to `let`s and to the parameters of components. Returns whether any grew.
+  bool spread_dependence() {
+    bool grew = false;
+    const auto add = [&](FieldFacts& field, unsigned more) {
+      grew = grew || (more & ~dependence(field)) != 0;
+      field.settable = field.settable || (more & on_settings) != 0;
+      field.varies = field.varies || (more & on_component) != 0;
+    };
+    std::vector<int> makers(program_.models.size());
+    ++makers[program_.root.index()];
+    for (const ModelId id : facts_.used) {
+      const Model& model = program_[id];
+      for (std::uint32_t field = model.parameter_count; field < model.first_state; ++field) {
+        const Function& initialiser = program_[model.fields[field].initialiser];
+        add(of(id).fields[field], dependence(id, initialiser.body, std::vector<unsigned>(initialiser.locals.size())));
+      }
+      if (model.atomic) continue;
+      std::vector<unsigned> locals(program_[model.make].locals.size());
+      walk(program_[model.make].body, [&](const Node& node) {
+        if (node.op == Op::ForRange) locals[node.index] = on_component;
+        if (node.op == Op::Declare) locals[node.index] = dependence(id, node[0], locals);
+        if (node.op != Op::Make || of(model.components[node.index].model).count == 0) return;
+        const ModelId child = model.components[node.index].model;
+        const unsigned made_twice = ++makers[child.index()] > 1 ? on_component : 0;
+        for (std::size_t parameter = 0; parameter < node.operands.size(); ++parameter) {
+          add(of(child).fields[parameter], made_twice | dependence(id, node[parameter], locals));
+        }
+      });
+    }
+    return grew;
+  }
+
+  // Notes the fields that a function, and those that it calls, read from records.
+  void note_reads(FunctionId id, bool while_making) {
+    if (!id || (!while_making && !visited_.insert(id).second)) return;
+    const Function& function = program_[id];
+    walk(function.body, [&](const Node& node) {
+      const ModelId owner = node.op == Op::FieldOf                  ? node.model
+                            : node.op == Op::Field && !while_making ? function.owner
+                                                                    : ModelId();
+      if (owner && of(owner).count > 0) store(owner, node.index);
+      if (node.op == Op::Call && program_.functions[node.index].owner) note_reads(FunctionId(node.index), false);
+    });
+  }
+
+  void store(ModelId owner, std::uint32_t field) { of(owner).fields[field].stored = !of(owner).fields[field].constant; }
+
+  void survey_code(ModelId id) {
+    const Model& model = program_[id];
+    ModelFacts& facts = of(id);
+    const FunctionId confluent = program_.parallel ? model.confluent : FunctionId();
+    std::vector<FunctionId> making = model.assertions;
+    making.insert(making.end(), {model.init, model.make});
+    std::vector<FunctionId> running = model.invariants;
+    running.insert(running.end(), {model.ta, model.output, model.internal, model.external, confluent});
+    for (const Field& field : model.fields) making.push_back(field.initialiser);
+    for (const Report& report : model.reports) running.push_back(report.function);
+    for (const Coupling& coupling : model.couplings)
+      running.insert(running.end(), {coupling.filter, coupling.translation});
+    for (const std::vector<Port>* ports : {&model.inputs, &model.outputs}) {
+      for (const Port& port : *ports) {
+        running.push_back(port.handler);
+        // A tracer reads the length from the record.
+        if (port.length_field && closure_.traced) facts.fields[*port.length_field].constant.reset();
+        if (port.length_field && (model.atomic || closure_.traced)) store(id, *port.length_field);
+      }
+    }
+    for (const std::vector<FunctionId>* functions : {&making, &running}) {
+      for (const FunctionId function : *functions) {
+        note_reads(function, functions == &making);
+        if (function) facts.effects |= program_[function].effects;
+      }
+    }
+    for (std::uint32_t field = model.first_state; field < model.fields.size(); ++field)
+      facts.fields[field].stored = true;
+    if (model.ta) {
+      walk(program_[model.ta].body, [&](const Node& node) {
+        if (node.op == Op::Return) for_each_result(node[0], [&](const Node& result) { note_lifetime(id, result); });
+      });
+    }
+    facts.defers =
+        program_.parallel && facts.timed() && !model.inputs.empty() && model.confluence != Confluence::InternalFirst;
+    facts.has_bags = !model.inputs.empty() && (model.external || (facts.defers && confluent));
+    facts.bags.resize(model.inputs.size());
+    if (model.external) note_bags(facts, program_[model.external].body);
+    if (facts.defers && confluent) note_bags(facts, program_[confluent].body);
+  }
+
+  static void note_bags(ModelFacts& facts, const Node& node) {
+    if (node.op == Op::Sum && node[0].op == Op::Bag && node[0].operands.empty() && node.type != time_type) {
+      facts.bags[node[0].index].summed = true;
+      return;
+    }
+    if (node.op == Op::BagLength) facts.bags[node.index].counted = true;
+    if (node.op == Op::Bag) facts.bags[node.index].listed = true;
+    for (const Node& operand : node.operands) note_bags(facts, operand);
+  }
+
+  void note_lifetime(ModelId id, const Node& result) {
+    ModelFacts& facts = of(id);
+    bool constant = true;
+    bool shared = true;
+    walk(result, [&](const Node& node) {
+      const bool pure_call =
+          node.op == Op::Call && program_.functions[node.index].effects == 0 && !program_.functions[node.index].owner;
+      const bool pure_primitive =
+          node.op == Op::Primitive && info(static_cast<Primitive>(node.index)).source == PrimitiveInfo::Pure;
+      if (node.op == Op::Field && node.index < program_[id].first_state) {
+        constant = constant && facts.fields[node.index].constant;
+        shared = shared && !facts.fields[node.index].varies;
+      } else if (!pure_call && !pure_primitive && node.op != Op::Literal && node.op != Op::Constant && !is_path(node)) {
+        constant = shared = false;
+      }
+    });
+    if (!constant) {
+      facts.shared_lifetimes += shared ? 1 : 0;
+      facts.free_lifetimes = facts.free_lifetimes || !shared;
+      return;
+    }
+    World nothing;
+    Evaluator evaluator(program_, network_, nothing);
+    evaluator.limit_operations(1'000'000);
+    try {
+      const Function function{
+          .name = "", .where = result.where, .body = {Op::Return, nullptr, result.where, 0, {result}}};
+      const Time lifetime = evaluator.call(function, facts.example).as_int();
+      if (lifetime != time_inf) facts.lifetimes.push_back(lifetime);
+    } catch (const ModelError&) {
+      facts.free_lifetimes = true;  // the error is the run's, if it gets here
+    }
+  }
+
+  const Closure& closure_;
+  const Network& network_;
+  const Program& program_;
+  Facts facts_;
+  std::set<FunctionId> visited_;
+};
+
+}  // namespace
+
+Facts find_facts(const Closure& closure) { return FactFinder(closure).run(); }
+
+}  // namespace devsc

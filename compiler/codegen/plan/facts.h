@@ -1,0 +1,63 @@
+// What holds for all the components of each model, found from its code and from the instance tree.
+#pragma once
+
+#include "compiler/ir/closure.h"
+
+namespace devsc {
+
+struct FieldFacts {
+  std::optional<Value> constant;  // its value in every component and every run
+  bool settable = false;          // a run's parameters may change it
+  bool varies = false;            // it may differ between components
+  bool stored = false;            // it is read after its component is made, and is not constant
+};
+
+// How `external { }` and `confluent { }` read one input's bag.
+struct BagUse {
+  bool counted = false;
+  bool summed = false;
+  bool listed = false;  // then the count and the sum come from the list
+
+  bool any() const { return counted || summed || listed; }
+};
+
+struct ModelFacts {
+  std::size_t count = 0;
+  InstanceId example;
+  std::uint32_t tag = 0;  // among the models that have components; the root's is 0
+  std::vector<FieldFacts> fields;
+
+  std::vector<Time> lifetimes;  // the finite ones known at compile time
+  int shared_lifetimes = 0;     // results of `ta` that are the same for all components, but that a run may set
+  bool free_lifetimes = false;  // any other result
+
+  std::uint32_t effects = 0;  // of all its code
+  bool selects_any = false;
+  bool has_bags = false;
+  bool defers = false;  // its internal transition must wait to see whether it is confluent
+  std::vector<BagUse> bags;
+
+  bool timed() const { return !lifetimes.empty() || shared_lifetimes > 0 || free_lifetimes; }
+  bool has(std::uint32_t effect) const { return (effects & effect) != 0; }
+  bool has_streams() const { return has(Draws) || selects_any; }
+};
+
+struct Facts {
+  std::vector<ModelFacts> models;  // by ModelId
+  std::vector<ModelId> used;       // by tag
+
+  const ModelFacts& operator[](ModelId model) const { return models[model.index()]; }
+};
+
+Facts find_facts(const Closure& closure);
+
+// Calls `visit` with each expression that gives `node` its value: the arms of a `?:` or `match`, or else itself.
+template <class Visit>
+void for_each_result(const Node& node, const Visit& visit) {
+  if (node.op == Op::Block) return for_each_result(node.operands.back(), visit);
+  if (node.op != Op::If && node.op != Op::Match) return visit(node);
+  for (std::size_t arm = 1; arm < node.operands.size(); arm += 2) for_each_result(node[arm], visit);
+  for_each_result(node.operands.back(), visit);
+}
+
+}  // namespace devsc

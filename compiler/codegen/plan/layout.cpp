@@ -1,0 +1,188 @@
+#include "compiler/codegen/plan/layout.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+
+#include "runtime/kernel/buffer.h"
+
+namespace devsc {
+namespace {
+
+using devs::Record;
+
+// Fits the parts of a record around those members of devs::Record that are in use.
+class Packer {
+ public:
+  void reserve(Word offset, Word size) {
+    if (taken_.size() < offset + size) taken_.resize(offset + size);
+    std::fill_n(taken_.begin() + static_cast<std::ptrdiff_t>(offset), size, true);
+  }
+
+  void request(Word size, Word alignment, Word& offset) { requests_.push_back({size, alignment, &offset}); }
+  void request(Word size, std::optional<Word>& offset) { request(size, std::min<Word>(size, 8), offset.emplace()); }
+
+  // First fit, the most strictly aligned first. Returns the record's size.
+  Word pack() {
+    std::ranges::stable_sort(requests_, std::greater(), &Request::alignment);
+    for (const Request& request : requests_) {
+      Word offset = 0;
+      // Gaps are only ever in the header, or at the end.
+      while (!is_free(offset, request.size)) {
+        offset =
+            offset < sizeof(Record) ? offset + request.alignment : devs::align_up(taken_.size(), request.alignment);
+      }
+      reserve(*request.offset = offset, request.size);
+    }
+    return devs::align_up(std::max<Word>(taken_.size(), 1), sizeof(Word));
+  }
+
+ private:
+  struct Request {
+    Word size;
+    Word alignment;
+    Word* offset;
+  };
+
+  bool is_free(Word offset, Word size) const {
+    for (Word byte = offset; byte < std::min<Word>(offset + size, taken_.size()); ++byte) {
+      if (taken_[byte]) return false;
+    }
+    return true;
+  }
+
+  std::vector<bool> taken_;
+  std::vector<Request> requests_;
+};
+
+#define DEVSC_RESERVE(packer, member) (packer).reserve(offsetof(Record, member), sizeof(Record::member))
+
+class RecordPlanner {
+ public:
+  RecordPlanner(const Program& program, const Facts& facts, const Routing& routing, const devs::Plan& plan,
+                Word route_bytes)
+      : program_(program), facts_(facts), routing_(routing), plan_(plan), route_bytes_(route_bytes) {
+    const auto models = [&](const auto& holds) {
+      return std::ranges::count_if(facts.used, [&](ModelId id) { return program[id].atomic && holds(facts[id]); });
+    };
+    const bool defers = models([](const ModelFacts& each) { return each.defers; }) > 0;
+    atomics_tagged_ = models([](const ModelFacts& each) { return each.timed(); }) > 1 ||
+                      models([&](const ModelFacts& each) { return each.has_bags || defers; }) > 1;
+  }
+
+  void lay_out(ModelId id, RecordLayout& layout) {
+    const Model& model = program_[id];
+    packer_ = {};
+    managed_.clear();
+    reserve_header(id, layout);
+    layout.fields.resize(model.fields.size());
+    layout.scratch_size = scratch_guardian + sizeof(Word);
+    for (std::size_t field = 0; field < model.fields.size(); ++field) {
+      const Type type = model.fields[field].type;
+      if (facts_[id].fields[field].stored) {
+        request(type, layout.fields[field]);
+      } else if (!facts_[id].fields[field].constant) {
+        layout.fields[field] = layout.scratch_size;
+        layout.scratch_size += devs::align_up(type->size, sizeof(Word));
+      }
+    }
+    if (facts_[id].has_streams()) packer_.request(sizeof(devs::Streams), layout.streams);
+    model.atomic ? add_atomic_parts(id, layout) : add_coupled_parts(model, layout);
+    layout.size = packer_.pack();
+    for (const auto& [type, offset] : managed_) layout.managed.emplace_back(type, *offset);
+  }
+
+ private:
+  void request(Type type, Word& offset) {
+    packer_.request(type->size, type->alignment, offset);
+    if (is_managed(type)) managed_.emplace_back(type, &offset);
+  }
+
+  void reserve_header(ModelId id, RecordLayout& layout) {
+    const bool atomic = program_[id].atomic;
+    const bool lockstep = plan_.schedule == devs::Schedule::Lockstep;
+    layout.tagged = plan_.reviews_steps() || (atomic && atomics_tagged_);
+    layout.ordered = atomic && (plan_.traced != 0 || (plan_.has_windows != 0 && plan_.reorders != 0));
+    if (layout.tagged) DEVSC_RESERVE(packer_, model);
+    if (layout.ordered) DEVSC_RESERVE(packer_, order);
+    if (plan_.has_invariants != 0) DEVSC_RESERVE(packer_, guardian);
+    if (plan_.reviews_steps() || (atomic && !lockstep)) DEVSC_RESERVE(packer_, stamp);
+    if (plan_.traced != 0) {
+      DEVSC_RESERVE(packer_, watch);
+      DEVSC_RESERVE(packer_, traffic);
+    }
+    if (!atomic) return;
+    if (lockstep || facts_[id].has_bags || facts_[id].defers) DEVSC_RESERVE(packer_, marks);
+    if (lockstep || plan_.has_windows != 0) DEVSC_RESERVE(packer_, flag);
+    if (!lockstep) DEVSC_RESERVE(packer_, due);
+  }
+
+  void add_atomic_parts(ModelId id, RecordLayout& layout) {
+    const ModelFacts& facts = facts_[id];
+    const bool sends = std::ranges::any_of(routing_.outputs(id),
+                                           [](const PortSlot& slot) { return !slot.source->destinations.empty(); });
+    if (facts.count > 1 && sends) packer_.request(route_bytes_, layout.routes);
+    if (facts.count > 1 && facts.timed() && plan_.schedule == devs::Schedule::Scan)
+      packer_.request(1, layout.scan_slot);
+    if (facts.has(ReadsElapsed)) packer_.request(sizeof(Time), layout.restarted_at);
+    if (facts.defers) packer_.request(1, layout.deferred);
+    layout.bags.resize(facts.bags.size());
+    for (std::uint32_t port = 0; port < facts.bags.size(); ++port) {
+      if (facts.bags[port].any()) add_bag(id, port, layout.bags[port]);
+    }
+  }
+
+  void add_bag(ModelId id, std::uint32_t port, BagLayout& bag) {
+    const Port& input = program_[id].inputs[port];
+    const BagUse use = facts_[id].bags[port];
+    if (use.listed) bag.list_type = program_.types->list_of(input.type);
+    if (input.length_field) {
+      bag.lanes_type = program_.types->list_of(use.listed ? bag.list_type : int_type);
+      request(bag.lanes_type, bag.lanes.emplace());
+      request(program_.types->list_of(int_type), bag.used_lanes.emplace());
+    } else if (use.listed) {
+      request(bag.list_type, bag.list.emplace());
+    } else {
+      if (use.counted) packer_.request(4, bag.count);
+      if (use.summed) request(input.type, bag.sum.emplace());
+      const bool may_overflow = std::ranges::any_of(routing_.destinations(), [&](const Destination& end) {
+        return end.kind == Route::Input && end.model == id && end.member == port && !end.small_values;
+      });
+      if (use.summed && input.type == int_type && may_overflow) packer_.request(1, bag.overflowed);
+    }
+  }
+
+  void add_coupled_parts(const Model& model, RecordLayout& layout) {
+    layout.children.resize(model.components.size());
+    for (std::size_t child = 0; child < model.components.size(); ++child) {
+      packer_.request(sizeof(devs::Children) + model.components[child].dimensions * sizeof(devs::Extent), sizeof(Word),
+                      layout.children[child]);
+    }
+    layout.reports.resize(model.reports.size());
+    for (std::size_t report = 0; report < model.reports.size(); ++report) {
+      request(int_type, layout.reports[report].epoch);
+      request(model.reports[report].type, layout.reports[report].value);
+    }
+  }
+
+  const Program& program_;
+  const Facts& facts_;
+  const Routing& routing_;
+  const devs::Plan& plan_;
+  Word route_bytes_;
+  bool atomics_tagged_;
+  Packer packer_;
+  std::vector<std::pair<Type, const Word*>> managed_;
+};
+
+}  // namespace
+
+std::vector<RecordLayout> lay_out_records(const Program& program, const Facts& facts, const Routing& routing,
+                                          const devs::Plan& plan, Word route_bytes) {
+  std::vector<RecordLayout> layouts(program.models.size());
+  RecordPlanner planner(program, facts, routing, plan, route_bytes);
+  for (const ModelId id : facts.used) planner.lay_out(id, layouts[id.index()]);
+  return layouts;
+}
+
+}  // namespace devsc

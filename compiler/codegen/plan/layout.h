@@ -1,0 +1,41 @@
+// Where everything is in each model's record.
+#pragma once
+
+#include "compiler/codegen/plan/routing.h"
+#include "runtime/kernel/compiled_model.h"
+
+namespace devsc {
+
+// One input's bag. A port array's is a list with a bag for each lane, and a list of the lanes that are not empty.
+struct BagLayout {
+  std::optional<Word> count, sum, overflowed, list, lanes, used_lanes;
+  Type list_type = nullptr;
+  Type lanes_type = nullptr;
+};
+
+struct ReportCache {
+  Word epoch;
+  Word value;
+};
+
+struct RecordLayout {
+  Word size = 0;
+  bool tagged = false;
+  bool ordered = false;
+  std::vector<Word> fields;  // in the record if stored, else in the scratch space of the code that makes it
+  Word scratch_size = 0;
+  std::optional<Word> routes, scan_slot, restarted_at, streams, deferred;
+  std::vector<BagLayout> bags;
+  std::vector<Word> children;
+  std::vector<ReportCache> reports;  // a coupled model's, since its parent's reports may read each many times
+  std::vector<std::pair<Type, Word>> managed;
+};
+
+// The scratch space starts with these two words.
+inline constexpr Word scratch_key = 0;
+inline constexpr Word scratch_guardian = 8;
+
+std::vector<RecordLayout> lay_out_records(const Program& program, const Facts& facts, const Routing& routing,
+                                          const devs::Plan& plan, Word route_bytes);
+
+}  // namespace devsc

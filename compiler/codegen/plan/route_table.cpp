@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <boost/container_hash/hash.hpp>
+#include <unordered_map>
+
+#include "compiler/codegen/plan/blueprint.h"
+
+namespace devsc {
+namespace {
+
+using Words = std::vector<std::uint32_t>;
+
+class TableBuilder {
+ public:
+  TableBuilder(const Closure& closure, const Routing& routing, const std::vector<devs::Handle>& handles)
+      : closure_(closure), network_(*closure.network), routing_(routing), handles_(handles) {}
+
+  std::optional<RouteTable> run(std::size_t limit) {
+    table_.blocks.resize(network_.instances.size());
+    for (std::size_t index = 0; index < network_.instances.size(); ++index) {
+      const InstanceId instance(index);
+      if (!network_.model_of(instance).atomic) continue;
+      table_.blocks[index] = block(routing_.outputs(network_[instance].model), instance, true);
+      if (table_.words.size() > limit) return {};
+    }
+    table_.root_block = block(routing_.root_inputs(), root_instance, false);
+    return std::move(table_);
+  }
+
+ private:
+  std::uint32_t block(const Sender& sender, InstanceId instance, bool output) {
+    block_.clear();
+    for (std::uint32_t port = 0; port < sender.size(); ++port) {
+      const PortSlot& slot = sender[port];
+      Endpoint start{instance, output, port};
+      Words lists;
+      for (const std::uint32_t lanes = network_.port_length(instance, network_.port(start)); start.index < lanes;
+           ++start.index) {
+        Words list;
+        add_list(slot.direct ? block_ : list, *slot.source, instance, [&](const auto& visit) {
+          output ? closure_.for_each_route_from(start, visit) : closure_.for_each_route_into(start, visit);
+        });
+        if (!slot.direct) lists.push_back(intern(list));
+      }
+      if (!slot.direct) block_.push_back(slot.array ? intern(lists) : lists[0]);
+    }
+    // Neighbours are usually alike.
+    if (block_ != last_block_) {
+      last_offset_ = intern(block_);
+      last_block_ = block_;
+    }
+    return last_offset_;
+  }
+
+  template <class ForEachRoute>
+  void add_list(Words& out, const Source& source, InstanceId base, const ForEachRoute& for_each_route) {
+    const std::size_t count_word = out.size();
+    if (!source.fan_out) out.push_back(0);
+    for_each_route([&](const Route& route) {
+      if (!source.fan_out) ++out[count_word];
+      const std::size_t position = routing_.position(source, route);
+      const Destination& end = *source.destinations[position];
+      out.push_back(handles_[routing_.holder(route).index()] - handles_[base.index()]);
+      if (source.destinations.size() > 1) out.push_back(position);
+      if (source.indexed)
+        out.push_back(route.kind != Route::Stage ? route.at.index : end.indexed ? captures(end, *route.link) : 0);
+      if (source.goes_on) out.push_back(end.onward == nullptr ? 0 : onward(*end.onward, route));
+    });
+  }
+
+  std::uint32_t onward(const Source& source, const Route& route) {
+    if (const auto known = onward_lists_.find(routing_.identity(route)); known != onward_lists_.end())
+      return known->second;
+    Words list;
+    add_list(list, source, routing_.holder(route), [&](const auto& visit) { routing_.for_each_onward(route, visit); });
+    return onward_lists_[routing_.identity(route)] = intern(list);
+  }
+
+  std::uint32_t captures(const Destination& stage, const Link& link) {
+    const Type type = (*network_.program)[stage.model].couplings[stage.member].captures;
+    std::vector<Value>& values = table_.captures[type];
+    const auto [entry, fresh] = capture_indices_.try_emplace({type, link.captures}, values.size());
+    if (fresh) values.push_back(network_.captures[link.captures]);
+    return entry->second;
+  }
+
+  std::uint32_t intern(const Words& words) {
+    Words& all = table_.words;
+    const auto [entry, fresh] = offsets_.try_emplace(boost::hash_range(words.begin(), words.end()), all.size());
+    if (!fresh && entry->second + words.size() <= all.size() &&
+        std::equal(words.begin(), words.end(), all.begin() + entry->second)) {
+      return entry->second;
+    }
+    all.insert(all.end(), words.begin(), words.end());
+    return all.size() - words.size();
+  }
+
+  const Closure& closure_;
+  const Network& network_;
+  const Routing& routing_;
+  const std::vector<devs::Handle>& handles_;
+  RouteTable table_;
+  Words block_, last_block_;
+  std::uint32_t last_offset_ = 0;
+  std::unordered_map<std::size_t, std::uint32_t> offsets_;  // by hash; a collision only loses some sharing
+  std::unordered_map<std::size_t, std::uint32_t> onward_lists_;
+  std::map<std::pair<Type, std::uint32_t>, std::uint32_t> capture_indices_;
+};
+
+}  // namespace
+
+std::optional<RouteTable> build_route_table(const Closure& closure, const Routing& routing,
+                                            const std::vector<devs::Handle>& handles, std::size_t limit) {
+  return TableBuilder(closure, routing, handles).run(limit);
+}
+
+}  // namespace devsc

@@ -1,0 +1,29 @@
+// Runs the system's linker and other programs. Nothing goes through a shell.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+namespace devsc {
+
+// Throws devs::InputError if the program is missing or fails. `remedy` says how to get it.
+void run_tool(const std::vector<std::string>& command, const std::string& remedy);
+
+// A path as an argument that no program takes for an option.
+std::string path_argument(const std::string& path);
+
+// Files for those programs to read. They are removed with this, and on a fatal signal.
+class ScratchFiles {
+ public:
+  ScratchFiles() = default;
+  ScratchFiles(const ScratchFiles&) = delete;
+  ~ScratchFiles();
+
+  const std::string& add(const std::string& extension, std::string_view contents = "");
+
+ private:
+  std::deque<std::string> paths_;
+};
+
+}  // namespace devsc
