@@ -6,4 +6,5 @@ target_include_directories(devsc_codegen SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(devsc_codegen PRIVATE ${llvm_libraries})
 
 embed_file(devsc_codegen devs_hot_bitcode ${PROJECT_BINARY_DIR}/runtime/hot.bc)
-add_dependencies(devsc_codegen hot_bitcode)
+embed_file(devsc_codegen devs_library_bitcode ${PROJECT_BINARY_DIR}/runtime/library.bc)
+add_dependencies(devsc_codegen hot_bitcode library_bitcode)

@@ -14,12 +14,15 @@
 #include <llvm/TargetParser/SubtargetFeature.h>
 #include <llvm/TargetParser/X86TargetParser.h>
 
+#include <set>
+
 #include "compiler/codegen/emit/records.h"
 #include "compiler/codegen/optimise.h"
 #include "runtime/data/embedded.h"
 #include "runtime/data/input_error.h"
 
 DEVS_EMBEDDED(devs_hot_bitcode)
+DEVS_EMBEDDED(devs_library_bitcode)
 
 namespace devsc {
 namespace {
@@ -98,6 +101,29 @@ std::string generate(const Closure& closure, const CodeOptions& options, const s
   context.setDiscardValueNames(true);
   return finish(*build_module(closure, symbol, context), options, form,
                 [&](llvm::StringRef name) { return name == symbol; });
+}
+
+std::string generate_library(const Closure& closure, const CodeOptions& options, const std::string& prefix) {
+  static constexpr llvm::StringRef generic_prefix = "devs_api_";
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(true);
+  const std::unique_ptr<llvm::Module> module = build_module(closure, "devs_model", context);
+  std::unique_ptr<llvm::Module> kernel = read_bitcode(devs_library_bitcode(), context);
+  for (llvm::Function& function : *kernel) {
+    // The kernel is optimised already, and its services are meant to stay out of the step loop.
+    if (!function.isDeclaration() && !function.hasFnAttribute(llvm::Attribute::AlwaysInline))
+      function.addFnAttr(llvm::Attribute::NoInline);
+  }
+  if (llvm::Linker::linkModules(*module, std::move(kernel))) throw std::logic_error("cannot link the kernel");
+  std::set<std::string> exported;
+  for (llvm::Function& function : *module) {
+    if (!function.getName().starts_with(generic_prefix)) continue;
+    function.setName(prefix + function.getName().substr(generic_prefix.size()).str());
+    function.setVisibility(llvm::GlobalValue::HiddenVisibility);
+    exported.emplace(function.getName());
+  }
+  return finish(*module, options, CodeForm::Object,
+                [&](llvm::StringRef name) { return exported.contains(name.str()); });
 }
 
 std::string describe_plan(const Closure& closure) {

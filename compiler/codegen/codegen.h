@@ -22,7 +22,7 @@ enum class CodeForm { Object, Assembly, Llvm };
 std::string generate(const Closure& closure, const CodeOptions& options, const std::string& symbol, CodeForm form);
 
 // An object that holds the kernel too, and defines nothing but the functions of runtime/library/instance.h, with
-// `prefix` in place of their `devs_`.
+// `prefix` in place of their `devs_api_`.
 std::string generate_library(const Closure& closure, const CodeOptions& options, const std::string& prefix);
 
 std::shared_ptr<const devs::Engine> compile_in_memory(const Closure& closure, const CodeOptions& options);

@@ -7,6 +7,8 @@
 namespace devsc {
 
 void keep_only(llvm::Module& module, const std::function<bool(llvm::StringRef)>& exported) {
+  // The only static constructor is <iostream>'s, which Random123 includes, and a C program could not link that.
+  if (llvm::GlobalVariable* constructors = module.getNamedGlobal("llvm.global_ctors")) constructors->eraseFromParent();
   llvm::internalizeModule(module, [&](const llvm::GlobalValue& value) { return exported(value.getName()); });
   llvm::ModuleAnalysisManager analyses;
   llvm::GlobalDCEPass().run(module, analyses);

@@ -1,13 +1,16 @@
 #include "compiler/driver/build.h"
 
-#include <sys/stat.h>
+#include <llvm/Object/ArchiveWriter.h>
 
 #include <filesystem>
 
 #include "compiler/codegen/codegen.h"
 #include "compiler/driver/tools.h"
+#include "compiler/library/c_api.h"
 #include "runtime/data/embedded.h"
+#include "runtime/data/input_error.h"
 #include "runtime/data/output_file.h"
+#include "runtime/data/read_file.h"
 
 DEVS_EMBEDDED(devs_executable_object)
 DEVS_EMBEDDED(devs_mpi_source)
@@ -52,6 +55,39 @@ void link_executable(const Compilation& compiled, const CodeOptions& code, bool 
   run_tool(command, mpi ? "install Open MPI (libopenmpi-dev)" : "linking an executable needs a C++ toolchain (g++)");
 }
 
+void link_library(const Compilation& compiled, const CodeOptions& code, const CApi& api, const BuildOptions& options,
+                  const std::string& path) {
+  const char* remedy = "linking a library needs a C toolchain (gcc)";
+  ScratchFiles scratch;
+  const bool archived = options.library == "static";
+  const std::string linked = archived ? scratch.add("o") : path_argument(path);
+  std::vector<std::string> command{
+      "cc",
+      "-o",
+      linked,
+      "-std=c99",
+      "-O1",
+      "-fPIC",
+      "-w",
+      scratch.add("c", api.wrappers),
+      scratch.add("o", generate_library(compiled.closure(), code, internal_prefix(api.prefix)))};
+  if (options.library == "shared") {
+    command.insert(command.end(), {"-shared", "-lm", "-Xlinker",
+                                   "-soname=" + std::filesystem::path(options.output).filename().string()});
+  } else {
+    command.insert(command.end(), {"-r", "-nostdlib"});
+  }
+  run_tool(command, remedy);
+  if (!archived) return;
+  const std::string name = api.prefix + ".o";
+  const std::string object = devs::read_file(linked, SIZE_MAX);
+  const llvm::NewArchiveMember member(llvm::MemoryBufferRef(object, name));
+  if (llvm::Error error = llvm::writeArchive(path, member, llvm::SymtabWritingMode::NormalSymtab,
+                                             llvm::object::Archive::getDefaultKind(), true, false)) {
+    throw devs::InputError(fmt::format("error: cannot write {}: {}", options.output, llvm::toString(std::move(error))));
+  }
+}
+
 }  // namespace
 
 void build(const ModelOptions& model, const BuildOptions& options) {
@@ -59,19 +95,23 @@ void build(const ModelOptions& model, const BuildOptions& options) {
   checking.settable = CheckOptions::Settable::All;
   const Compilation compiled(checking);
   const CodeOptions code{model.optimisation, model.cpu};
+  std::optional<CApi> api;
+  std::string header = options.header;
+  if (!options.library.empty()) api = write_c_api(compiled.network(), options.prefix);
+  if (api && header.empty()) header = std::filesystem::path(options.output).replace_filename(api->prefix + ".h");
 
-  std::vector<devs::NamedPath> sources;
-  for (const std::string& file : compiled.program().files) sources.push_back({"the model's source", file});
-  devs::check_distinct({{"-o", options.output}, {"--depfile", options.depfile}}, sources);
-  devs::OutputFile output(options.output);
-  std::optional<devs::OutputFile> depfile;
-  if (!options.depfile.empty()) {
-    depfile.emplace(options.depfile).write(make_rule(options.output, compiled.program().files));
-    depfile->flush();
-  }
-  link_executable(compiled, code, options.mpi, output.temporary_path());
-  output.commit();
-  if (depfile) depfile->commit();
+  devs::check_distinct({{"-o", options.output}, {"the header", header}, {"--depfile", options.depfile}},
+                       compiled.sources_read());
+  std::deque<devs::OutputFile> files;
+  const std::string& linked = files.emplace_back(options.output).temporary_path();
+  const auto add_text = [&](const std::string& path, const std::string& text) {
+    files.emplace_back(path).write(text);
+    files.back().flush();
+  };
+  if (api) add_text(header, api->header);
+  if (!options.depfile.empty()) add_text(options.depfile, make_rule(options.output, compiled.program().files));
+  api ? link_library(compiled, code, *api, options, linked) : link_executable(compiled, code, options.mpi, linked);
+  for (devs::OutputFile& file : files) file.commit();
 }
 
 }  // namespace devsc

@@ -45,6 +45,13 @@ Compilation::Compilation(const CheckOptions& options, Warnings warnings) {
   });
 }
 
+std::vector<devs::NamedPath> Compilation::sources_read() const {
+  std::vector<devs::NamedPath> paths;
+  paths.reserve(program_.files.size());
+  for (const std::string& file : program_.files) paths.push_back({"the model's source", file});
+  return paths;
+}
+
 Closure Compilation::closure(bool traced) const {
   Closure flat;
   run_stage(*sources_, Warnings::Show,

@@ -5,6 +5,7 @@
 
 #include "compiler/check/check.h"
 #include "compiler/ir/closure.h"
+#include "runtime/data/output_file.h"
 #include "runtime/host/exit_status.h"
 
 namespace devsc {
@@ -39,6 +40,8 @@ class Compilation {
   const Program& program() const { return program_; }
   const Network& network() const { return network_; }
   Closure closure(bool traced = false) const;
+  // The files that no output may overwrite.
+  std::vector<devs::NamedPath> sources_read() const;
 
  private:
   std::shared_ptr<Sources> sources_ = std::make_shared<Sources>();

@@ -4,8 +4,11 @@
 #include "compiler/check/modules.h"
 #include "compiler/codegen/codegen.h"
 #include "compiler/driver/commands.h"
+#include "compiler/driver/graph.h"
+#include "compiler/driver/tools.h"
 #include "compiler/ir/print.h"
 #include "compiler/syntax/parse.h"
+#include "runtime/data/input_error.h"
 
 namespace devsc {
 namespace {
@@ -44,9 +47,40 @@ ExitStatus dump(const ModelOptions& model, const std::string& stage) {
   return ExitStatus::Done;
 }
 
+struct GraphOptions {
+  std::string output;
+  bool flat = false;
+};
+
+ExitStatus graph(const ModelOptions& model, const GraphOptions& options) {
+  const bool svg = options.output.ends_with(".svg");
+  if (!svg && !options.output.ends_with(".dot") && options.output != "-") {
+    throw devs::InputError("error: -o " + options.output + ": the name must end in .dot or .svg");
+  }
+  const Compilation compiled(model.for_checking());
+  devs::check_distinct({{"-o", options.output}}, compiled.sources_read());
+  devs::OutputFile file(options.output);
+  const std::string dot = to_dot(compiled.closure(), options.flat);
+  if (svg) {
+    ScratchFiles scratch;
+    run_tool({"dot", "-Tsvg", "-o", path_argument(file.temporary_path()), scratch.add("dot", dot)},
+             "install Graphviz, or write a .dot file");
+  } else {
+    file.write(dot);
+  }
+  file.commit();
+  return ExitStatus::Done;
+}
+
 }  // namespace
 
 void add_inspect_commands(Commands& commands) {
+  const auto drawing = std::make_shared<GraphOptions>();
+  CLI::App& draw = commands.add("graph", "Draw the components and their couplings",
+                                [drawing](const ModelOptions& model) { return graph(model, *drawing); });
+  draw.add_option("-o", drawing->output, "The picture to write")->required()->type_name("FILE.dot|FILE.svg");
+  draw.add_flag("--flat", drawing->flat, "Draw the closure: atomic components and their routes");
+
   commands.add("check", "Report every compile error, and generate no code", check_model);
 
   const auto stage = std::make_shared<std::string>();

@@ -39,5 +39,10 @@ endfunction()
 file(GLOB hot_sources CONFIGURE_DEPENDS hot/*.cpp)
 add_bitcode(hot SOURCES ${hot_sources} FLAGS -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)
 
-# Never built: it puts the hot sources in compile_commands.json, for the linter.
-add_library(devs_kernel_hot OBJECT EXCLUDE_FROM_ALL ${hot_sources})
+# A library holds the whole kernel, as internal symbols of its one object.
+file(GLOB kernel_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB library_sources CONFIGURE_DEPENDS ../library/*.cpp)
+add_bitcode(library SOURCES ${kernel_sources} ${library_sources} FLAGS -fno-strict-aliasing)
+
+# Never built: it puts these sources in compile_commands.json, for the linter.
+add_library(devs_bitcode_sources OBJECT EXCLUDE_FROM_ALL ${hot_sources} ${library_sources})

@@ -76,6 +76,7 @@ Run* clone_run(const Run* original, const Observer& observer) {
   run->looping_count = original->looping_count;
   std::memcpy(run->error, original->error, sizeof run->error);
   run->status = original->status;
+  run->fault = original->fault;
   // A run that has failed may be half-way through anything, and has only its message to give.
   guarded(run, [&] {
     copy_state(original, run);

@@ -60,6 +60,7 @@ struct Plan {
   Word has_selectors = 0;
   Word reorders = 0;  // whether tie order differs from declaration order
   Word traced = 0;
+  Word outgrows_cache = 0;  // then records are prefetched
 
   bool reviews_steps() const { return has_invariants != 0 || traced != 0; }
 };

@@ -41,6 +41,7 @@ void devs_fail(Run* run, Record* self, Site site, Fault fault, Word first, Word 
   format_failure(sink_into(message),
                  {position, cause, path, static_cast<Time>(run->now), position + std::strlen(position) + 1}, decimals);
   run->status = run->checks_parameters != 0 ? Status::BadParameter : Status::Failed;
+  run->fault = fault;
   std::longjmp(run->on_failure, 1);
 }
 

@@ -20,6 +20,8 @@ struct Bytes {
   const Word* words() const { return reinterpret_cast<const Word*>(data); }
 };
 
+inline constexpr std::size_t spare_handles = 25;
+
 // It starts as all zeros.
 struct Run {
   char* arena;
@@ -30,7 +32,7 @@ struct Run {
   Word instant_start;  // `transitions` when time last advanced, or an input came
   Word stamp;          // of the step in progress; never 0
 
-  // Each has room for every atomic component, and one more.
+  // Each has room for every atomic component, and spare_handles more.
   Handle* imminent;
   Handle* listed;   // those with a bag or a deferred transition; in Lockstep, the imminent and then all others touched
   Handle* touched;  // only if steps are reviewed
@@ -61,6 +63,7 @@ struct Run {
   Word checks_parameters;
 
   Status status;
+  Fault fault;   // if it has failed
   Bytes inputs;  // for the next step: port, index, length and value of each
   Bytes words, text, path;
   Word loop_start;  // the instant_start to which `looping` belongs
@@ -71,7 +74,7 @@ struct Run {
 
   Record* record(Handle handle) const { return reinterpret_cast<Record*>(arena + Word{handle} * sizeof(Word)); }
   Handle handle(const Record* record) const {
-    return static_cast<Handle>(static_cast<Word>(reinterpret_cast<const char*>(record) - arena) / sizeof(Word));
+    return static_cast<Handle>(reinterpret_cast<const Word*>(record) - reinterpret_cast<const Word*>(arena));
   }
 };
 
@@ -81,7 +84,7 @@ struct At {
   Record* self = nullptr;
   Site site = 0;
 
-  [[noreturn]] void fail(Fault fault, Word first = 0, Word second = 0) const;
+  [[noreturn, gnu::always_inline]] void fail(Fault fault, Word first = 0, Word second = 0) const;
 };
 
 // Ends the run, by a long jump to the function of control.h that is running it.

@@ -71,7 +71,7 @@ Word next_due_in_scan(const Run* run, Handle& first) {
 
 void make_schedule(Run* run) {
   const Plan& plan = run->model->plan;
-  const std::size_t capacity = run->model->info.atomic_count + 1;
+  const std::size_t capacity = run->model->info.atomic_count + spare_handles;
   run->imminent = zeroed<Handle>(run, 3 * capacity);
   run->listed = run->imminent + capacity;
   run->touched = run->listed + capacity;

@@ -132,16 +132,26 @@ int devs_compare(const TypeInfo* type, const void* left, const void* right) {
   }
 }
 
+void reserve(Run* run, Bytes& bytes, std::size_t more) {
+  if (bytes.size + more <= bytes.capacity) return;
+  const std::size_t capacity = std::max<std::size_t>(2 * (bytes.size + more), 256);
+  auto* grown = static_cast<char*>(allocate({run}, capacity));
+  std::copy_n(bytes.data, bytes.size, grown);
+  run->heap.release(bytes.data, 0);
+  bytes = {grown, bytes.size, capacity};
+}
+
 void append(Run* run, Bytes& bytes, const void* data, std::size_t size) {
-  if (bytes.size + size > bytes.capacity) {
-    const std::size_t capacity = std::max<std::size_t>(2 * (bytes.size + size), 256);
-    auto* grown = static_cast<char*>(allocate({run}, capacity));
-    std::copy_n(bytes.data, bytes.size, grown);
-    run->heap.release(bytes.data, 0);
-    bytes = {grown, bytes.size, capacity};
-  }
+  reserve(run, bytes, size);
   std::copy_n(static_cast<const char*>(data), size, bytes.data + bytes.size);
   bytes.size += size;
+}
+
+void encode_string(Run* run, const char* text, std::size_t length, Bytes& out) {
+  const Word padding = 0;
+  append_word(run, out, length);
+  append(run, out, text, length);
+  append(run, out, &padding, align_up(length, sizeof(Word)) - length);
 }
 
 void encode(Run* run, const TypeInfo* type, const char* value, Bytes& out) {
@@ -149,10 +159,7 @@ void encode(Run* run, const TypeInfo* type, const char* value, Bytes& out) {
   switch (type->kind) {
     case Kind::Bool: return append_word(run, out, *value);
     case Kind::Enum: return append_word(run, out, *reinterpret_cast<const std::int32_t*>(value));
-    case Kind::String:
-      append_word(run, out, ref->length);
-      append(run, out, string_bytes(*ref), ref->length);
-      return append(run, out, "\0\0\0\0\0\0\0", align_up(ref->length, sizeof(Word)) - ref->length);
+    case Kind::String: return encode_string(run, string_bytes(*ref), ref->length, out);
     case Kind::List:
       append_word(run, out, ref->length);
       for (Word index = 0; index < ref->length; ++index) encode(run, type->element, slot(*ref, type, index), out);

@@ -66,7 +66,9 @@ void retain(const TypeInfo* type, char* value);
 void release(Run* run, const TypeInfo* type, char* value);
 void copy_value(const TypeInfo* type, void* to, const void* from);
 
+void reserve(Run* run, Bytes& bytes, std::size_t more);
 void append(Run* run, Bytes& bytes, const void* data, std::size_t size);
+void encode_string(Run* run, const char* text, std::size_t length, Bytes& out);
 void encode(Run* run, const TypeInfo* type, const char* value, Bytes& out);
 // The wire form, in Run::words, which the next call overwrites.
 const Word* encode(Run* run, const TypeInfo* type, const void* value);

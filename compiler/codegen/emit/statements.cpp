@@ -1,5 +1,8 @@
 // Functions, statements and control flow.
+#include <algorithm>
+
 #include "compiler/codegen/emit/code_emitter.h"
+#include "compiler/ir/primitive.h"
 
 namespace devsc {
 
@@ -8,6 +11,17 @@ using V = Emitter::V;
 namespace {
 
 constexpr unsigned hidden_parameters = 4;
+
+// Whether it is so cheap, and so sure not to fail, that evaluating it in vain beats a branch that may be mispredicted.
+bool is_trivial(const Node& node, int& budget) {
+  const bool harmless = node.op == Op::Literal || node.op == Op::Constant || node.op == Op::Local ||
+                        node.op == Op::Field || node.op == Op::Member || node.op == Op::Length ||
+                        (node.op == Op::If && is_scalar(node.type)) ||
+                        (node.op == Op::Compare && is_scalar(node[0].type)) ||
+                        (node.op == Op::Primitive && static_cast<Primitive>(node.index) == Primitive::Not);
+  return harmless && --budget >= 0 &&
+         std::ranges::all_of(node.operands, [&](const Node& operand) { return is_trivial(operand, budget); });
+}
 
 }  // namespace
 
@@ -95,6 +109,12 @@ V CodeEmitter::scope(const Node& node) {
 }
 
 V CodeEmitter::branch(const Node& node) {
+  if (int budget = 16;
+      node.op == Op::If && is_scalar(node.type) && is_trivial(node[1], budget) && is_trivial(node[2], budget)) {
+    V condition = plain(node[0]);
+    V then = plain(node[1]);
+    return CreateSelect(condition, then, plain(node[2]));
+  }
   llvm::BasicBlock* after = block();
   std::vector<std::pair<V, llvm::BasicBlock*>> results;
   const auto arm = [&](const Node& body) {

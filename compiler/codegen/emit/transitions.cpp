@@ -49,6 +49,17 @@ V table_word(Emitter& out, V address, Word index) {
 
 V in_table(Emitter& out, V word) { return out.element(out.unit.route_table(), word, 4); }
 
+V routes_of(RecordEmitter& out) {
+  const Blueprint& blueprint = out.blueprint;
+  return in_table(out, blueprint.common_blocks.contains(out.id) ? out.word(blueprint.common_blocks.at(out.id))
+                                                                : out.read(out.getIntNTy(8 * blueprint.route_bytes),
+                                                                           out.part(out.layout().routes), "routes"));
+}
+
+V record_of(Emitter& out, V route) {
+  return out.CreateInBoundsGEP(out.getInt64Ty(), out.self, out.CreateSExt(table_word(out, route, 0), out.getInt64Ty()));
+}
+
 llvm::Function* receiver(Unit& unit, const Destination& end);
 
 // Delivers a message over each route of a list. Distances count from `out.self`.
@@ -60,8 +71,7 @@ void follow(Emitter& out, const Source& source, V list, V value) {
   std::iota(positions.begin(), positions.end(), 0);
   const auto deliver = [&](V index) {
     V route = out.element(routes, index, 4 * source.route_words());
-    V record =
-        out.CreateInBoundsGEP(out.getInt64Ty(), out.self, out.CreateSExt(table_word(out, route, 0), out.getInt64Ty()));
+    V record = record_of(out, route);
     out.dispatch(
         [&] { return table_word(out, route, 1); }, positions,
         [&](std::size_t position) {
@@ -156,6 +166,24 @@ void fire(RecordEmitter& out) {
   if (!out.facts().defers) return internal_event(out);
   out.store(bool_type, out.part(out.layout().deferred), out.getTrue());
   out.kernel("defer", {out.run, out.self});
+}
+
+void prefetch_receivers(RecordEmitter& out) {
+  constexpr std::uint32_t most_routes = 8;
+  const auto prefetch = [&](V address) {
+    out.CreateIntrinsic(llvm::Intrinsic::prefetch, {out.unit.pointer},
+                        {address, out.getInt32(0), out.getInt32(3), out.getInt32(1)});
+  };
+  for (const PortSlot& slot : out.blueprint.routing.outputs(out.id)) {
+    const Source& source = *slot.source;
+    if (source.destinations.empty()) continue;
+    const std::uint32_t count = source.fan_out && source.lanes ? *source.fan_out * *source.lanes : 0;
+    // If the routes are not at fixed places, then finding them is the first miss.
+    if (count == 0 || count > most_routes) return prefetch(routes_of(out));
+    for (std::uint32_t route = 0; route < count; ++route) {
+      prefetch(record_of(out, out.offset(routes_of(out), 4 * (slot.word + route * source.route_words()))));
+    }
+  }
 }
 
 void settle(RecordEmitter& out) {
@@ -274,16 +302,12 @@ llvm::Function* sender(Unit& unit, ModelId model, bool output, std::uint32_t por
       with_value(unit, {unit.pointer, unit.pointer, unit.type_of(int_type)}, source.type),
       [&unit, &slot, &source, model, output, port](llvm::Function* function) {
         RecordEmitter out(unit, function, model);
-        const Blueprint& blueprint = unit.blueprint;
         V lane = out.argument(2);
         V value = source.type == nullptr ? nullptr : out.argument(3);
         if (output) trace(out, true, port, lane, source.type, value);
         if (!source.destinations.empty()) {
-          V block = !output ? out.word(blueprint.routes.root_block)
-                    : blueprint.common_blocks.contains(model)
-                        ? out.word(blueprint.common_blocks.at(model))
-                        : out.read(out.getIntNTy(8 * blueprint.route_bytes), out.part(out.layout().routes), "routes");
-          V list = out.offset(in_table(out, block), 4 * slot.word);
+          V list = out.offset(output ? routes_of(out) : in_table(out, out.word(unit.blueprint.routes.root_block)),
+                              4 * slot.word);
           if (!slot.direct) list = in_table(out, table_word(out, list, 0));
           if (slot.array) {
             list = slot.direct ? out.element(list, lane, 4 * *source.fan_out * source.route_words())
@@ -313,10 +337,12 @@ llvm::Function* restarter(Unit& unit, ModelId model) {
 }
 
 void define_transitions(Unit& unit) {
-  Emitter out(unit, unit.module.getFunction("devs_model_fire"));
-  dispatch_on_model(out, &ModelFacts::timed,
-                    [&](ModelId id) { out.CreateCall(member(unit, id, "fire", fire), {out.run, out.self}); });
-  out.CreateRetVoid();
+  for (const auto& [name, emit] : {std::pair{"fire", fire}, {"prefetch", prefetch_receivers}}) {
+    Emitter out(unit, unit.module.getFunction(std::string("devs_model_") + name));
+    dispatch_on_model(out, &ModelFacts::timed,
+                      [&](ModelId id) { out.CreateCall(member(unit, id, name, emit), {out.run, out.self}); });
+    out.CreateRetVoid();
+  }
   define_handle(unit);
   define_settle(unit);
 }

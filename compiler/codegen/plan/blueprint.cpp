@@ -5,6 +5,12 @@
 
 namespace devsc {
 
+namespace {
+
+constexpr Word cache_bytes = Word{1} << 20;  // about one core's own
+
+}  // namespace
+
 Blueprint::Blueprint(const Closure& flat)
     : closure(flat),
       network(*flat.network),
@@ -20,6 +26,7 @@ Blueprint::Blueprint(const Closure& flat)
     if (std::optional<RouteTable> table =
             build_route_table(closure, routing, handles, (std::size_t{1} << 8 * bytes) - 1)) {
       routes = std::move(*table);
+      chosen.plan.outgrows_cache = record_bytes > cache_bytes ? 1 : 0;
       list_placements();
       if (plan.has_selectors != 0) list_selectors();
       return;

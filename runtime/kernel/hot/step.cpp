@@ -18,6 +18,8 @@ void devs_model_fire(Run* run, Record* self);
 void devs_model_handle(Run* run, Record* self, char* message);
 // Makes the transition of a component that has a bag, or whose internal transition was put off.
 void devs_model_settle(Run* run, Record* self);
+// Starts to fetch the records that a component may send to, if they are few.
+void devs_model_prefetch(Run* run, Record* self);
 }
 
 namespace {
@@ -26,6 +28,17 @@ constexpr const Plan& plan = devs_plan;
 
 // When this many events are stale, beyond one for each component, they are swept out.
 constexpr Word tolerated_stale = 1024;
+
+// How far ahead in a list a record is fetched, and how far ahead its receivers are.
+constexpr std::size_t record_lead = spare_handles - 1;
+constexpr std::size_t receiver_lead = 8;
+
+// A list has spare entries at its end.
+[[gnu::always_inline]] inline void prefetch_ahead(Run* run, const Handle* next, bool receivers) {
+  if (plan.outgrows_cache == 0) return;
+  __builtin_prefetch(run->record(next[record_lead]));
+  if (receivers) devs_model_prefetch(run, run->record(next[receiver_lead]));
+}
 
 [[gnu::always_inline]] inline void count_touch(Run* run, Handle handle) {
   if (plan.reviews_steps()) run->touched[run->touched_count++] = handle;
@@ -132,6 +145,12 @@ template <std::size_t... Slot>
   return 1;
 }
 
+// Its own record was fetched when its bucket was opened.
+[[gnu::always_inline]] inline void prefetch_next_event(Run* run) {
+  const unsigned index = run->wheel.first_bucket();
+  if (index != Wheel::bucket_count) devs_model_prefetch(run, run->record(run->wheel.buckets[index].handle));
+}
+
 [[gnu::always_inline]] inline void handle_outbox(Run* run) {
   if (plan.has_outbox == 0) return;
   const char* end = run->outbox_end;
@@ -148,6 +167,7 @@ template <std::size_t... Slot>
                             : plan.parallel != 0              ? gather_all_by_wheel(run, limit)
                                                               : gather_one_by_wheel(run, limit);
   if (count == 0 && !fed) return false;
+  if (plan.schedule == Schedule::Wheel && plan.outgrows_cache != 0) prefetch_next_event(run);
   run->imminent_count = count;
 #pragma clang loop unroll(disable)
   for (std::size_t index = 0; index < count; ++index) {
@@ -181,13 +201,18 @@ template <std::size_t... Slot>
   }
   Handle* const listed = run->listed;
   if (count > 1 && plan.orders_senders != 0) devs_sort_handles(run, listed, count);
-  for (const Handle handle : Span<Handle>{listed, count}) devs_model_fire(run, run->record(handle));
+  for (std::size_t index = 0; index < count; ++index) {
+    prefetch_ahead(run, listed + index, index + receiver_lead < count);
+    devs_model_fire(run, run->record(listed[index]));
+  }
   handle_outbox(run);
 
   const std::size_t touched = run->listed_count;
   Handle* const next = run->imminent;
   std::size_t armed = 0;
-  for (const Handle handle : Span<Handle>{listed, touched}) {
+  for (std::size_t index = 0; index < touched; ++index) {
+    prefetch_ahead(run, listed + index, false);
+    const Handle handle = listed[index];
     Record* self = run->record(handle);
     if (plan.has_bags != 0) devs_model_settle(run, self);
     self->marks = self->flag ? Marks::Listed : Marks::None;

@@ -1,0 +1,208 @@
+#include "runtime/library/instance.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include "runtime/kernel/control.h"
+#include "runtime/kernel/guarded.h"
+#include "runtime/kernel/values.h"
+#include "runtime/library/views.h"
+
+extern "C" const devs::CompiledModel devs_model;
+
+namespace devs {
+
+struct Listener {
+  Relay relay;
+  void (*callback)();
+  void* user;
+};
+
+// A Listener for each output port follows it.
+struct Instance {
+  Run* run;
+  Time now;
+  bool inputs_first;
+  bool in_callback;
+  bool never_started;
+  const char* refusal;  // why the last call was refused
+  Bytes views;
+  Bytes given;
+
+  Listener* listeners() { return reinterpret_cast<Listener*>(this + 1); }
+};
+
+namespace {
+
+const ModelInfo& info() { return devs_model.info; }
+std::size_t instance_bytes() { return sizeof(Instance) + info().outputs.size * sizeof(Listener); }
+
+void relay_output(void* context, Time time, Message message) {
+  auto* instance = static_cast<Instance*>(context);
+  const Listener listener = instance->listeners()[message.port];
+  if (listener.callback == nullptr) return;
+  const void* value = make_view(instance->run, info().outputs[message.port].type, message.value, instance->views);
+  instance->in_callback = true;
+  listener.relay(listener.callback, listener.user, time, message.index, value);
+  instance->in_callback = false;
+}
+
+Outcome refuse(Instance* instance, const char* why) {
+  instance->refusal = why;
+  return Outcome::Refused;
+}
+
+Outcome outcome(Instance* instance) {
+  instance->now = std::max(instance->now, run_progress(instance->run).now);
+  if (run_status(instance->run) <= Status::Stopped) return Outcome::Ok;
+  return instance->run->fault == Fault::OutOfMemory ? Outcome::OutOfMemory : Outcome::ModelError;
+}
+
+// Ok if the instance can take a call.
+Outcome admit(Instance* instance) {
+  if (instance == nullptr || instance->never_started) return Outcome::Refused;
+  if (instance->in_callback) return refuse(instance, "a callback may not call its own instance");
+  instance->refusal = nullptr;
+  return outcome(instance);
+}
+
+Outcome start(Instance* instance, const void* const* parameters) {
+  Run* run = instance->run;
+  const std::size_t count = parameters == nullptr ? 0 : info().parameters.size;
+  for (std::size_t index = 0; index < count; ++index) {
+    const char* flaw = parameters[index] == nullptr
+                           ? nullptr
+                           : find_flaw(info().parameters[index].type, static_cast<const char*>(parameters[index]));
+    instance->never_started = flaw != nullptr;
+    if (flaw != nullptr) return refuse(instance, flaw);
+  }
+  guarded(run, [&] {
+    auto* table = static_cast<const Word**>(allocate({run}, count * sizeof(Word*)));
+    for (std::size_t index = 0; index < count; ++index) {
+      Bytes words{};
+      reserve(run, words, 1);  // so that even an empty struct is not taken for a default
+      if (parameters[index] != nullptr)
+        encode_view(run, info().parameters[index].type, static_cast<const char*>(parameters[index]), words);
+      table[index] = parameters[index] == nullptr ? nullptr : words.words();
+    }
+    run->setup.parameters = count == 0 ? nullptr : table;
+    return Status::Ok;
+  });
+  start_run(run);
+  return outcome(instance);
+}
+
+}  // namespace
+
+Outcome devs_api_create(const void* const* parameters, Word seed, Word replication, bool inputs_first, Word max_instant,
+                        Instance** made) {
+  if (made == nullptr) return Outcome::Refused;
+  auto* instance = static_cast<Instance*>(std::calloc(1, instance_bytes()));
+  RunSetup setup;
+  setup.seed = seed;
+  setup.replication = replication;
+  setup.max_instant = max_instant;
+  setup.observer = {instance, relay_output, nullptr};
+  Run* run = instance == nullptr ? nullptr : create_run(devs_model, setup);
+  *made = run == nullptr ? nullptr : instance;
+  if (run == nullptr) {
+    std::free(instance);
+    return Outcome::OutOfMemory;
+  }
+  instance->run = run;
+  instance->inputs_first = inputs_first;
+  return start(instance, parameters);
+}
+
+Instance* devs_api_clone(const Instance* instance) {
+  if (instance == nullptr || instance->in_callback || instance->never_started) return nullptr;
+  auto* copy = static_cast<Instance*>(std::malloc(instance_bytes()));
+  if (copy == nullptr) return nullptr;
+  std::memcpy(copy, instance, instance_bytes());
+  copy->views = copy->given = {};
+  copy->run = clone_run(instance->run, {copy, relay_output, nullptr});
+  if (copy->run != nullptr) return copy;
+  std::free(copy);
+  return nullptr;
+}
+
+void devs_api_destroy(Instance* instance) {
+  if (instance == nullptr || instance->in_callback) return;
+  destroy_run(instance->run);
+  std::free(instance);
+}
+
+void devs_api_listen(Instance* instance, std::size_t port, Relay relay, void (*callback)(), void* user) {
+  if (instance != nullptr) instance->listeners()[port] = {relay, callback, user};
+}
+
+Outcome devs_api_send(Instance* instance, std::size_t port, Time time, std::size_t index, const void* value) {
+  if (const Outcome admitted = admit(instance); admitted != Outcome::Ok) return admitted;
+  const PortInfo& input = info().inputs[port];
+  if (time < instance->now) return refuse(instance, "the time is in the past");
+  if (time == time_inf) return refuse(instance, "an input needs a finite time");
+  if (input.length >= 0 && index >= static_cast<std::size_t>(input.length))
+    return refuse(instance, "the port array has no such index");
+  if (const char* flaw = find_flaw(input.type, static_cast<const char*>(value))) return refuse(instance, flaw);
+
+  // Copied first: it may be a view that the steps before it overwrite.
+  Run* run = instance->run;
+  guarded(run, [&] {
+    instance->given.size = 0;
+    encode_view(run, input.type, static_cast<const char*>(value), instance->given);
+    return Status::Ok;
+  });
+  advance_run(run, info().parallel != 0 || instance->inputs_first ? time - 1 : time, never);
+  send_input(run, time, {static_cast<std::uint32_t>(port), static_cast<std::uint32_t>(index), instance->given.words()});
+  return outcome(instance);
+}
+
+Outcome devs_api_step(Instance* instance) {
+  if (const Outcome admitted = admit(instance); admitted != Outcome::Ok) return admitted;
+  advance_run(instance->run, next_step_time(instance->run), 1);
+  return outcome(instance);
+}
+
+Outcome devs_api_run_until(Instance* instance, Time time) {
+  if (const Outcome admitted = admit(instance); admitted != Outcome::Ok) return admitted;
+  if (time < instance->now) return refuse(instance, "the time is in the past");
+  if (advance_run(instance->run, time, never) == Status::Ok && time != time_inf) instance->now = time;
+  return outcome(instance);
+}
+
+Outcome devs_api_report(Instance* instance, std::size_t report, void* value) {
+  if (const Outcome admitted = admit(instance); admitted != Outcome::Ok) return admitted;
+  if (value == nullptr) return refuse(instance, "there is no place for the report's value");
+  struct Request {
+    Instance* instance;
+    void* value;
+  } request{instance, value};
+  compute_report(instance->run, instance->now, report,
+                 {&request, [](void* context, const char*, const TypeInfo* type, const Word* words) {
+                    const auto [asker, place] = *static_cast<Request*>(context);
+                    std::memcpy(place, make_view(asker->run, type, words, asker->views), type->size);
+                  }});
+  return outcome(instance);
+}
+
+Time devs_api_next(const Instance* instance) {
+  return instance == nullptr || instance->in_callback || instance->never_started ? time_inf
+                                                                                 : next_step_time(instance->run);
+}
+
+Time devs_api_now(const Instance* instance) {
+  return instance == nullptr ? 0 : std::max(instance->now, run_progress(instance->run).now);
+}
+
+bool devs_api_stopped(const Instance* instance) {
+  return instance != nullptr && run_status(instance->run) == Status::Stopped;
+}
+
+const char* devs_api_error(const Instance* instance) {
+  if (instance == nullptr) return "there is no instance: memory ran out, or NULL was passed";
+  return instance->refusal != nullptr && run_status(instance->run) <= Status::Stopped ? instance->refusal
+                                                                                      : run_error(instance->run);
+}
+
+}  // namespace devs

@@ -1,0 +1,148 @@
+#include "runtime/library/views.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "runtime/kernel/values.h"
+
+namespace devs {
+namespace {
+
+struct View {
+  const char* data;
+  std::size_t length;
+};
+static_assert(sizeof(View) == sizeof(Ref) && alignof(View) == alignof(Ref), "a struct has one layout in both forms");
+
+// A map's entry is a C struct of the key and the value; a list's is just the element.
+struct EntryLayout {
+  explicit EntryLayout(const TypeInfo* type)
+      : value(type->key == nullptr ? 0 : align_up(type->key->size, type->element->alignment)),
+        size(align_up(value + type->element->size,
+                      std::max(type->element->alignment, type->key == nullptr ? 1 : type->key->alignment))) {}
+
+  std::size_t value;
+  std::size_t size;
+};
+
+template <class T>
+T read(const char* place) {
+  T value;
+  std::memcpy(&value, place, sizeof value);
+  return value;
+}
+
+bool holds_nan(const TypeInfo* type, const char* value) {
+  if (type->kind == Kind::Real) return __builtin_isnan(read<double>(value));
+  return type->kind == Kind::Struct && std::ranges::any_of(type->fields, [&](const FieldInfo& field) {
+           return holds_nan(field.type, value + field.offset);
+         });
+}
+
+// With a null `space`, only measures.
+class ViewBuilder {
+ public:
+  ViewBuilder(char* space, const Word* words) : space_(space), words_(words) {}
+
+  std::size_t take(std::size_t bytes) { return std::exchange(used_, used_ + align_up(bytes, sizeof(Word))); }
+
+  void build(const TypeInfo* type, std::size_t at) {
+    if (type->kind == Kind::Struct) {
+      for (const FieldInfo& field : type->fields) build(field.type, at + field.offset);
+      return;
+    }
+    const Word word = *words_++;
+    if (type->kind == Kind::Bool) return put(at, word != 0);
+    if (type->kind == Kind::Enum) return put(at, static_cast<std::int32_t>(word));
+    if (type->managed == 0) return put(at, word);
+    const std::size_t start = type->kind == Kind::String ? build_string(word) : build_entries(type, word);
+    if (space_ != nullptr) put(at, View{space_ + start, word});
+  }
+
+ private:
+  template <class T>
+  void put(std::size_t at, T value) {
+    if (space_ != nullptr) std::memcpy(space_ + at, &value, sizeof value);
+  }
+
+  std::size_t build_string(Word length) {
+    const std::size_t start = take(length + 1);
+    if (space_ != nullptr) std::memcpy(space_ + start, words_, length);
+    put(start + length, '\0');
+    words_ += words_for_bytes(length);
+    return start;
+  }
+
+  std::size_t build_entries(const TypeInfo* type, Word length) {
+    const EntryLayout entry(type);
+    const std::size_t start = take(length * entry.size);
+    for (Word index = 0; index < length; ++index) {
+      if (type->key != nullptr) build(type->key, start + index * entry.size);
+      build(type->element, start + index * entry.size + entry.value);
+    }
+    return start;
+  }
+
+  char* space_;
+  const Word* words_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace
+
+const char* find_flaw(const TypeInfo* type, const char* value) {
+  if (type == nullptr) return nullptr;
+  if (type->kind == Kind::Enum)
+    return read<std::uint32_t>(value) < type->fields.size ? nullptr : "an enum has no such member";
+  if (type->kind == Kind::Struct) {
+    for (const FieldInfo& field : type->fields) {
+      if (const char* flaw = find_flaw(field.type, value + field.offset)) return flaw;
+    }
+    return nullptr;
+  }
+  if (type->managed == 0) return nullptr;
+  const auto view = read<View>(value);
+  if (view.length > max_length) return "a string, list or map is longer than 2147483647";
+  if (view.data == nullptr && view.length > 0) return "a string, list or map has a length, but its data is NULL";
+  for (std::size_t index = 0; type->kind != Kind::String && index < view.length; ++index) {
+    const EntryLayout layout(type);
+    const char* entry = view.data + index * layout.size;
+    if (type->key != nullptr && holds_nan(type->key, entry)) return "NaN cannot be a map's key";
+    if (const char* flaw = find_flaw(type->key, entry)) return flaw;
+    if (const char* flaw = find_flaw(type->element, entry + layout.value)) return flaw;
+  }
+  return nullptr;
+}
+
+void encode_view(Run* run, const TypeInfo* type, const char* value, Bytes& out) {
+  if (type == nullptr) return;
+  if (type->kind == Kind::Struct) {
+    for (const FieldInfo& field : type->fields) encode_view(run, field.type, value + field.offset, out);
+    return;
+  }
+  if (type->managed == 0) return encode(run, type, value, out);
+  const auto view = read<View>(value);
+  if (type->kind == Kind::String) return encode_string(run, view.data, view.length, out);
+  append(run, out, &view.length, sizeof view.length);
+  const EntryLayout entry(type);
+  for (std::size_t index = 0; index < view.length; ++index) {
+    encode_view(run, type->key, view.data + index * entry.size, out);
+    encode_view(run, type->element, view.data + index * entry.size + entry.value, out);
+  }
+}
+
+const void* make_view(Run* run, const TypeInfo* type, const Word* words, Bytes& space) {
+  if (type == nullptr) return nullptr;
+  const auto build = [&](char* into) {
+    ViewBuilder builder(into, words);
+    builder.build(type, builder.take(type->size));
+    return builder.take(0);
+  };
+  space.size = 0;
+  reserve(run, space, build(nullptr));
+  build(space.data);
+  return space.data;
+}
+
+}  // namespace devs
