@@ -337,7 +337,7 @@ llvm::Function* restarter(Unit& unit, ModelId model) {
 }
 
 void define_transitions(Unit& unit) {
-  for (const auto& [name, emit] : {std::pair{"fire", fire}, {"prefetch", prefetch_receivers}}) {
+  for (const auto& [name, emit] : {std::pair{"fire", &fire}, {"prefetch", prefetch_receivers}}) {
     Emitter out(unit, unit.module.getFunction(std::string("devs_model_") + name));
     dispatch_on_model(out, &ModelFacts::timed,
                       [&](ModelId id) { out.CreateCall(member(unit, id, name, emit), {out.run, out.self}); });
