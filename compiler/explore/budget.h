@@ -23,6 +23,8 @@ class Budget {
   ~Budget();
 
   std::size_t max_states() const { return max_states_; }
+  // In all searches so far.
+  std::size_t admitted() const { return admitted_; }
 
   // Counts a new state in a search that has `held` already and may have `most`. Throws LimitReached.
   void admit(std::size_t held, std::size_t most);

@@ -72,7 +72,7 @@ class Acceptor {
     return {devs::ExitStatus::Refuted, "rejected: " + reason()};
   }
   Verdict reject_event(const Event& event, std::size_t round = 0) {
-    return reject([&] { return explain_event(loosest(), event, round); });
+    return reject([&] { return explain_event(loosest(), event, round, budget_); });
   }
 
   Verdict accepted(const Slice& slice) const {
@@ -103,6 +103,7 @@ class Acceptor {
       return repeat_for_ever(follower, slices_.lean(), round, period, options_.seed, budget_);
     };
     Repetition found;
+    std::size_t work_before = 0;
     for (std::size_t number = 1;; ++number) {
       if (number == 1 || (found.missed_now && std::has_single_bit(number))) {
         found = search(loosest());
@@ -114,12 +115,14 @@ class Acceptor {
         if (found.goes_on && !found.doubt) {
           return reject([] { return "the rows can repeat for ever, but no path comes to stay in accepting states\n"; });
         }
+        if (number == 1) work_before = budget_.admitted();
       }
       for (const Event& event : round) {
         if (!pass(event)) return reject_event(event, number);
       }
-      const std::size_t most_events = budget_.max_states() / (found.doubt ? 8 : 1);
-      if (number * round.size() > most_events || round.back().time >= time_inf - period) break;
+      const bool could_still_decide = found.missed_now || !loosest().doubt();
+      const bool is_too_long = budget_.admitted() - work_before > budget_.max_states() / (found.doubt ? 4 : 1);
+      if (!could_still_decide || is_too_long || round.back().time >= time_inf - period) break;
       for (Event& event : round) event.time += period;
     }
     if (found.doubt) return cannot_decide(network_, *found.doubt);

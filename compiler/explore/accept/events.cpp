@@ -31,6 +31,12 @@ void EventReader::read_instant() {
       instant_.front().messages.push_back(std::move(ahead_->messages[0]));
     }
   }
+  const auto outputs = std::make_shared<Bag>();
+  for (Event& event : instant_) {
+    event.outputs_then = outputs;
+    event.outputs_before = outputs->size();
+    if (event.kind == EventKind::Output) outputs->push_back(event.messages[0]);
+  }
 }
 
 std::optional<Event> EventReader::next() {

@@ -17,6 +17,11 @@ struct Event {
   Bag messages = {};           // one, but for the inputs of one time in Parallel DEVS
   std::string_view file = {};  // empty if no row stands for it
   std::size_t line = 0;
+
+  // In Parallel DEVS: all the outputs of this time, and how many of them come before this event. Many components choose
+  // in one step there, and the rows ahead tell most of the combinations apart.
+  std::shared_ptr<const Bag> outputs_then = {};
+  std::size_t outputs_before = 0;
 };
 
 class EventReader {

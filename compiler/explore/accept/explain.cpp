@@ -9,7 +9,8 @@
 namespace devsc::explore {
 namespace {
 
-constexpr std::size_t most_states_previewed = 50'000;
+constexpr std::size_t most_steps_previewed = 50'000;
+constexpr std::size_t most_states_past_the_event = 1'000;
 constexpr std::size_t most_lines = 12;
 
 const Network& network_of(const Follower& follower) { return follower.tracker().machine().slice().network(); }
@@ -28,12 +29,13 @@ std::string owed_by(const Follower& follower, const Place& place) {
 // What can be seen next from a follower's states, if no input comes.
 class Prospects {
  public:
-  Prospects(const Follower& follower, Time gap) : follower_(follower), network_(network_of(follower)), gap_(gap) {
-    for (const State& state : follower.states()) add(state);
+  Prospects(const Follower& follower, Time gap, Budget& budget)
+      : follower_(follower), network_(network_of(follower)), gap_(gap), budget_(budget) {
     const HaltPtr limit = within_limits([&] {
-      for (NodeId node = 0; node < store_.size() && node < most_states_previewed; ++node) look_from(store_.state(node));
+      for (const State& state : follower.states()) add(state);
+      for (NodeId node = 0; node < store_.size(); ++node) look_from(store_.state(node));
     });
-    is_whole_ = !limit && store_.size() <= most_states_previewed;
+    is_whole_ = !limit && states_past_ <= most_states_past_the_event;
   }
 
   std::vector<std::string> lines() const {
@@ -63,6 +65,7 @@ class Prospects {
  private:
   void add(State state) {
     follower_.tracker().let_time_pass(state, time_inf);
+    budget_.watch_memory();
     store_.add(state);
   }
 
@@ -75,8 +78,9 @@ class Prospects {
     const Range watch = state.zone.range(tracker.watch());
     latest_ = std::max(latest_, watch.hi.value_or(time_inf));
     if (!watch.hi && !tracker.machine()[state.place.config].stopped) only_stopped_ = false;
-    if (watch.lo > gap_ && !outputs_.empty()) return;
+    if (watch.lo > gap_ && (!outputs_.empty() || ++states_past_ > most_states_past_the_event)) return;
     tracker.preview(state, follower_.time(), [&](const Step& step, State* next, Range when) {
+      if (++steps_ > most_steps_previewed) throw LimitReached("enough has been seen");
       if (next == nullptr) return;
       if (step.outputs == 0) return add(std::move(*next));
       const Bag& outputs = tracker.machine().components().bag(step.outputs);
@@ -96,16 +100,18 @@ class Prospects {
   const Follower& follower_;
   const Network& network_;
   Time gap_;
+  Budget& budget_;
   Store store_{Matching::Inclusion};
   std::map<std::string, std::set<std::pair<Wide, Wide>>> outputs_;
   Wide latest_ = 0;
+  std::size_t steps_ = 0, states_past_ = 0;
   bool only_stopped_ = true;
   bool is_whole_ = false;
 };
 
 }  // namespace
 
-std::string explain_event(const Follower& follower, const Event& event, std::size_t round) {
+std::string explain_event(const Follower& follower, const Event& event, std::size_t round, Budget& budget) {
   const Network& network = network_of(follower);
   const std::string error = follower.error() ? halt_text(network, *follower.error()) : "";
   if (follower.states().empty()) return "the model cannot start\n" + error;
@@ -117,7 +123,8 @@ std::string explain_event(const Follower& follower, const Event& event, std::siz
   std::string text = event.file.empty() ? "" : fmt::format("{}:{}: ", event.file, event.line);
   text += fmt::format("no path explains {} {}{}\npossible from {}:\n", what, time_text(network, event.time),
                       round > 1 ? fmt::format(", in round {}", round) : "", time_text(network, follower.time()));
-  for (const std::string& line : Prospects(follower, event.time - follower.time()).lines()) text += "  " + line + "\n";
+  for (const std::string& line : Prospects(follower, event.time - follower.time(), budget).lines())
+    text += "  " + line + "\n";
   return error.empty() ? text : text + "a path ends on the way in this error:\n" + error;
 }
 

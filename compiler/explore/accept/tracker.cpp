@@ -74,8 +74,7 @@ void Tracker::start(const Visit& visit) {
   machine_.start([&](const Step& step) { arrive(step, {}, Zone(), visit); });
 }
 
-bool Tracker::shows(const Message& output, const Event& event) const {
-  const Message& row = event.messages[0];
+bool Tracker::shows(const Message& output, const Message& row) const {
   if (output == row) return true;
   // Only NaNs differ in their bits and not in how they are written.
   if (output.port != row.port || output.index != row.index || !output.value.holds_nan()) return false;
@@ -86,7 +85,8 @@ bool Tracker::shows(const Message& output, const Event& event) const {
 void Tracker::pay_owed(const State& state, const Leg& leg, const Visit& visit) const {
   if (leg.gap > 0 || leg.event.kind == EventKind::Input) return;
   Place place = state.place;
-  if (leg.event.kind == EventKind::Output && !shows(machine_.components().bag(place.owed)[place.shown++], leg.event))
+  if (leg.event.kind == EventKind::Output &&
+      !shows(machine_.components().bag(place.owed)[place.shown++], leg.event.messages[0]))
     return;
   arrive({.move = {Move::Wait}, .target = place.config, .progress = true}, place, state.zone, visit);
 }
@@ -95,20 +95,34 @@ void Tracker::take_silently(const State& state, const Leg& leg, const Move& move
                             const Visit& visit) {
   LegReadings readings(*this, state.place.config, zone, leg.origin, true);
   const auto go_on = [&](const Step& step) { arrive(step, state.place, zone, visit); };
-  machine_.perform(state.place.config, move, readings, std::cref(go_on), [](BagId outputs) { return outputs == 0; });
+  const Machine::Filter silent{[](std::size_t /*position*/, const Message& /*output*/) { return false; }};
+  machine_.perform(state.place.config, move, readings, std::cref(go_on), &silent);
 }
 
 void Tracker::take_showing(const State& state, const Leg& leg, const Move& move, const Zone& zone, const Visit& visit) {
-  const bool is_output = leg.event.kind == EventKind::Output;
+  const Event& event = leg.event;
+  const bool is_output = event.kind == EventKind::Output;
   LegReadings readings(*this, state.place.config, zone, leg.origin, false);
   const auto go_on = [&](Step& step) {
     step.progress = true;
     arrive(step, {0, step.outputs, is_output ? 1U : 0U, state.place.row}, zone, visit);
   };
-  const auto wanted = [&](BagId outputs) {
-    return !is_output || (outputs != 0 && shows(machine_.components().bag(outputs)[0], leg.event));
+  // Of the steps that the rows ahead contradict, those that get furthest go on, so that a rejection names the right
+  // row.
+  std::size_t furthest = 0;
+  bool goes_on = false;
+  const auto allows = [&](std::size_t position, const Message& output) {
+    if (position == 0) goes_on = false;
+    if (position == 0 && is_output) return shows(output, event.messages[0]);
+    if (!event.outputs_then || goes_on) return true;
+    const std::size_t row = event.outputs_before + position;
+    if (row < event.outputs_then->size() && shows(output, (*event.outputs_then)[row])) return true;
+    goes_on = position >= furthest;
+    furthest = std::max(furthest, position + 1);
+    return goes_on;
   };
-  machine_.perform(state.place.config, move, readings, std::cref(go_on), std::cref(wanted));
+  const Machine::Filter filter{std::cref(allows), is_output};
+  machine_.perform(state.place.config, move, readings, std::cref(go_on), &filter);
 }
 
 void Tracker::expand(const State& state, const Leg& leg, const Visit& visit) {

@@ -36,6 +36,7 @@ Machine::Machine(const Slice& slice, Terms terms, Budget& budget)
 }
 
 // Visits each halt in the lists once, and calls `with_each` for every way to pick another outcome from each list.
+// That returns how many of the picks it has looked at, so that ways which differ only in the rest are skipped.
 void Machine::combine(std::span<const Outcomes> lists, Step& step, const Visit& visit, const auto& with_each) {
   const std::size_t choices_before = step.choices.size();
   Picks picks;
@@ -52,16 +53,14 @@ void Machine::combine(std::span<const Outcomes> lists, Step& step, const Visit& 
   }
   for (;;) {
     if (++ways_ > most_ways) throw LimitReached("one step can go in too many ways; choose among fewer values");
-    with_each(picks);
+    std::size_t place = with_each(picks);
     step.choices.resize(choices_before);
-    std::size_t place = picks.size();
     for (; place > 0; --place) {
-      const std::vector<Outcome>& list = *lists[place - 1];
-      picks[place - 1] = next_whole(list, picks[place - 1] + 1);
+      picks[place - 1] = next_whole(*lists[place - 1], picks[place - 1] + 1);
       if (picks[place - 1] != nullptr) break;
-      picks[place - 1] = next_whole(list, list.data());
     }
     if (place == 0) return;
+    for (; place < picks.size(); ++place) picks[place] = next_whole(*lists[place], lists[place]->data());
     for (const Outcome* pick : picks) append_choices(step, *pick);
     budget_.watch_memory();
   }
@@ -78,10 +77,13 @@ void Machine::start(const Visit& visit) {
   Config config;
   config.states.resize(everyone.size());
   Step step{{Move::Start}};
-  combine(lists, step, visit, [&](const Picks& picks) { finish(config, everyone, picks, step, visit); });
+  combine(lists, step, visit, [&](const Picks& picks) {
+    finish(config, everyone, picks, step, visit);
+    return picks.size();
+  });
 }
 
-void Machine::perform(ConfigId source, const Move& move, Readings& readings, const Visit& visit, const Filter& wanted) {
+void Machine::perform(ConfigId source, const Move& move, Readings& readings, const Visit& visit, const Filter* filter) {
   ways_ = 0;
   emitted_.clear();
   const Config& config = configs_[source];
@@ -90,17 +92,24 @@ void Machine::perform(ConfigId source, const Move& move, Readings& readings, con
   for (const Atom mover : move.movers) lists.push_back(components_.output(mover, config.states[mover], readings));
   Step step{move};
   combine({lists.data(), lists.size()}, step, visit, [&](const Picks& sent) {
-    step.outputs = 0;
-    for (const Outcome* outcome : sent) step.outputs = joined(step.outputs, outcome->outputs);
-    if (!wanted || wanted(step.outputs)) deliver(config, sent, readings, step, visit);
+    Few<BagId> outputs;
+    std::size_t shown = 0;
+    for (std::size_t sender = 0; sender < sent.size(); ++sender) {
+      if (sent[sender]->outputs != 0) outputs.push_back(sent[sender]->outputs);
+      const auto allowed = [&](const Message& output) { return filter->allows(shown++, output); };
+      if (filter != nullptr && !std::ranges::all_of(components_.bag(sent[sender]->outputs), allowed)) return sender + 1;
+    }
+    step.outputs = joined(outputs);
+    if (filter == nullptr || !filter->needs_one || shown > 0) deliver(config, sent, readings, step, visit);
+    return sent.size();
   });
 }
 
-BagId Machine::joined(BagId first, BagId second) {
-  if (first == 0 || second == 0) return first + second;
-  Bag both = components_.bag(first);
-  both.insert(both.end(), components_.bag(second).begin(), components_.bag(second).end());
-  return components_.add(std::move(both));
+BagId Machine::joined(const Few<BagId>& bags) {
+  if (bags.size() < 2) return bags.empty() ? 0 : bags[0];
+  Bag all;
+  for (const BagId bag : bags) all.insert(all.end(), components_.bag(bag).begin(), components_.bag(bag).end());
+  return components_.add(std::move(all));
 }
 
 void Machine::deliver(Config config, const Picks& sent, Readings& readings, Step& step, const Visit& visit) {
@@ -127,14 +136,18 @@ void Machine::deliver(Config config, const Picks& sent, Readings& readings, Step
   Few<Outcomes, 10> lists;
   for (auto arrival = arrivals.begin(); arrival != arrivals.end();) {
     const Atom atom = arrival->first;
-    BagId bag = 0;
-    for (; arrival != arrivals.end() && arrival->first == atom; ++arrival) bag = joined(bag, arrival->second);
+    Few<BagId> bags;
+    for (; arrival != arrivals.end() && arrival->first == atom; ++arrival) {
+      if (arrival->second != 0) bags.push_back(arrival->second);
+    }
     const bool moves = std::binary_search(movers.begin(), movers.end(), atom);
     touched.push_back(atom);
-    lists.push_back(components_.transition(atom, config.states[atom], moves, bag, readings));
+    lists.push_back(components_.transition(atom, config.states[atom], moves, joined(bags), readings));
   }
-  combine({lists.data(), lists.size()}, step, visit,
-          [&](const Picks& picks) { finish(config, {touched.data(), touched.size()}, picks, step, visit); });
+  combine({lists.data(), lists.size()}, step, visit, [&](const Picks& picks) {
+    finish(config, {touched.data(), touched.size()}, picks, step, visit);
+    return picks.size();
+  });
 }
 
 void Machine::finish(Config config, std::span<const Atom> touched, const Picks& picks, Step& step, const Visit& visit) {

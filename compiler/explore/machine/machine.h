@@ -27,8 +27,11 @@ struct Acceptance {
 class Machine {
  public:
   using Visit = std::function<void(Step&)>;
-  // Whether a step with these root outputs is of interest. If not, its transitions are not run.
-  using Filter = std::function<bool(BagId outputs)>;
+  // Which steps are of interest, by their root outputs. The transitions of the others are not run.
+  struct Filter {
+    std::function<bool(std::size_t position, const Message& output)> allows;
+    bool needs_one = false;
+  };
 
   Machine(const Slice& slice, Terms terms, Budget& budget);
 
@@ -49,7 +52,8 @@ class Machine {
 
   // Both visit each way in which the step can go, those that halt included, always in the same order.
   void start(const Visit& visit);
-  void perform(ConfigId source, const Move& move, Readings& readings, const Visit& visit, const Filter& wanted = {});
+  void perform(ConfigId source, const Move& move, Readings& readings, const Visit& visit,
+               const Filter* filter = nullptr);
 
   const std::vector<Condition>& clauses() const { return clauses_; }
   const Acceptance& acceptance(ConfigId id);
@@ -70,7 +74,7 @@ class Machine {
   void combine(std::span<const Outcomes> lists, Step& step, const Visit& visit, const auto& with_each);
   void deliver(Config config, const Picks& sent, Readings& readings, Step& step, const Visit& visit);
   void finish(Config config, std::span<const Atom> touched, const Picks& picks, Step& step, const Visit& visit);
-  BagId joined(BagId first, BagId second);
+  BagId joined(const Few<BagId>& bags);
   ConfigId add(Config config);
 
   const Slice& slice_;

@@ -50,8 +50,8 @@ class Narrator : private Readings {
     Step step;
     const auto keep = [&](const Step& taken) { step = taken; };
     config_ ? machine_.perform(*config_, move, *this, keep) : machine_.start(keep);
-    if ((step.halt == nullptr) != (timed.step.halt == nullptr) || (step.halt && step.halt->kind != Halt::Error))
-      return false;
+    if (timed.step.halt && !step.halt) throw std::logic_error("an error that the search found does not recur");
+    if (step.halt && (!timed.step.halt || step.halt->kind != Halt::Error)) return false;
 
     story_.text += fmt::format("  {:>{}}  {}\n", time_text(network_, now_), time_width_, headline(move));
     for (const Message& input : components.bag(move.inputs)) story_.events.push_back({now_, false, input});

@@ -17,6 +17,7 @@ Horizons::Horizons(const Slice& slice, Start start)
 }
 
 void Horizons::extend(InstanceId instance, Wide past) {
+  --moves_left_;
   Time& horizon = by_model_[network_[instance].model.index()];
   horizon = static_cast<Time>(std::min<Wide>(2 * std::max<Wide>({past, horizon, 1}), time_inf));
 }
@@ -57,7 +58,7 @@ Time Timing::read_elapsed(ConfigId config, const Zone& zone, Atom atom, const No
   const auto use = use_of(config, atom);
   const Time exact_to = use ? std::min(use->lower, use->upper) : never_compared;
   // Below `exact_to` extrapolation adds no value, so there the clock truly has several.
-  if (range.lo >= exact_to && exact_to != time_inf) {
+  if (range.lo >= exact_to && exact_to != time_inf && horizons_.may_extend()) {
     Wide longest = range.lo;
     for (const ClockUse& other : uses(config)) {
       const auto [lo, hi] = machine_.lifetime(config, other.clock);
@@ -66,6 +67,7 @@ Time Timing::read_elapsed(ConfigId config, const Zone& zone, Atom atom, const No
     horizons_.extend(instance, longest);
     throw HorizonMoved();
   }
+  horizons_.note_open_reading();
   throw Halt{Halt::Undecided,
              fmt::format("behaviour depends on `{}`, which can have many values here; let a timer go on with `keep`, "
                          "or tell early from late by a phase that ends at the deadline",

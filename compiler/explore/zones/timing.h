@@ -20,9 +20,16 @@ class Horizons {
   Time of(InstanceId instance) const { return by_model_[network_[instance].model.index()]; }
   void extend(InstanceId instance, Wide past);
 
+  // Once some reading truly has several values, no proof is possible, and horizons could go on growing for ever.
+  void note_open_reading() { moves_left_ = std::min(moves_left_, moves_after_an_open_reading); }
+  bool may_extend() const { return moves_left_ > 0; }
+
  private:
+  static constexpr std::size_t moves_after_an_open_reading = 3;
+
   const Network& network_;
   std::vector<Time> by_model_;
+  std::size_t moves_left_ = SIZE_MAX;
 };
 
 class Timing {

@@ -1,0 +1,67 @@
+"""Holds accept and verify to the runs of generated programs, which use far more of the language than the oracle's.
+
+A run's segment is never rejected, and a model whose run fails is never safe, unless by the overflow of a statistic.
+"""
+
+import argparse
+import itertools
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from generator.program import generate  # type: ignore[import-not-found, unused-ignore]
+
+BOUND = ["--max-states", "300"]
+EXCUSED = re.compile("overflow|range of time|does not fit|time does not advance")
+
+
+def outcomes(devsc: str, seed: int, folder: Path) -> list[str]:
+    """Those that are wrong begin with WRONG."""
+    def call(*words: str) -> subprocess.CompletedProcess[str]:
+        return subprocess.run([devsc, *words], cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
+
+    program = generate(seed, None)
+    (folder / "model.devs").write_text(program.source, encoding="utf-8")
+    (folder / "input.csv").write_text(program.segment, encoding="utf-8")
+
+    def given(*flags: str) -> list[str]:
+        return [word for pair in itertools.pairwise(program.options) if pair[0] in flags for word in pair]
+
+    model = ["model.devs", "--model", "Top", *given("--set")]
+    run = call("run", *model, *given("--seed", "--until", "--max-instant"), "--engine", "reference",
+               "--input", "input.csv", "--segment", "run.csv")
+    found = []
+    if run.returncode == 0:
+        done = call("accept", *model, "run.csv", *given("--seed"), *BOUND)
+        is_right = done.returncode in (0, 5) or "every row is explained" in done.stdout
+        found.append(f"accept exits with {done.returncode}" if is_right else f"WRONG: {done.stdout}{done.stderr[-300:]}")
+    done = call("verify", *model, "--check", "safety", *BOUND)
+    is_unsafe = run.returncode == 3 and not EXCUSED.search(run.stderr) and "report" not in run.stderr.split("error:")[-1]
+    is_right = done.returncode in (4, 5) or (done.returncode == 0 and not is_unsafe)
+    found.append(f"verify exits with {done.returncode}" + " after a failed run" * is_unsafe if is_right else
+                 f"WRONG: {done.stdout}{done.stderr[-300:]}{run.stderr[-300:]}")
+    return found
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("devsc", help="the compiler's command, or its absolute path")
+    parser.add_argument("seeds", type=int, nargs=2, help="the first, and the one after the last")
+    args = parser.parse_args()
+    tally: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as scratch:
+        for seed in range(*args.seeds):
+            for outcome in outcomes(args.devsc, seed, Path(scratch)):
+                if outcome.startswith("WRONG"):
+                    print(f"seed {seed}: {outcome}", flush=True)
+                tally[outcome.split(":")[0]] += 1
+    for outcome, count in sorted(tally.items()):
+        print(f"{count:6}  {outcome}")
+    return 1 if tally["WRONG"] or not tally else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
