@@ -3,6 +3,8 @@
 A fenced block that opens with a language and a file name (```devs shop.devs) is saved under that name. In a ```console
 block, each line that starts with `$ ` is run by bash, and the lines after it must be its standard output and standard
 error together. A line `...` stands for any lines, and `...` within a line for any text. Other blocks are not run.
+
+A block that is named after a file of examples/ must quote that file. `./dev run` skips the build: it is `devsc run`.
 """
 
 import argparse
@@ -34,11 +36,17 @@ def matches(expected: list[str], output: str) -> bool:
 def run_page(page: Path, folder: Path) -> tuple[int, int]:
     """How many commands were run, and how many of them gave something else."""
     shutil.copytree(EXAMPLES, folder / "examples")
+    (folder / "dev").symlink_to(shutil.which("devsc") or sys.exit("devsc is not on the path"))
     text = page.read_text(encoding="utf-8")
     ran = failed = 0
     for block in FENCE.finditer(text):
         words, body = block["info"].split(), textwrap.dedent(block["body"])
-        if len(words) == 2:
+        line = text.count("\n", 0, block.start()) + 1
+        if len(words) == 2 and words[1].startswith("examples/"):
+            if not matches(body.splitlines(), (folder / words[1]).read_text(encoding="utf-8")):
+                ran, failed = ran + 1, failed + 1
+                print(f"{page}:{line}: this is not what {words[1]} says")
+        elif len(words) == 2:
             (folder / words[1]).parent.mkdir(parents=True, exist_ok=True)
             (folder / words[1]).write_text(body, encoding="utf-8")
         for command, expected in commands(body) if words == ["console"] else ():
@@ -47,7 +55,6 @@ def run_page(page: Path, folder: Path) -> tuple[int, int]:
             ran += 1
             if not matches(expected, output):
                 failed += 1
-                line = text.count("\n", 0, block.start()) + 1
                 print(f"{page}:{line}: $ {command}", "--- expected", *expected, "--- but got", output, sep="\n")
     return ran, failed
 
