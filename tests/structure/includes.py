@@ -16,6 +16,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "compiler/interpret": {"compiler/ir", "compiler/eval", "runtime/host"},
     "compiler/explore": {"compiler/ir", "compiler/eval", "runtime/host"},
     "compiler/codegen": {"compiler/ir", "compiler/eval", "runtime/host", "LLVM"},
+    "compiler/library": {"compiler/ir"},
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 
@@ -26,7 +27,7 @@ def owner(header: str) -> str | None:
         return "/".join(header.split("/")[:2])
     if re.search(r"antlr|Devs(Lexer|Parser)", header, re.IGNORECASE):
         return "ANTLR"
-    if header.startswith(("llvm/ADT/", "llvm/Support/")):
+    if header.startswith(("llvm/ADT/", "llvm/Support/", "llvm/Object/ArchiveWriter.h")):
         return "LLVM's support library"
     return "LLVM" if header.startswith(("llvm/", "llvm-c/")) else None
 
