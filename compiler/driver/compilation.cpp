@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <cstdlib>
 
 #include "compiler/elaborate/elaborate.h"
@@ -15,14 +16,16 @@ CheckOptions ModelOptions::for_checking() const {
   CheckOptions options{path, import_folders, standard_library(), model};
   for (const std::string& setting : settings) {
     const std::size_t sign = setting.find('=');
-    if (sign == std::string::npos) throw devs::InputError("error: --set " + setting + ": expected NAME=VALUE");
+    if (sign == std::string::npos || sign == 0)
+      throw devs::InputError("error: --set " + setting + ": expected NAME=VALUE");
     options.settings.emplace_back(setting.substr(0, sign), setting.substr(sign + 1));
   }
   if (!semantics.empty()) options.parallel = semantics == "parallel";
   return options;
 }
 
-void run_stage(Sources& sources, Compilation::Warnings warnings, const std::function<void(Diagnostics&)>& stage) {
+void run_stage(Sources& sources, Compilation::Warnings warnings, const std::function<void(Diagnostics&)>& stage,
+               const std::vector<std::string>& swept) {
   Diagnostics diagnostics(sources);
   bool failed = false;
   try {
@@ -31,7 +34,9 @@ void run_stage(Sources& sources, Compilation::Warnings warnings, const std::func
     failed = true;
   }
   if (failed || warnings == Compilation::Warnings::Show) {
-    std::fputs(diagnostics.render(isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr).c_str(), stderr);
+    std::string text = diagnostics.render(isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr);
+    for (const std::string& name : swept) boost::replace_all(text, "--set " + name + ":", "--sweep " + name + ":");
+    std::fputs(text.c_str(), stderr);
   }
   if (failed)
     throw CompilationFailed{diagnostics.blames_command_line() ? devs::ExitStatus::BadInput
@@ -39,10 +44,13 @@ void run_stage(Sources& sources, Compilation::Warnings warnings, const std::func
 }
 
 Compilation::Compilation(const CheckOptions& options, Warnings warnings) {
-  run_stage(*sources_, warnings, [&](Diagnostics& diagnostics) {
-    program_ = check(options, sources_, diagnostics);
-    network_ = elaborate(program_, diagnostics);
-  });
+  run_stage(
+      *sources_, warnings,
+      [&](Diagnostics& diagnostics) {
+        program_ = check(options, sources_, diagnostics);
+        network_ = elaborate(program_, diagnostics);
+      },
+      options.listed);
 }
 
 std::vector<devs::NamedPath> Compilation::sources_read() const {
