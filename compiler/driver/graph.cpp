@@ -24,7 +24,8 @@ class Drawing {
   std::string run() {
     choose_what_to_draw();
     out_ =
-        "digraph model {\n  rankdir=LR;\n  fontname=Helvetica;\n  node [fontname=Helvetica, fontsize=11];\n"
+        "digraph model {\n  rankdir=LR;\n  nodesep=0.5;\n  fontname=Helvetica;\n"
+        "  node [fontname=Helvetica, fontsize=11];\n"
         "  edge [color=\"#52606d\", arrowsize=0.7];\n";
     draw(root_instance, network_.model_of(root_instance).name);
     for (std::size_t index = 0; index < network_.instances.size(); ++index) add_edges(InstanceId(index));
@@ -67,8 +68,10 @@ class Drawing {
     if (!opened_.contains(id)) return draw_box(id, name);
     const bool framed = !flat_ || id == root_instance;
     if (framed) {
+      // The margin keeps arrows that lead backwards inside the frame.
       out_ += fmt::format(
-          "subgraph cluster{} {{\n  label=<<b>{}</b>{}>;\n  labeljust=l;\n  style=rounded;\n  color=\"#9aa5b1\";\n",
+          "subgraph cluster{} {{\n  label=<<b>{}</b>{}>;\n  labeljust=l;\n  style=rounded;\n"
+          "  margin=28;\n  color=\"#9aa5b1\";\n",
           id.index(), escaped(name), id == root_instance ? "" : " " + escaped(model.name));
       for (const bool output : {false, true}) {
         const std::vector<Port>& ports = output ? model.outputs : model.inputs;
@@ -122,11 +125,18 @@ class Drawing {
     return fmt::format("c{}:{}{}:{}", drawn.index(), side, port.port, port.output ? 'e' : 'w');
   }
 
+  // The outermost closed component that holds this one, or else itself.
+  InstanceId box_around(InstanceId id) const {
+    while (id != root_instance && !opened_.contains(network_[id].parent)) id = network_[id].parent;
+    return id;
+  }
+
   void add_edge(const Endpoint& from, const Endpoint& to, bool computes) {
     const InstanceId source = stand_ins_[from.instance.index()];
     const InstanceId target = stand_ins_[to.instance.index()];
-    const bool inside_one_node = source == target && network_[source].parent != network_[from.instance].parent;
-    if (inside_one_node || !seen_.emplace(source, from.output, from.port, target, to.output, to.port).second) return;
+    const InstanceId box = box_around(from.instance);
+    const bool inside_one_box = box != from.instance && box == box_around(to.instance);
+    if (inside_one_box || !seen_.emplace(source, from.output, from.port, target, to.output, to.port).second) return;
     edges_.insert(fmt::format("  {} -> {}{};\n", anchor(from), anchor(to), computes ? " [style=dashed]" : ""));
   }
 
