@@ -8,6 +8,7 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
@@ -31,6 +32,9 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const std::string& triple, con
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
   llvm::InitializeNativeTargetAsmParser();
+  // What a simulation selects by is mostly chance, so a branch in place of a conditional move would be mispredicted.
+  if (auto* converts = llvm::cl::getRegisteredOptions().lookup("x86-cmov-converter"))
+    static_cast<llvm::cl::opt<bool>*>(converts)->setValue(false);
   std::string problem;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, problem);
   if (target == nullptr) throw std::logic_error(problem);

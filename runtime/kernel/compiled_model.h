@@ -37,19 +37,22 @@ struct Record {
 inline constexpr Handle no_handle = UINT32_MAX;
 
 enum class Schedule : Word {
-  Scan,      // a handful of timed components: take the minimum of all
+  Scan,      // few timed components: take the minimum of all
   Lockstep,  // one finite lifetime for all: whoever is scheduled goes in the next step
-  Wheel,     // anything else
+  Calendar,  // anything else
 };
 
-inline constexpr std::size_t max_scan_size = 16;
+inline constexpr std::size_t max_scan_size = 64;
 
 // What the step loop must do for this model. It is a constant, so the rest of the loop is compiled away.
 struct Plan {
   Word parallel = 0;
-  Schedule schedule = Schedule::Wheel;
+  Schedule schedule = Schedule::Calendar;
   Word scan_size = 0;
   Word round = never;  // Lockstep's lifetime, if it is known at compile time
+  Word handle_bits = 0;
+  Word ring_pages = 0;  // the calendar's; a power of two
+  Word some_timed_handle = 0;
   Word has_inputs = 0;
   Word orders_senders = 0;  // whether the order of one step's senders can be observed
   Word has_outbox = 0;      // Parallel DEVS: messages wait there for their handlers
@@ -61,6 +64,7 @@ struct Plan {
   Word reorders = 0;  // whether tie order differs from declaration order
   Word traced = 0;
   Word outgrows_cache = 0;  // then records are prefetched
+  Word straddles = 0;       // whether a timed component's record may lie across two cache lines
 
   bool reviews_steps() const { return has_invariants != 0 || traced != 0; }
 };

@@ -160,6 +160,7 @@ Status start_run(Run* run) {
     }
     run->next_placement = run->model->placements;
     run->model->construct(run);
+    if (run->model->plan.schedule == Schedule::Calendar) fill_calendar(run);
     review_start(run);
     return Status::Ok;
   });
@@ -179,7 +180,7 @@ Status send_input(Run* run, Time time, Message message) {
     append(run, run->inputs, header, sizeof header);
     append(run, run->inputs, message.value, length * sizeof(Word));
     if (plan.parallel != 0) return run->status;
-    if (plan.schedule == Schedule::Wheel) gather_ready(run);
+    if (plan.schedule == Schedule::Calendar) gather_ready(run);
     take_fed_step(run);
     return run->status;
   });

@@ -4,10 +4,11 @@
 #include <csetjmp>
 
 #include "runtime/kernel/buffer.h"
+#include "runtime/kernel/calendar.h"
 #include "runtime/kernel/faults.h"
 #include "runtime/kernel/heap.h"
 #include "runtime/kernel/ready_set.h"
-#include "runtime/kernel/wheel.h"
+#include "runtime/kernel/scan.h"
 
 namespace devs {
 
@@ -39,12 +40,14 @@ struct Run {
   std::size_t imminent_count, listed_count, touched_count;
   char *outbox, *outbox_end, *outbox_limit;
 
-  Word scan_keys[max_scan_size];
+  Scan scan;
   std::size_t armed_count;  // Lockstep: how many at the start of `listed` go in the next round
   Word round;               // Lockstep's lifetime
-  ReadySet ready;           // classic DEVS on a wheel: those due now. Parallel DEVS: scratch for sorting.
+  ReadySet ready;           // classic DEVS on a calendar: those due now. Parallel DEVS: scratch for sorting.
   ReadySet ready_windows;
-  Wheel wheel;
+  Handle* due_now;  // Parallel DEVS on a calendar: those given a lifetime of 0 in this step, perhaps twice
+  std::size_t due_now_count, due_now_capacity;
+  Calendar calendar;
 
   const CompiledModel* model;
   RunSetup setup;

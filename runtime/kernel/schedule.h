@@ -5,13 +5,7 @@
 
 namespace devs {
 
-// A scan key is a due time above a slot, so that one minimum finds both. Later times share one key with `never`.
-inline constexpr unsigned scan_slot_bits = 4;
-inline constexpr Word scan_horizon = never >> scan_slot_bits;
-
-inline Word scan_key(Word due, Word slot) { return due < scan_horizon ? due << scan_slot_bits | slot : never; }
-
-// Classic DEVS on a wheel.
+// Classic DEVS on a calendar.
 inline void make_ready(Run* run, const Plan& plan, Handle handle) {
   (plan.has_windows != 0 && run->record(handle)->flag ? run->ready_windows : run->ready).insert(handle);
 }
@@ -24,35 +18,49 @@ inline void make_gathered_ready(Run* run, const Plan& plan, std::size_t count) {
   }
 }
 
-// Adds a component whose event has come out of the wheel to Run::imminent, and touches it, unless the event is stale or
-// its twin came first.
-inline std::size_t add_if_due(Run* run, Handle handle, std::size_t count) {
-  Record* record = run->record(handle);
+// Adds a component whose event has come to Run::imminent, and touches it, unless the event is stale or its twin came
+// first.
+inline std::size_t add_if_due(Run* run, Calendar::Event event, std::size_t count) {
+  Record* record = run->record(event.handle);
   const auto stamp = static_cast<std::uint32_t>(run->stamp);
-  if (record->due != run->wheel.cursor || record->stamp == stamp) return count;
+  if (record->due != event.due || record->stamp == stamp) [[unlikely]] {
+    run->calendar.stale -= run->calendar.stale > 0 ? 1 : 0;
+    return count;
+  }
   record->stamp = stamp;
-  run->imminent[count] = handle;
+  run->imminent[count] = event.handle;
   return count + 1;
 }
 
-// Takes the earliest events out of the wheel, if they are due by `limit`, and returns how many there are.
-[[gnu::always_inline]] inline std::size_t gather_from_wheel(Run* run, Word limit) {
-  Wheel& wheel = run->wheel;
-  for (;;) {
-    const unsigned index = wheel.first_bucket();
-    if (index == Wheel::bucket_count) [[unlikely]] {
-      wheel.cursor = run->now;  // stale events may have drawn it on
-      return 0;
-    }
-    const Wheel::Bucket bucket = wheel.buckets[index];
-    if (bucket.due > limit) return 0;
-    wheel.vacate(index);
-    wheel.cursor = bucket.due;
-    std::size_t count = add_if_due(run, bucket.handle, 0);
-    if (bucket.end != nullptr) count = devs_wheel_spread(run, bucket.end, bucket.chunks, count);
-    if (count > 0) [[likely]]
-      return count;
-  }
+[[gnu::always_inline]] inline void add_to_calendar(Run* run, const Plan& plan, Calendar::Event event) {
+  Calendar& calendar = run->calendar;
+  const Word page = event.due >> calendar.page_bits;
+  if (page - calendar.next_page >= plan.ring_pages) [[unlikely]]
+    return devs_calendar_add(run, event.due, event.handle);
+  const Key key = (event.due - (page << calendar.page_bits)) << plan.handle_bits | event.handle;
+  Key*& page_end = calendar.page_ends[page & (plan.ring_pages - 1)];
+  Key* end = page_end;
+  if (reinterpret_cast<Word>(end) % sizeof(Calendar::Chunk) == 0) [[unlikely]]
+    end = devs_calendar_extend(run, end);
+  page_end = end + 1;
+  *end = key;
+}
+
+// How far ahead in a list of components a record is fetched, and how far ahead its receivers are.
+inline constexpr std::size_t record_lead = 16;
+inline constexpr std::size_t receiver_lead = 6;
+static_assert(record_lead < spare_handles && record_lead < Calendar::padding);
+
+[[gnu::always_inline]] inline void prefetch_record(Run* run, const Plan& plan, Handle handle) {
+  __builtin_prefetch(run->record(handle));
+  if (plan.straddles != 0) __builtin_prefetch(run->record(handle) + 1);
+}
+
+template <class T>
+T* zeroed(Run* run, std::size_t count) {
+  void* memory = run->heap.allocate_zeroed(count * sizeof(T), false);
+  if (memory == nullptr) At{run}.fail(Fault::OutOfMemory);
+  return static_cast<T*>(memory);
 }
 
 // Sets up the lists and the empty schedule.
@@ -61,7 +69,7 @@ void make_schedule(Run* run);
 // When the next internal event is due, or `never`; `first` is then one of those that are due. Moves nothing on.
 Word next_due(Run* run, Handle& first);
 
-// Classic DEVS on a wheel: makes all that are due now ready, so that none waits behind those that an input readies.
+// Classic DEVS on a calendar: makes all that are due now ready, so that none waits behind those that an input readies.
 void gather_ready(Run* run);
 
 // Fills an empty schedule from the records.

@@ -49,24 +49,32 @@ void devs_review_step(Run* run, const Handle* touched, std::size_t count);
 // schedule.cpp
 void devs_grow_outbox(Run* run);
 void devs_sort_handles(Run* run, Handle* handles, std::size_t count);
-void devs_wheel_purge(Run* run);
-// Spreads the rest of an opened bucket over the wheel; adds those due at the cursor to the `count` in Run::imminent.
-std::size_t devs_wheel_spread(Run* run, Wheel::Event* end, std::uint32_t chunks, std::size_t count);
-// Scan, for ties and for times too large for its keys: lists those due first, if that is by `limit`.
+void devs_thin_due_now(Run* run);
+// Scan, for times too large for its keys: lists and stamps those due first, if that is by `limit`.
 std::size_t devs_scan_gather(Run* run, Word limit);
 std::uint32_t devs_scan_slot(Run* run, Record* self);
+
+// calendar.cpp
+// For an event whose page is not in the ring.
+void devs_calendar_add(Run* run, Word due, Handle handle);
+// Starts a page's new last chunk, and returns where its next key goes.
+Key* devs_calendar_extend(Run* run, Key* end);
+// As gather_from_calendar, for every case.
+std::size_t devs_calendar_gather(Run* run, Word limit);
 
 // select.cpp
 Handle devs_select(Run* run);
 }
 
-#define DEVS_SERVICES(X)                                                                                              \
-  X(devs_fail)                                                                                                        \
-  X(devs_free) X(devs_compare) X(devs_decode) X(devs_reserve) X(devs_list_insert) X(devs_list_remove)                 \
-      X(devs_list_fill) X(devs_list_sort) X(devs_list_clear) X(devs_map_find) X(devs_map_change) X(devs_map_insert)   \
-          X(devs_map_remove) X(devs_map_end_key) X(devs_map_list) X(devs_join) X(devs_str) X(devs_print)              \
-              X(devs_output) X(devs_trace_message) X(devs_review_step) X(devs_grow_outbox) X(devs_sort_handles)       \
-                  X(devs_wheel_purge) X(devs_wheel_spread) X(devs_wheel_extend) X(devs_scan_gather) X(devs_scan_slot) \
-                      X(devs_select)
+#define DEVS_SERVICES(X)                                                                                             \
+  X(devs_fail)                                                                                                       \
+  X(devs_free)                                                                                                       \
+  X(devs_compare)                                                                                                    \
+  X(devs_decode)                                                                                                     \
+  X(devs_reserve) X(devs_list_insert) X(devs_list_remove) X(devs_list_fill) X(devs_list_sort) X(devs_list_clear)     \
+      X(devs_map_find) X(devs_map_change) X(devs_map_insert) X(devs_map_remove) X(devs_map_end_key) X(devs_map_list) \
+          X(devs_join) X(devs_str) X(devs_print) X(devs_output) X(devs_trace_message) X(devs_review_step)            \
+              X(devs_grow_outbox) X(devs_sort_handles) X(devs_thin_due_now) X(devs_calendar_add)                     \
+                  X(devs_calendar_extend) X(devs_calendar_gather) X(devs_scan_gather) X(devs_scan_slot) X(devs_select)
 
 }  // namespace devs

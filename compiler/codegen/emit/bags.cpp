@@ -21,6 +21,11 @@ V RecordEmitter::lane_address(const BagLayout& bag, V lane) {
   return slot(bag.lanes_type, load(bag.lanes_type, part(bag.lanes)), lane);
 }
 
+llvm::Type* RecordEmitter::sum_type(std::uint32_t port) {
+  const Type type = model().inputs[port].type;
+  return type == int_type && layout().bags[port].is_small ? getInt32Ty() : unit.type_of(type);
+}
+
 void RecordEmitter::add_to_bag(std::uint32_t port, V lane, V borrowed_value) {
   const BagLayout& bag = layout().bags[port];
   const Port& input = model().inputs[port];
@@ -37,17 +42,18 @@ void RecordEmitter::add_to_bag(std::uint32_t port, V lane, V borrowed_value) {
   if (bag.count) {
     V count = CreateAdd(read(getInt32Ty(), part(bag.count), "bag count"), getInt32(1));
     write(count, part(bag.count), "bag count");
-    fail_if(CreateIsNeg(count), input.where, devs::Fault::TooLong);
+    if (!bag.is_small) fail_if(CreateIsNeg(count), input.where, devs::Fault::TooLong);
   }
   if (!bag.sum) return;
-  V sum = read(unit.type_of(input.type), part(bag.sum), "bag sum");
+  V sum = read(sum_type(port), part(bag.sum), "bag sum");
   if (bag.overflowed) {
     // It is an error only if `sum` is then called.
     V overflow = CreateExtractValue(CreateBinaryIntrinsic(llvm::Intrinsic::sadd_with_overflow, sum, borrowed_value), 1);
     rarely(overflow, [&] { store(bool_type, part(bag.overflowed), getTrue()); });
   }
-  write(input.type == real_type ? CreateFAdd(sum, borrowed_value) : CreateAdd(sum, borrowed_value), part(bag.sum),
-        "bag sum");
+  write(input.type == real_type ? CreateFAdd(sum, borrowed_value)
+                                : CreateAdd(sum, CreateTrunc(borrowed_value, sum->getType())),
+        part(bag.sum), "bag sum");
 }
 
 V RecordEmitter::bag_list(std::uint32_t port, V lane) {
@@ -64,14 +70,15 @@ V RecordEmitter::bag_length(std::uint32_t port, V lane) {
 V RecordEmitter::bag_sum(std::uint32_t port, Location where) {
   const BagLayout& bag = layout().bags[port];
   if (bag.overflowed) fail_if(load(bool_type, part(bag.overflowed)), where, devs::Fault::IntOverflow);
-  return read(unit.type_of(model().inputs[port].type), part(bag.sum), "bag sum");
+  V sum = read(sum_type(port), part(bag.sum), "bag sum");
+  return sum->getType()->isIntegerTy() ? CreateSExt(sum, getInt64Ty()) : sum;
 }
 
 void RecordEmitter::empty_bags() {
   for (std::size_t port = 0; port < layout().bags.size(); ++port) {
     const BagLayout& bag = layout().bags[port];
     if (bag.count) write(getInt32(0), part(bag.count), "bag count");
-    if (bag.sum) write(llvm::Constant::getNullValue(unit.type_of(model().inputs[port].type)), part(bag.sum), "bag sum");
+    if (bag.sum) write(llvm::Constant::getNullValue(sum_type(port)), part(bag.sum), "bag sum");
     if (bag.overflowed) store(bool_type, part(bag.overflowed), getFalse());
     if (bag.list) clear(bag.list_type, part(bag.list));
     if (!bag.lanes) continue;

@@ -54,7 +54,9 @@ class Constructor : public RecordEmitter {
       if (facts().fields[index].constant) continue;
       V value = declared.initialiser ? run_member(declared.initialiser, {}, scratch_) : argument(4 + index);
       if (!declared.initialiser && facts().fields[index].stored) retain(declared.type, value);
-      store(declared.type, address(index), value);
+      const Word bytes = facts().fields[index].narrow_bytes;
+      bytes == 0 ? store(declared.type, address(index), value)
+                 : write(CreateTrunc(value, getIntNTy(8 * bytes)), address(index), "narrow");
     }
     // The compiler has checked them for the values that it knows.
     if (std::ranges::none_of(facts().fields, &FieldFacts::settable)) return;

@@ -92,7 +92,7 @@ CodeEmitter::Found CodeEmitter::locate(const Node& node) {
   if (node.op == Op::Local) return {locals_[node.index]};
   if (node.op == Op::Field) {
     const FieldFacts& known = facts().fields[node.index];
-    if (known.constant) return {nullptr, constant(node.type, *known.constant)};
+    if (known.constant || known.narrow_bytes != 0) return {nullptr, field(id, self, node.index)};
     return {offset(known.stored ? self : scratch_, layout().fields[node.index])};
   }
   if (!is_path(node)) {

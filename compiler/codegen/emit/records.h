@@ -47,7 +47,9 @@ class RecordEmitter : public Emitter {
     const Type type = program[owner].fields[index].type;
     if (const std::optional<Value>& known = blueprint.facts[owner].fields[index].constant)
       return constant(type, *known);
-    return load(type, offset(record, blueprint.layout(owner).fields[index]));
+    V address = offset(record, blueprint.layout(owner).fields[index]);
+    const Word bytes = blueprint.facts[owner].fields[index].narrow_bytes;
+    return bytes == 0 ? load(type, address) : widen(read(getIntNTy(8 * bytes), address, "narrow"));
   }
 
   // Calls a member of the model. Null arguments, which stand for signals, are left out.
@@ -72,6 +74,7 @@ class RecordEmitter : public Emitter {
 
  private:
   V lane_address(const BagLayout& bag, V lane);
+  llvm::Type* sum_type(std::uint32_t port);
 };
 
 // A name that is unique in the module, and readable in a profile.

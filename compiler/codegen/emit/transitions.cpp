@@ -71,7 +71,9 @@ void follow(Emitter& out, const Source& source, V list, V value) {
   std::iota(positions.begin(), positions.end(), 0);
   const auto deliver = [&](V index) {
     V route = out.element(routes, index, 4 * source.route_words());
-    V record = record_of(out, route);
+    // In Parallel DEVS most receivers are put on a list.
+    V record = out.program.parallel ? out.kernel("neighbour", {out.run, out.self, table_word(out, route, 0)})
+                                    : record_of(out, route);
     out.dispatch(
         [&] { return table_word(out, route, 1); }, positions,
         [&](std::size_t position) {
@@ -170,6 +172,7 @@ void fire(RecordEmitter& out) {
 
 void prefetch_receivers(RecordEmitter& out) {
   constexpr std::uint32_t most_routes = 8;
+
   const auto prefetch = [&](V address) {
     out.CreateIntrinsic(llvm::Intrinsic::prefetch, {out.unit.pointer},
                         {address, out.getInt32(0), out.getInt32(3), out.getInt32(1)});
@@ -180,8 +183,12 @@ void prefetch_receivers(RecordEmitter& out) {
     const std::uint32_t count = source.fan_out && source.lanes ? *source.fan_out * *source.lanes : 0;
     // If the routes are not at fixed places, then finding them is the first miss.
     if (count == 0 || count > most_routes) return prefetch(routes_of(out));
+    const RecordLayout& receiver = out.blueprint.layout(source.destinations[0]->model);
     for (std::uint32_t route = 0; route < count; ++route) {
-      prefetch(record_of(out, out.offset(routes_of(out), 4 * (slot.word + route * source.route_words()))));
+      V record = record_of(out, out.offset(routes_of(out), 4 * (slot.word + route * source.route_words())));
+      prefetch(record);
+      if (!receiver.fits_one_line())
+        prefetch(out.CreateConstGEP1_64(out.getInt8Ty(), record, std::min(receiver.size - sizeof(Word), cache_line)));
     }
   }
 }

@@ -3,7 +3,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/ir/wire.h"
-#include "runtime/kernel/buffer.h"
+#include "runtime/kernel/run.h"
 
 namespace devsc {
 
@@ -16,6 +16,10 @@ Unit::Unit(const Blueprint& planned, llvm::Module& kernel)
       null(llvm::ConstantPointerNull::get(pointer)),
       arena_bytes_(planned.record_bytes) {
   site(program[program.root].where);  // site 0, for errors that belong to no line
+  // A check that fails costs a run nothing, so it must not keep the function around it from being inlined.
+  module.getFunction("devs_fail")->addFnAttr("call-inline-cost", "0");
+  // Then the loops can keep the run's counters in registers.
+  module.getFunction("devs_take_steps")->addDereferenceableParamAttr(0, sizeof(devs::Run));
 }
 
 llvm::Type* Unit::type_of(Type type) {
@@ -123,6 +127,11 @@ llvm::Function* Unit::function(const std::string& name, llvm::Type* result, cons
   llvm::Function* made = llvm::Function::Create(llvm::FunctionType::get(result, parameters, false),
                                                 llvm::GlobalValue::InternalLinkage, name, module);
   made->setDoesNotThrow();
+  // The kernel's functions inline only into those that forgo the same built-ins.
+  for (const llvm::Attribute& attribute : module.getFunction("devs_take_steps")->getAttributes().getFnAttrs()) {
+    if (attribute.isStringAttribute() && attribute.getKindAsString().starts_with("no-builtin"))
+      made->addFnAttr(attribute);
+  }
   pending_.emplace_back([made, define = std::move(define)] { define(made); });
   return made;
 }

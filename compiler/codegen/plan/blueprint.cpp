@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "runtime/kernel/buffer.h"
+
 namespace devsc {
 
 namespace {
@@ -24,7 +26,7 @@ Blueprint::Blueprint(const Closure& flat)
     layouts = lay_out_records(program, facts, routing, plan, bytes);
     place_records();
     if (std::optional<RouteTable> table =
-            build_route_table(closure, routing, handles, (std::size_t{1} << 8 * bytes) - 1)) {
+            build_route_table(closure, facts, routing, handles, (std::size_t{1} << 8 * bytes) - 1)) {
       routes = std::move(*table);
       chosen.plan.outgrows_cache = record_bytes > cache_bytes ? 1 : 0;
       list_placements();
@@ -41,10 +43,14 @@ void Blueprint::place_records() {
   record_bytes = 0;
   for (const InstanceId instance : closure.order) {
     const ModelId model = network[instance].model;
+    if (layout(model).fits_one_line()) record_bytes = devs::align_up(record_bytes, layout(model).size);
+    if (!layout(model).fits_one_line() && facts[model].timed() && facts[model].count > 1) chosen.plan.straddles = 1;
     handles[instance.index()] = record_bytes / sizeof(Word);
     if (plan.schedule == devs::Schedule::Scan && facts[model].timed()) scanned.push_back(handles[instance.index()]);
+    if (facts[model].timed()) chosen.plan.some_timed_handle = handles[instance.index()];
     record_bytes += layout(model).size;
   }
+  chosen.plan.handle_bits = std::bit_width(record_bytes / sizeof(Word));
   // A route holds a signed distance between two records.
   if (record_bytes / sizeof(Word) > INT32_MAX || facts.used.size() > UINT16_MAX) throw std::bad_alloc();
 }

@@ -15,7 +15,7 @@ struct RouteTable {
 
 // Senders whose routes are alike, but for where they stand, share one block. Nothing if a block would start past
 // `limit`.
-std::optional<RouteTable> build_route_table(const Closure& closure, const Routing& routing,
+std::optional<RouteTable> build_route_table(const Closure& closure, const Facts& facts, const Routing& routing,
                                             const std::vector<devs::Handle>& handles, std::size_t limit);
 
 struct Blueprint {

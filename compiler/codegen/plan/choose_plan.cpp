@@ -48,14 +48,16 @@ void choose_schedule(const Closure& closure, const Facts& facts, ChosenPlan& cho
         constants.empty() ? "the same"
                           : to_text(time_type, Value::of_int(*constants.begin()), devs::Style::Str, program.decimals));
   } else if (plan.has_windows != 0 || plan.has_selectors != 0) {
-    chosen.reason = "wheel, because windows or Select need the whole set of imminent components";
+    chosen.reason = "calendar, because windows or Select need the whole set of imminent components";
   } else if (timed <= devs::max_scan_size) {
     plan.schedule = devs::Schedule::Scan;
     plan.scan_size = timed;
     chosen.reason = fmt::format("scan, because only {} of the components can have a finite lifetime", timed);
   } else {
-    chosen.reason = fmt::format("wheel, because {} components can have a finite lifetime", timed);
+    chosen.reason = fmt::format("calendar, because {} components can have a finite lifetime", timed);
   }
+  // With some 64 events a page, the ring then spans 16 mean lifetimes.
+  plan.ring_pages = std::bit_ceil(std::max<std::size_t>(timed / 4, 64));
 }
 
 }  // namespace

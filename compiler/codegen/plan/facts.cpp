@@ -32,6 +32,7 @@ class FactFinder {
       }
     }
     for (const ModelId id : facts_.used) survey_code(id);
+    if (!closure_.traced) narrow_fixed_ints();
     return std::move(facts_);
   }
 
@@ -62,6 +63,20 @@ class FactFinder {
     }
     for (const auto& [instance, selection] : network_.selections) {
       if (selection.any && !program_.parallel) of(network_[instance].model).selects_any = true;
+    }
+  }
+
+  // A component's number in an array is often its only parameter, and needs few bytes.
+  void narrow_fixed_ints() {
+    for (std::size_t index = 0; index < network_.instances.size(); ++index) {
+      const InstanceId instance(index);
+      const ModelId id = network_[instance].model;
+      for (std::uint32_t field = 0; field < program_[id].first_state; ++field) {
+        FieldFacts& facts = of(id).fields[field];
+        if (!facts.stored || facts.settable || program_[id].fields[field].type != int_type) continue;
+        const Word bits = std::bit_width(network_.field(instance, field).as_word() | 1);
+        facts.narrow_bytes = std::max(facts.narrow_bytes, std::bit_ceil((bits + 7) / 8));
+      }
     }
   }
 

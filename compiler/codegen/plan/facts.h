@@ -10,6 +10,7 @@ struct FieldFacts {
   bool settable = false;          // a run's parameters may change it
   bool varies = false;            // it may differ between components
   bool stored = false;            // it is read after its component is made, and is not constant
+  Word narrow_bytes = 0;          // if not 0, it is an int that is stored in this many bytes, without a sign
 };
 
 // How `external { }` and `confluent { }` read one input's bag.

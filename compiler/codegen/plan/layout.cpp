@@ -79,7 +79,9 @@ class RecordPlanner {
     layout.scratch_size = scratch_guardian + sizeof(Word);
     for (std::size_t field = 0; field < model.fields.size(); ++field) {
       const Type type = model.fields[field].type;
-      if (facts_[id].fields[field].stored) {
+      if (const Word bytes = facts_[id].fields[field].narrow_bytes) {
+        packer_.request(bytes, bytes, layout.fields[field]);
+      } else if (facts_[id].fields[field].stored) {
         request(type, layout.fields[field]);
       } else if (!facts_[id].fields[field].constant) {
         layout.fields[field] = layout.scratch_size;
@@ -143,12 +145,15 @@ class RecordPlanner {
     } else if (use.listed) {
       request(bag.list_type, bag.list.emplace());
     } else {
-      if (use.counted) packer_.request(4, bag.count);
-      if (use.summed) request(input.type, bag.sum.emplace());
-      const bool may_overflow = std::ranges::any_of(routing_.destinations(), [&](const Destination& end) {
-        return end.kind == Route::Input && end.model == id && end.member == port && !end.small_values;
+      const auto end = std::ranges::find_if(routing_.destinations(), [&](const Destination& each) {
+        return each.kind == Route::Input && each.model == id && each.member == port;
       });
-      if (use.summed && input.type == int_type && may_overflow) packer_.request(1, bag.overflowed);
+      const bool is_reached = end != routing_.destinations().end();
+      bag.is_small = !is_reached || end->most_a_step <= INT32_MAX;
+      const bool sums_ints = use.summed && input.type == int_type;
+      if (use.counted) packer_.request(4, bag.count);
+      if (use.summed) packer_.request(sums_ints && bag.is_small ? 4 : 8, bag.sum);
+      if (sums_ints && is_reached && !end->small_values) packer_.request(1, bag.overflowed);
     }
   }
 

@@ -9,6 +9,7 @@ namespace devsc {
 // One input's bag. A port array's is a list with a bag for each lane, and a list of the lanes that are not empty.
 struct BagLayout {
   std::optional<Word> count, sum, overflowed, list, lanes, used_lanes;
+  bool is_small = false;  // its count, and its sum if that is an int, fit 32 bits
   Type list_type = nullptr;
   Type lanes_type = nullptr;
 };
@@ -18,7 +19,12 @@ struct ReportCache {
   Word value;
 };
 
+inline constexpr Word cache_line = 64;
+
 struct RecordLayout {
+  // Then it is aligned to its size.
+  bool fits_one_line() const { return size <= cache_line && std::has_single_bit(size); }
+
   Word size = 0;
   bool tagged = false;
   bool ordered = false;

@@ -11,16 +11,21 @@ using Words = std::vector<std::uint32_t>;
 
 class TableBuilder {
  public:
-  TableBuilder(const Closure& closure, const Routing& routing, const std::vector<devs::Handle>& handles)
-      : closure_(closure), network_(*closure.network), routing_(routing), handles_(handles) {}
+  TableBuilder(const Closure& closure, const Facts& facts, const Routing& routing,
+               const std::vector<devs::Handle>& handles)
+      : closure_(closure), network_(*closure.network), facts_(facts), routing_(routing), handles_(handles) {}
 
   std::optional<RouteTable> run(std::size_t limit) {
     table_.blocks.resize(network_.instances.size());
-    for (std::size_t index = 0; index < network_.instances.size(); ++index) {
-      const InstanceId instance(index);
-      if (!network_.model_of(instance).atomic) continue;
-      table_.blocks[index] = block(routing_.outputs(network_[instance].model), instance, true);
-      if (table_.words.size() > limit) return {};
+    // The only component of a model has its block's place compiled in, so that block may lie anywhere.
+    for (const bool only : {false, true}) {
+      for (std::size_t index = 0; index < network_.instances.size(); ++index) {
+        const InstanceId instance(index);
+        const ModelId model = network_[instance].model;
+        if (!network_.model_of(instance).atomic || (facts_[model].count == 1) != only) continue;
+        table_.blocks[index] = block(routing_.outputs(model), instance, true);
+        if (!only && table_.words.size() > limit) return {};
+      }
     }
     table_.root_block = block(routing_.root_inputs(), root_instance, false);
     return std::move(table_);
@@ -96,6 +101,7 @@ class TableBuilder {
 
   const Closure& closure_;
   const Network& network_;
+  const Facts& facts_;
   const Routing& routing_;
   const std::vector<devs::Handle>& handles_;
   RouteTable table_;
@@ -108,9 +114,9 @@ class TableBuilder {
 
 }  // namespace
 
-std::optional<RouteTable> build_route_table(const Closure& closure, const Routing& routing,
+std::optional<RouteTable> build_route_table(const Closure& closure, const Facts& facts, const Routing& routing,
                                             const std::vector<devs::Handle>& handles, std::size_t limit) {
-  return TableBuilder(closure, routing, handles).run(limit);
+  return TableBuilder(closure, facts, routing, handles).run(limit);
 }
 
 }  // namespace devsc

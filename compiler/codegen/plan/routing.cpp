@@ -26,6 +26,22 @@ bool emits_small_values(const Program& program, FunctionId function, std::uint32
   return small;
 }
 
+// A bound on the number of messages that running `node` sends on this port, and on their sum if they are ints.
+double most_emitted(const Program& program, const Node& node, std::uint32_t port) {
+  if (node.op == Op::Call && program.functions[node.index].has(Emits)) return HUGE_VAL;
+  double most = 0;
+  for (const Node& operand : node.operands) most += most_emitted(program, operand, port);
+  if (most > 0 && (node.op == Op::While || node.op == Op::ForRange || node.op == Op::ForEach)) return HUGE_VAL;
+  if (node.op != Op::Emit || node.index != port) return most;
+  if (node.operands.empty() || node.operands.back().type != int_type) return most + 1;
+  double largest = 1;
+  for_each_result(node.operands.back(), [&](const Node& result) {
+    largest =
+        result.op == Op::Literal ? std::max(largest, std::abs(static_cast<double>(result.value.as_int()))) : HUGE_VAL;
+  });
+  return most + largest;
+}
+
 void lay_out(Sender& sender) {
   std::uint32_t word = 0;
   for (PortSlot& slot : sender) {
@@ -62,7 +78,8 @@ Sender Routing::make_sender(const std::vector<Port>& ports, FunctionId output) {
   for (const Port& port : ports) {
     std::set<FunctionId> visited;
     const bool small = output && port.type == int_type && emits_small_values(program_, output, sender.size(), visited);
-    sender.push_back({&sources_.emplace_back(Source{port.type, small}), port.length_field.has_value()});
+    const double most = output ? most_emitted(program_, program_[output].body, sender.size()) : HUGE_VAL;
+    sender.push_back({&sources_.emplace_back(Source{port.type, small, most}), port.length_field.has_value()});
   }
   return sender;
 }
@@ -92,7 +109,8 @@ void Routing::survey_list(Source& source, const ForEachRoute& for_each_route) {
   std::uint32_t count = 0;
   for_each_route([&](const Route& route) {
     ++count;
-    const Destination& end = destination(source, route);
+    Destination& end = destination(source, route);
+    end.most_a_step += source.most_a_step;
     if (end.onward != nullptr) survey_onward(*end.onward, route);
   });
   if (!std::exchange(source.seen, true)) source.fan_out = count;

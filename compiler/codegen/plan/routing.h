@@ -1,6 +1,7 @@
 // Groups routes by where they start and end. Code is generated once for each group, and a table says which components.
 #pragma once
 
+#include <cmath>
 #include <deque>
 
 #include "compiler/codegen/plan/facts.h"
@@ -19,6 +20,7 @@ struct Destination {
   bool indexed = false;      // by a lane of a port array, or by a Stage's captures
   Source* onward = nullptr;  // for a Stage or a Tap
   bool small_values = true;  // all who send here emit small constants, whose sum cannot overflow
+  double most_a_step = 0;    // of the number of messages that one component gets here, and of their sum as ints
 };
 
 // Where routes start: an output of some atomic model, a root input, or what follows a Stage or a Tap.
@@ -28,6 +30,7 @@ struct Destination {
 struct Source {
   Type type = nullptr;
   bool small_values = false;
+  double most_a_step = HUGE_VAL;  // as a Destination's, over one route
   std::vector<Destination*> destinations = {};
   std::optional<std::uint32_t> fan_out = {};
   std::optional<std::uint32_t> lanes = {};  // if its port always has this many

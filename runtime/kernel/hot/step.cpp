@@ -26,17 +26,21 @@ namespace {
 
 constexpr const Plan& plan = devs_plan;
 
-// When this many events are stale, beyond one for each component, they are swept out.
-constexpr Word tolerated_stale = 1024;
-
-// How far ahead in a list a record is fetched, and how far ahead its receivers are.
-constexpr std::size_t record_lead = spare_handles - 1;
-constexpr std::size_t receiver_lead = 8;
+// Whether a list of components jumps about in memory, so that the processor will not fetch their records by itself.
+[[gnu::always_inline]] inline bool is_scattered(const Handle* handles, std::size_t count) {
+  constexpr std::size_t samples = 16;
+  constexpr Handle near = 16;
+  if (plan.outgrows_cache == 0 || count < 8 * samples) return false;
+  std::size_t jumps = 0;
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (std::size_t index = 1; index < count; index += count / samples)
+    jumps += handles[index] - handles[index - 1] > near ? 1 : 0;
+  return jumps > samples / 8;
+}
 
 // A list has spare entries at its end.
 [[gnu::always_inline]] inline void prefetch_ahead(Run* run, const Handle* next, bool receivers) {
-  if (plan.outgrows_cache == 0) return;
-  __builtin_prefetch(run->record(next[record_lead]));
+  prefetch_record(run, plan, next[record_lead]);
   if (receivers) devs_model_prefetch(run, run->record(next[receiver_lead]));
 }
 
@@ -75,63 +79,110 @@ constexpr std::size_t receiver_lead = 8;
   return least;
 }
 
-template <std::size_t First, std::size_t Count>
-[[gnu::always_inline]] inline Word least_key(const Run* run) {
-  if constexpr (Count == 1) {
-    return run->scan_keys[First];
+// Of the first `count` keys, or of the first `Most` if those are fewer.
+template <std::size_t Most>
+[[gnu::always_inline]] inline Word least_key(const Word* keys, std::size_t count) {
+  if constexpr (Most == 1) {
+    return keys[0];
   } else {
-    const Word left = least_key<First, Count / 2>(run);
-    return plan.scan_size > First + Count / 2 ? lesser(left, least_key<First + Count / 2, Count / 2>(run)) : left;
+    const Word left = least_key<Most / 2>(keys, count);
+    return count > Most / 2 ? lesser(left, least_key<Most / 2>(keys + Most / 2, count - Most / 2)) : left;
   }
 }
 
-template <std::size_t... Slot>
-[[gnu::always_inline]] inline Word keys_up_to(const Run* run, Word bound, std::index_sequence<Slot...>) {
-  Word count = 0;
-  const auto add = [&](std::size_t slot) {
-    if (slot >= plan.scan_size) return;
-    count += run->scan_keys[slot] <= bound ? 1 : 0;
-    asm("" : "+r"(count));
-  };
-  (add(Slot), ...);
-  return count;
+// After the key in this slot has risen.
+[[gnu::always_inline]] inline Word rescan(Scan& scan, Word slot) {
+  if (plan.scan_size <= Scan::most_ungrouped) return least_key<Scan::most_ungrouped>(scan.keys, plan.scan_size);
+  const Word group = slot / Scan::group_size;
+  scan.group_bounds[group] = least_key<Scan::group_size>(scan.keys + group * Scan::group_size, Scan::group_size);
+  return least_key<Scan::most_groups>(scan.group_bounds, (plan.scan_size + Scan::group_size - 1) / Scan::group_size);
 }
 
-// Each of these moves time on to the next step, lists its imminent components, stamps them, and returns their number;
-// or returns 0 if no step is due by `limit`.
-[[gnu::always_inline]] inline std::size_t gather_by_scan(Run* run, Word limit) {
-  const Word key = least_key<0, max_scan_size>(run);
-  const auto stamp = static_cast<std::uint32_t>(run->stamp);
-  const bool tied =
-      plan.parallel != 0 && keys_up_to(run, key | (max_scan_size - 1), std::make_index_sequence<max_scan_size>()) > 1;
-  if (key == never || tied) [[unlikely]] {
-    const std::size_t count = std::min(devs_scan_gather(run, limit), plan.parallel != 0 ? max_scan_size : 1);
-    if (count > 0) pass_time_to(run, run->record(run->imminent[0])->due);
-#pragma clang loop unroll(disable) vectorize(disable)
-    for (const Handle handle : Span<Handle>{run->imminent, count}) run->record(handle)->stamp = stamp;
-    return count;
+// The components of one step. They are in Run::imminent too; the first is here so that it stays in a register.
+struct Imminent {
+  std::size_t count = 0;
+  Handle first = 0;
+};
+
+// After a function that does not inline has listed them.
+[[gnu::always_inline]] inline Imminent gathered(Run* run, std::size_t count) {
+  if (count > 0) pass_time_to(run, run->record(run->imminent[0])->due);
+  return {count, run->imminent[0]};
+}
+
+// Each of these moves time on to the next step, and lists and stamps its imminent components. There are none if no step
+// is due by `limit`.
+[[gnu::always_inline]] inline Imminent gather_by_scan(Run* run, Word limit) {
+  Scan& scan = run->scan;
+  const Word slot_mask = (Word{1} << Scan::slot_bits(plan)) - 1;
+  Word key = scan.bound;
+  while (key != never && scan.keys[key & slot_mask] != key) [[unlikely]]
+    key = rescan(scan, key & slot_mask);
+  scan.bound = key;
+  if (key == never) [[unlikely]]
+    return gathered(run, devs_scan_gather(run, limit));
+  if (key >> Scan::slot_bits(plan) > limit) return {};
+  pass_time_to(run, key >> Scan::slot_bits(plan));
+
+  // Finding the next key now, and not after the transitions, lets the processor do both at once.
+  Imminent imminent{0, devs_scanned[key & slot_mask]};
+  const Word last_tied = key | slot_mask;
+  do {
+    const Word slot = key & slot_mask;
+    if (imminent.count == 0 || scan.keys[slot] == key) [[likely]] {
+      scan.keys[slot] = never;
+      run->record(devs_scanned[slot])->stamp = static_cast<std::uint32_t>(run->stamp);
+      run->imminent[imminent.count++] = devs_scanned[slot];
+    }
+    key = rescan(scan, slot);
+  } while (plan.parallel != 0 && __builtin_expect(key <= last_tied, 0));
+  scan.bound = key;
+  return imminent;
+}
+
+[[gnu::always_inline]] inline Imminent gather_from_calendar(Run* run, Word limit) {
+  Calendar& calendar = run->calendar;
+  for (;;) {
+    Key* next = calendar.next;
+    if (*next >= calendar.safe_below) [[unlikely]]
+      return gathered(run, devs_calendar_gather(run, limit));
+    const Word offset = *next >> plan.handle_bits;
+    const Word due = calendar.page_start + offset;
+    if (due > limit) return {};
+    const Handle first = handle_in(plan, *next);
+    std::size_t count = 0;
+    do {
+      if (plan.outgrows_cache != 0) {
+        prefetch_record(run, plan, handle_in(plan, next[record_lead]));
+        devs_model_prefetch(run, run->record(handle_in(plan, next[receiver_lead])));
+      }
+      count = add_if_due(run, {due, handle_in(plan, *next)}, count);
+    } while (__builtin_expect(*++next >> plan.handle_bits == offset, 0));
+    const bool alone = next == calendar.next + 1;
+    calendar.next = next;
+    if (count == 0) [[unlikely]]
+      continue;
+    pass_time_to(run, due);
+    return {count, alone ? first : run->imminent[0]};
   }
-  if (key >> scan_slot_bits > limit) return 0;
-  pass_time_to(run, key >> scan_slot_bits);
-  const Handle handle = devs_scanned[key % max_scan_size];
-  run->record(handle)->stamp = stamp;
-  run->imminent[0] = handle;
-  return 1;
 }
 
-[[gnu::always_inline]] inline std::size_t gather_all_by_wheel(Run* run, Word limit) {
-  const std::size_t count = gather_from_wheel(run, limit);
-  if (count > 0) pass_time_to(run, run->wheel.cursor);
-  if (count > 1 && plan.orders_senders != 0) devs_sort_handles(run, run->imminent, count);
-  return count;
+[[gnu::always_inline]] inline Imminent gather_all_by_calendar(Run* run, Word limit) {
+  std::size_t count = 0;
+  if (run->due_now_count > 0) {
+#pragma clang loop unroll(disable)
+    for (const Handle handle : Span<Handle>{run->due_now, std::exchange(run->due_now_count, 0)})
+      count = add_if_due(run, {run->now, handle}, count);
+    if (count > 1 && plan.orders_senders != 0) devs_sort_handles(run, run->imminent, count);
+  }
+  return count > 0 ? Imminent{count, run->imminent[0]} : gather_from_calendar(run, limit);
 }
 
-[[gnu::always_inline]] inline std::size_t gather_one_by_wheel(Run* run, Word limit) {
+[[gnu::always_inline]] inline Imminent gather_one_by_calendar(Run* run, Word limit) {
   if (run->ready.empty() && (plan.has_windows == 0 || run->ready_windows.empty())) {
-    const std::size_t count = gather_from_wheel(run, limit);
-    if (count > 0) pass_time_to(run, run->wheel.cursor);
-    if (count <= 1) return count;
-    make_gathered_ready(run, plan, count);
+    const Imminent imminent = gather_from_calendar(run, limit);
+    if (imminent.count <= 1) return imminent;
+    make_gathered_ready(run, plan, imminent.count);
   }
   Handle handle = 0;
   if (plan.has_windows != 0 || plan.has_selectors != 0) {
@@ -142,13 +193,7 @@ template <std::size_t... Slot>
   }
   run->record(handle)->stamp = static_cast<std::uint32_t>(run->stamp);
   run->imminent[0] = handle;
-  return 1;
-}
-
-// Its own record was fetched when its bucket was opened.
-[[gnu::always_inline]] inline void prefetch_next_event(Run* run) {
-  const unsigned index = run->wheel.first_bucket();
-  if (index != Wheel::bucket_count) devs_model_prefetch(run, run->record(run->wheel.buckets[index].handle));
+  return {1, handle};
 }
 
 [[gnu::always_inline]] inline void handle_outbox(Run* run) {
@@ -162,19 +207,18 @@ template <std::size_t... Slot>
 
 // Returns false if no step is due.
 [[gnu::always_inline]] inline bool take_timed_step(Run* run, Word limit, bool fed) {
-  const std::size_t count = fed && plan.parallel == 0         ? 0
-                            : plan.schedule == Schedule::Scan ? gather_by_scan(run, limit)
-                            : plan.parallel != 0              ? gather_all_by_wheel(run, limit)
-                                                              : gather_one_by_wheel(run, limit);
+  const auto [count, first] = fed && plan.parallel == 0         ? Imminent{}
+                              : plan.schedule == Schedule::Scan ? gather_by_scan(run, limit)
+                              : plan.parallel != 0              ? gather_all_by_calendar(run, limit)
+                                                                : gather_one_by_calendar(run, limit);
   if (count == 0 && !fed) return false;
-  if (plan.schedule == Schedule::Wheel && plan.outgrows_cache != 0) prefetch_next_event(run);
+
   run->imminent_count = count;
 #pragma clang loop unroll(disable)
-  for (std::size_t index = 0; index < count; ++index) {
-    const Handle handle = run->imminent[index];
+  for (Handle index = 0, handle = first; index < count; handle = run->imminent[++index]) {
     count_touch(run, handle);
     devs_model_fire(run, run->record(handle));
-    if (plan.parallel == 0) break;
+    if (plan.parallel == 0 || __builtin_expect(index + 1 == count, 1)) break;
   }
   handle_outbox(run);
   if (plan.has_bags != 0) {
@@ -201,8 +245,9 @@ template <std::size_t... Slot>
   }
   Handle* const listed = run->listed;
   if (count > 1 && plan.orders_senders != 0) devs_sort_handles(run, listed, count);
+  const bool scattered = is_scattered(listed, count);
   for (std::size_t index = 0; index < count; ++index) {
-    prefetch_ahead(run, listed + index, index + receiver_lead < count);
+    if (scattered) prefetch_ahead(run, listed + index, index + receiver_lead < count);
     devs_model_fire(run, run->record(listed[index]));
   }
   handle_outbox(run);
@@ -211,7 +256,7 @@ template <std::size_t... Slot>
   Handle* const next = run->imminent;
   std::size_t armed = 0;
   for (std::size_t index = 0; index < touched; ++index) {
-    prefetch_ahead(run, listed + index, false);
+    if (scattered) prefetch_ahead(run, listed + index, false);
     const Handle handle = listed[index];
     Record* self = run->record(handle);
     if (plan.has_bags != 0) devs_model_settle(run, self);
@@ -228,7 +273,7 @@ template <std::size_t... Slot>
   return true;
 }
 
-[[gnu::always_inline]] inline void reschedule_on_wheel(Run* run, Record* self, Word due) {
+[[gnu::always_inline]] inline void reschedule_on_calendar(Run* run, Record* self, Word due) {
   const Word old = self->due;
   const Handle handle = run->handle(self);
   const bool cancels = old + 1 > run->now + 1;  // `never` wraps round
@@ -238,14 +283,14 @@ template <std::size_t... Slot>
     if (!run->ready.empty() && old == run->now) run->ready.remove(handle);
     if (plan.has_windows != 0 && old == run->now) run->ready_windows.remove(handle);
   }
-  if (plan.parallel == 0 && due == run->now) {
-    make_ready(run, plan, handle);
-  } else if (due != never) {
-    run->wheel.insert(run, {due, handle});
-  }
-  if (cancels && ++run->wheel.stale > run->model->info.atomic_count + tolerated_stale) [[unlikely]] {
-    devs_wheel_purge(run);
-  }
+  if (cancels && ++run->calendar.stale > run->calendar.tolerance) [[unlikely]]
+    run->calendar.safe_below = 0;
+  if (due == never) return;
+  if (due != run->now) return add_to_calendar(run, plan, {due, handle});
+  if (plan.parallel == 0) return make_ready(run, plan, handle);
+  if (run->due_now_count == run->due_now_capacity) [[unlikely]]
+    devs_thin_due_now(run);
+  run->due_now[run->due_now_count++] = handle;
 }
 
 }  // namespace
@@ -264,7 +309,7 @@ bool devs_take_steps(Run* run, Word limit, bool fed) {
 }
 
 // Gives a component the lifetime that its `ta` returned. `slot` is its place in the scan.
-void devs_restart(DEVS_AT, Time lifetime, Word slot) {
+[[gnu::always_inline]] void devs_restart(DEVS_AT, Time lifetime, Word slot) {
   if (lifetime < 0) devs_fail(run, self, site, Fault::NegativeLifetime, lifetime, 0);
   if (plan.schedule == Schedule::Lockstep) {
     self->flag = lifetime != time_inf;
@@ -272,9 +317,9 @@ void devs_restart(DEVS_AT, Time lifetime, Word slot) {
     return;
   }
   const Word due = lifetime == time_inf ? never : run->now + lifetime;
-  if (plan.schedule == Schedule::Wheel) return reschedule_on_wheel(run, self, due);
+  if (plan.schedule == Schedule::Calendar) return reschedule_on_calendar(run, self, due);
   self->due = due;
-  run->scan_keys[slot] = scan_key(due, slot);
+  run->scan.set(plan, slot, due);
 }
 
 // Called before and after a component's first restart.
@@ -288,6 +333,9 @@ void devs_began_life(Run* run, Record* self) {
   run->listed[run->listed_count] = run->handle(self);
   run->armed_count = run->listed_count += self->flag ? 1 : 0;
 }
+
+// By way of handles, so that the receiver's need not be worked out from its address.
+Record* devs_neighbour(Run* run, Record* self, Handle distance) { return run->record(run->handle(self) + distance); }
 
 // A handler is about to run.
 void devs_touch(Run* run, Record* self) {

@@ -5,7 +5,7 @@ from typing import Literal
 
 from .dice import Dice
 
-Schedule = Literal["scan", "wheel", "lockstep"]
+Schedule = Literal["scan", "calendar", "lockstep"]
 Bags = Literal["mixed", "counted", "summed"]
 Payload = Literal["any", "signal", "small", "int", "huge", "real"]
 
@@ -37,14 +37,14 @@ class Profile:
         return self.payload != "any"
 
 
-NAMES = ("code", "scan", "wheel", "lockstep", "counted", "summed", "grid", "select", "classic")
+NAMES = ("code", "scan", "calendar", "lockstep", "counted", "summed", "grid", "select", "classic")
 
 
 def make_profile(dice: Dice, name: str) -> Profile:
     schedules: dict[str, list[Schedule]] = {
-        "code": ["scan"], "scan": ["scan"], "wheel": ["wheel"], "lockstep": ["lockstep"],
-        "select": ["scan"], "classic": ["scan", "wheel"]}
-    schedule = dice.choice(schedules.get(name, ["scan", "wheel", "lockstep", "lockstep"]))
+        "code": ["scan"], "scan": ["scan"], "calendar": ["calendar"], "lockstep": ["lockstep"],
+        "select": ["scan"], "classic": ["scan", "calendar"]}
+    schedule = dice.choice(schedules.get(name, ["scan", "calendar", "lockstep", "lockstep"]))
     bags: Bags = "counted" if name == "counted" else "summed" if name == "summed" else "mixed"
     payloads: dict[Bags, list[Payload]] = {
         "mixed": ["any", "any", "any", "any", "any", "any", "any", "signal"],
@@ -66,5 +66,5 @@ def make_profile(dice: Dice, name: str) -> Profile:
         uniform_parameters=dice.chance(0.35),
         hazards=dice.choice([0, 0, 0, 0, 0, 0.01, 0.04]),
         lifetime=dice.choice(["1s", "period", "period", "0s"]),
-        lifetime_bits=dice.choice([0, 0, 8, 14, 26, 44, 63] if schedule == "wheel" else [0] * 7 + [63]),
+        lifetime_bits=dice.choice([0, 0, 8, 14, 26, 44, 63] if schedule == "calendar" else [0] * 7 + [63]),
     )

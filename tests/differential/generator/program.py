@@ -58,7 +58,7 @@ class ModelWriter:
 
     def root(self) -> Model:
         dice, profile = self.dice, self.profile
-        large = profile.schedule == "wheel" or (profile.schedule == "lockstep" and dice.chance(0.6))
+        large = profile.schedule == "calendar" or (profile.schedule == "lockstep" and dice.chance(0.6))
         self.add_atomic()
         active = self.models[0]
         if profile.shape == "grid":
