@@ -14,9 +14,14 @@ include(cmake/Embed.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(compiler)
+include(cmake/Install.cmake)
 
 option(BUILD_TESTING "Offer the tests, which need GoogleTest and lit" ON)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
+  # The tests build the hosts themselves. This gives the linter their compile commands and headers.
+  add_executable(devsc::devsc ALIAS devsc)
+  include(cmake/devsc-functions.cmake)
+  add_subdirectory(examples/hosts EXCLUDE_FROM_ALL)
 endif()

@@ -20,20 +20,31 @@ namespace {
 
 // A file's name as make and ninja read it.
 std::string make_word(const std::string& path) {
+  if (path.find_first_of("\n\r\t") != std::string::npos)
+    throw devs::InputError("error: --depfile cannot list a path with a line break or a tab: " + path);
   std::string word;
+  std::size_t backslashes = 0;
   for (const char letter : path) {
-    if (letter == ' ' || letter == '#') word += '\\';
+    // Backslashes stand for themselves, but for those just before an escaped letter.
+    if (letter == ' ' || letter == '#' || letter == ':') word.append(backslashes + 1, '\\');
     if (letter == '$') word += '$';
+    backslashes = letter == '\\' ? backslashes + 1 : 0;
     word += letter;
   }
   return word;
 }
 
-std::string make_rule(const std::string& target, const std::vector<std::string>& sources) {
-  std::string rule = make_word(target) + ":";
-  for (const std::string& source : sources)
-    rule += " \\\n  " + make_word(std::filesystem::absolute(source).lexically_normal());
-  return rule + "\n";
+// Each source gets an empty rule as well, so that make goes on when one has been deleted.
+std::string make_rules(const std::string& target, const std::vector<std::string>& sources) {
+  std::string rule = make_word(target) + ":", empty_rules;
+  for (const std::string& source : sources) {
+    // Build tools fold `folder/..` away, which is wrong if the folder is a link.
+    const std::filesystem::path path = std::filesystem::absolute(source);
+    const std::string word = make_word(std::filesystem::weakly_canonical(path.parent_path()) / path.filename());
+    rule += " \\\n  " + word;
+    empty_rules += word + ":\n";
+  }
+  return rule + "\n" + empty_rules;
 }
 
 void link_executable(const Compilation& compiled, const CodeOptions& code, bool mpi, const std::string& path) {
@@ -61,23 +72,17 @@ void link_library(const Compilation& compiled, const CodeOptions& code, const CA
   ScratchFiles scratch;
   const bool archived = options.library == "static";
   const std::string linked = archived ? scratch.add("o") : path_argument(path);
-  std::vector<std::string> command{
-      "cc",
-      "-o",
-      linked,
-      "-std=c99",
-      "-O1",
-      "-fPIC",
-      "-w",
-      scratch.add("c", api.wrappers),
-      scratch.add("o", generate_library(compiled.closure(), code, internal_prefix(api.prefix)))};
+  std::vector<std::string> command{"cc", "-o", linked, "-std=c99", "-O1", "-fPIC", "-w"};
+  command.push_back(scratch.add("o", generate_library(compiled.closure(), code, internal_prefix(api.prefix))));
+  // From standard input, or else the scratch file's random name would make every build differ.
+  command.insert(command.end(), {"-x", "c", "-"});
   if (options.library == "shared") {
     command.insert(command.end(), {"-shared", "-lm", "-Xlinker",
                                    "-soname=" + std::filesystem::path(options.output).filename().string()});
   } else {
     command.insert(command.end(), {"-r", "-nostdlib"});
   }
-  run_tool(command, remedy);
+  run_tool(command, remedy, scratch.add("c", api.wrappers));
   if (!archived) return;
   const std::string name = api.prefix + ".o";
   const std::string object = devs::read_file(linked, SIZE_MAX);
@@ -109,7 +114,7 @@ void build(const ModelOptions& model, const BuildOptions& options) {
     files.back().flush();
   };
   if (api) add_text(header, api->header);
-  if (!options.depfile.empty()) add_text(options.depfile, make_rule(options.output, compiled.program().files));
+  if (!options.depfile.empty()) add_text(options.depfile, make_rules(options.output, compiled.program().files));
   api ? link_library(compiled, code, *api, options, linked) : link_executable(compiled, code, options.mpi, linked);
   for (devs::OutputFile& file : files) file.commit();
 }

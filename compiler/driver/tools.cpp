@@ -12,12 +12,14 @@
 
 namespace devsc {
 
-void run_tool(const std::vector<std::string>& command, const std::string& remedy) {
+void run_tool(const std::vector<std::string>& command, const std::string& remedy, const std::string& input) {
   const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command.front());
   if (!program) throw devs::InputError(fmt::format("error: cannot find `{}` on the PATH; {}", command.front(), remedy));
+  std::optional<llvm::StringRef> redirects[3];
+  if (!input.empty()) redirects[0] = input;
   std::string problem;
   const int status = llvm::sys::ExecuteAndWait(*program, std::vector<llvm::StringRef>(command.begin(), command.end()),
-                                               {}, {}, 0, 0, &problem);
+                                               {}, redirects, 0, 0, &problem);
   if (status != 0) {
     throw devs::InputError(fmt::format("error: `{}` failed: {}", command.front(),
                                        problem.empty() ? fmt::format("exit status {}", status) : problem));

@@ -8,7 +8,8 @@
 namespace devsc {
 
 // Throws devs::InputError if the program is missing or fails. `remedy` says how to get it.
-void run_tool(const std::vector<std::string>& command, const std::string& remedy);
+// `input` names a file for its standard input.
+void run_tool(const std::vector<std::string>& command, const std::string& remedy, const std::string& input = "");
 
 // A path as an argument that no program takes for an option.
 std::string path_argument(const std::string& path);

@@ -15,7 +15,7 @@ namespace {
 
 // The names that header.h.in declares after the prefix.
 constexpr const char* fixed_names[] = {"params", "defaults",  "create", "clone",   "destroy", "next",
-                                       "step",   "run_until", "now",    "stopped", "error"};
+                                       "step",   "run_until", "now",    "stopped", "error",   "TICKS_PER_SECOND"};
 
 std::string with_case(std::string text, int (*change)(int)) {
   std::ranges::transform(text, text.begin(), [change](unsigned char letter) { return change(letter); });

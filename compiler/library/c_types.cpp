@@ -13,27 +13,21 @@ namespace {
 
 constexpr const char* keywords =
     "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class "
-    "co_await "
-    "co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete "
-    "do "
-    "double dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable "
-    "namespace "
-    "new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires "
-    "restrict "
-    "return short signed sizeof static static_assert static_cast struct switch template this thread_local throw true "
-    "try "
-    "typedef typeid typename typeof typeof_unqual union unsigned using virtual void volatile wchar_t while xor xor_eq "
-    "BUFSIZ EOF I INFINITY NAN NULL complex errno imaginary linux noreturn stderr stdin stdout unix "
-    "devs_options devs_status devs_string devs_time int64_t size_t uint64_t";
+    "co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype "
+    "default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int "
+    "long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register "
+    "reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch "
+    "template this thread_local throw true try typedef typeid typename typeof typeof_unqual union unsigned using "
+    "virtual void volatile wchar_t while xor xor_eq BUFSIZ EOF I INFINITY NAN NULL complex errno imaginary linux "
+    "noreturn stderr stdin stdout unix devs_options devs_status devs_string devs_time";
 
-// As a type's name, or before `_create` and `_destroy`, these clash with the C library.
+// As a type's name, a header's name, or before `_create` and its kin, these clash with the C library.
 constexpr const char* library_names =
-    "abort abs accept access alarm bind clock clone close cnd connect cos devs div dup epoll exit exp floor fork free "
-    "gamma "
-    "index kill link listen log main memfd mtx nan nice open pause pipe poll pow pthread raise rand random read recv "
-    "remainder remove rename rewind round select sem send signal sin sleep socket stat std sync system tan thrd time "
-    "timer "
-    "times truncate tss wait write";
+    "abort abs accept access aio alarm alloca assert bind clock clone close cnd connect cos ctype devs div dup endian "
+    "epoll err error exit exp features floor fork free gai gamma index kill limits link listen locale log main malloc "
+    "math memfd mtx nan nice open pause pipe poll pow pthread raise rand random read recv remainder remove rename "
+    "rewind round sched select sem send signal sin sleep socket stat std stdbool stddef stdint stdio stdlib string "
+    "strings sync system tan thrd time timer times truncate tss unistd wait wchar write";
 
 bool among(const char* words, const std::string& name) {
   return (" " + std::string(words) + " ").find(" " + name + " ") != std::string::npos;
@@ -63,9 +57,10 @@ std::vector<std::pair<std::string, Type>> fields_of(Type type) {
 }  // namespace
 
 bool is_reserved_in_c(const std::string& name) {
-  static const std::regex macro(
-      "(U?INT|SIZE|PTRDIFF|WCHAR|WINT|SIG_ATOMIC|RAND).*_(MIN|MAX|WIDTH)|DEVS_.*[^_]|M_(PI|E)");
-  return among(keywords, name) || std::regex_match(name, macro);
+  static const std::regex standard(
+      "(U?INT|SIZE|PTRDIFF|WCHAR|WINT|SIG_ATOMIC|RAND).*_(MIN|MAX|WIDTH)|DEVS_.*[^_]|M_(PI|E)|"
+      "(u?int(_least|_fast)?(8|16|32|64|ptr|max)|size|ptrdiff|max_align|nullptr)_t");
+  return among(keywords, name) || std::regex_match(name, standard);
 }
 
 void check_prefix(const std::string& prefix) {

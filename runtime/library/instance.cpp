@@ -1,11 +1,13 @@
 #include "runtime/library/instance.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
 #include "runtime/kernel/control.h"
 #include "runtime/kernel/guarded.h"
+#include "runtime/kernel/text.h"
 #include "runtime/kernel/values.h"
 #include "runtime/library/views.h"
 
@@ -26,7 +28,7 @@ struct Instance {
   bool inputs_first;
   bool in_callback;
   bool never_started;
-  const char* refusal;  // why the last call was refused
+  char refusal[256];  // why the last call was refused; otherwise empty
   Bytes views;
   Bytes given;
 
@@ -46,11 +48,26 @@ void relay_output(void* context, Time time, Message message) {
   instance->in_callback = true;
   listener.relay(listener.callback, listener.user, time, message.index, value);
   instance->in_callback = false;
+  instance->refusal[0] = 0;
 }
 
-Outcome refuse(Instance* instance, const char* why) {
-  instance->refusal = why;
+// The call, port, parameter or report that a refusal is about.
+struct Subject {
+  const char* kind;
+  const char* name = "";
+};
+
+Outcome refuse(Instance* instance, Subject subject, const char* why) {
+  std::snprintf(instance->refusal, sizeof instance->refusal, "%s%.100s: %s", subject.kind, subject.name, why);
   return Outcome::Refused;
+}
+
+Outcome refuse_past(Instance* instance, Subject subject, Time time) {
+  char given[max_number_length + 1] = {}, now[max_number_length + 1] = {}, why[128];
+  format_time(given, time, info().decimals);
+  format_time(now, instance->now, info().decimals);
+  std::snprintf(why, sizeof why, "%ss is in the past: the time is %ss", given, now);
+  return refuse(instance, subject, why);
 }
 
 Outcome outcome(Instance* instance) {
@@ -60,10 +77,10 @@ Outcome outcome(Instance* instance) {
 }
 
 // Ok if the instance can take a call.
-Outcome admit(Instance* instance) {
+Outcome admit(Instance* instance, Subject subject) {
   if (instance == nullptr || instance->never_started) return Outcome::Refused;
-  if (instance->in_callback) return refuse(instance, "a callback may not call its own instance");
-  instance->refusal = nullptr;
+  if (instance->in_callback) return refuse(instance, subject, "a callback may not call its own instance");
+  instance->refusal[0] = 0;
   return outcome(instance);
 }
 
@@ -75,7 +92,7 @@ Outcome start(Instance* instance, const void* const* parameters) {
                            ? nullptr
                            : find_flaw(info().parameters[index].type, static_cast<const char*>(parameters[index]));
     instance->never_started = flaw != nullptr;
-    if (flaw != nullptr) return refuse(instance, flaw);
+    if (flaw != nullptr) return refuse(instance, {"the parameter ", info().parameters[index].name}, flaw);
   }
   guarded(run, [&] {
     auto* table = static_cast<const Word**>(allocate({run}, count * sizeof(Word*)));
@@ -95,14 +112,15 @@ Outcome start(Instance* instance, const void* const* parameters) {
 
 }  // namespace
 
-Outcome devs_api_create(const void* const* parameters, Word seed, Word replication, bool inputs_first, Word max_instant,
-                        Instance** made) {
+Outcome devs_api_create(const void* const* parameters, const Options* options, Instance** made) {
   if (made == nullptr) return Outcome::Refused;
   auto* instance = static_cast<Instance*>(std::calloc(1, instance_bytes()));
+  const Options chosen = options == nullptr ? Options{} : *options;
   RunSetup setup;
-  setup.seed = seed;
-  setup.replication = replication;
-  setup.max_instant = max_instant;
+  setup.seed = chosen.seed;
+  setup.replication = chosen.replication;
+  setup.max_instant = chosen.max_instant;
+  if (chosen.stack_bytes != 0) setup.stack_bytes = chosen.stack_bytes;
   setup.observer = {instance, relay_output, nullptr};
   Run* run = instance == nullptr ? nullptr : create_run(devs_model, setup);
   *made = run == nullptr ? nullptr : instance;
@@ -111,7 +129,7 @@ Outcome devs_api_create(const void* const* parameters, Word seed, Word replicati
     return Outcome::OutOfMemory;
   }
   instance->run = run;
-  instance->inputs_first = inputs_first;
+  instance->inputs_first = chosen.inputs_first;
   return start(instance, parameters);
 }
 
@@ -138,13 +156,14 @@ void devs_api_listen(Instance* instance, std::size_t port, Relay relay, void (*c
 }
 
 Outcome devs_api_send(Instance* instance, std::size_t port, Time time, std::size_t index, const void* value) {
-  if (const Outcome admitted = admit(instance); admitted != Outcome::Ok) return admitted;
   const PortInfo& input = info().inputs[port];
-  if (time < instance->now) return refuse(instance, "the time is in the past");
-  if (time == time_inf) return refuse(instance, "an input needs a finite time");
+  const Subject subject{"send_", input.name};
+  if (const Outcome admitted = admit(instance, subject); admitted != Outcome::Ok) return admitted;
+  if (time < instance->now) return refuse_past(instance, subject, time);
+  if (time == time_inf) return refuse(instance, subject, "an input needs a finite time");
   if (input.length >= 0 && index >= static_cast<std::size_t>(input.length))
-    return refuse(instance, "the port array has no such index");
-  if (const char* flaw = find_flaw(input.type, static_cast<const char*>(value))) return refuse(instance, flaw);
+    return refuse(instance, subject, "the port array has no such index");
+  if (const char* flaw = find_flaw(input.type, static_cast<const char*>(value))) return refuse(instance, subject, flaw);
 
   // Copied first: it may be a view that the steps before it overwrite.
   Run* run = instance->run;
@@ -159,21 +178,22 @@ Outcome devs_api_send(Instance* instance, std::size_t port, Time time, std::size
 }
 
 Outcome devs_api_step(Instance* instance) {
-  if (const Outcome admitted = admit(instance); admitted != Outcome::Ok) return admitted;
+  if (const Outcome admitted = admit(instance, {"step"}); admitted != Outcome::Ok) return admitted;
   advance_run(instance->run, next_step_time(instance->run), 1);
   return outcome(instance);
 }
 
 Outcome devs_api_run_until(Instance* instance, Time time) {
-  if (const Outcome admitted = admit(instance); admitted != Outcome::Ok) return admitted;
-  if (time < instance->now) return refuse(instance, "the time is in the past");
+  if (const Outcome admitted = admit(instance, {"run_until"}); admitted != Outcome::Ok) return admitted;
+  if (time < instance->now) return refuse_past(instance, {"run_until"}, time);
   if (advance_run(instance->run, time, never) == Status::Ok && time != time_inf) instance->now = time;
   return outcome(instance);
 }
 
 Outcome devs_api_report(Instance* instance, std::size_t report, void* value) {
-  if (const Outcome admitted = admit(instance); admitted != Outcome::Ok) return admitted;
-  if (value == nullptr) return refuse(instance, "there is no place for the report's value");
+  const Subject subject{"report_", info().reports[report].name};
+  if (const Outcome admitted = admit(instance, subject); admitted != Outcome::Ok) return admitted;
+  if (value == nullptr) return refuse(instance, subject, "the place for the value is NULL");
   struct Request {
     Instance* instance;
     void* value;
@@ -201,8 +221,7 @@ bool devs_api_stopped(const Instance* instance) {
 
 const char* devs_api_error(const Instance* instance) {
   if (instance == nullptr) return "there is no instance: memory ran out, or NULL was passed";
-  return instance->refusal != nullptr && run_status(instance->run) <= Status::Stopped ? instance->refusal
-                                                                                      : run_error(instance->run);
+  return run_status(instance->run) <= Status::Stopped ? instance->refusal : run_error(instance->run);
 }
 
 }  // namespace devs

@@ -11,13 +11,21 @@ struct Instance;
 // The values of devs_status.
 enum class Outcome : int { Ok, ModelError, Refused, OutOfMemory };
 
+// devs_options
+struct Options {
+  Word seed;
+  Word replication;
+  bool inputs_first;
+  Word max_instant;
+  std::size_t stack_bytes;
+};
+
 // Calls the host's `callback`, whose true type it knows, with a value in its C form.
 using Relay = void (*)(void (*callback)(), void* user, Time time, std::size_t index, const void* value);
 
 extern "C" {
-// `parameters` points at each one's value in its C form; either may be null.
-Outcome devs_api_create(const void* const* parameters, Word seed, Word replication, bool inputs_first, Word max_instant,
-                        Instance** made);
+// `parameters` points at each one's value in its C form; either may be null, and so may `options`.
+Outcome devs_api_create(const void* const* parameters, const Options* options, Instance** made);
 Instance* devs_api_clone(const Instance* instance);
 void devs_api_destroy(Instance* instance);
 void devs_api_listen(Instance* instance, std::size_t port, Relay relay, void (*callback)(), void* user);

@@ -37,6 +37,18 @@ def library(bench: Bench) -> list[Figure]:
     return [ratio("M/M/1 from the library / as plain models", ours.seconds, plain.seconds, 2)]
 
 
+def embedded(bench: Bench) -> list[Figure]:
+    program, archive, host = (bench.scratch / name for name in ("tandem", "libtandem.a", "tandem-host"))
+    report = program.with_suffix(".json")
+    build: Command = [bench.devsc, "build", HERE / "tandem.devs", "--cpu", "native"]
+    measure([*build, "-o", program])
+    measure([*build, "--lib", "static", "-o", archive])
+    measure(["cc", "-O2", "-I", bench.scratch, HERE / "tandem_host.c", archive, "-lm", "-o", host])
+    ours, alone = race([[host], [program, "--quiet", "--report", report]], bench.runs)
+    require_equal("embedded", ours.output.split(), checksums(report))
+    return [ratio("tandem driven by run_until / as an executable", ours.seconds, alone.seconds, 1.2)]
+
+
 def latency(bench: Bench) -> list[Figure]:
     shop = HERE.parent.parent / "examples" / "shop.devs"
     ours, compiler = race([[bench.devsc, "run", shop], yardstick(bench)], bench.runs)
@@ -84,6 +96,7 @@ def rows(bench: Bench) -> list[Figure]:
 
 FIGURES: dict[str, Callable[[Bench], list[Figure]]] = {
     "library": library,
+    "embedded": embedded,
     "latency": latency,
     "million": million,
     "rows": rows,
