@@ -10,6 +10,8 @@ if(TARGET devsc_explore)
   target_link_libraries(unit_tests PRIVATE devsc_explore)
 endif()
 
+add_subdirectory(fuzz)
+
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lit CONTENT [[
 #!/bin/sh
 exec "${Python3_EXECUTABLE}" "${LIT}" --param "build=${PROJECT_BINARY_DIR}" "$@"

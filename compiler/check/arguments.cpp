@@ -28,7 +28,8 @@ std::vector<const ast::Expr*> Checker::match_arguments(const Callee& callee, con
     } else if (named) {
       fail(call[at + 1].where, Diag::ArgumentOrder);
     } else if (at >= parameters.size()) {
-      fail(call[at + 1].where, Diag::ArgumentCount, callee.name, parameters.size(), call.names.size());
+      fail(call[at + 1].where, Diag::ArgumentCount, callee.name, counted(parameters.size(), "argument"),
+           call.names.size());
     }
     given[parameter] = &call[at + 1];
   }

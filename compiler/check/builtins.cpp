@@ -27,7 +27,8 @@ const std::map<std::string, std::vector<std::string>> argument_names = {
 }  // namespace
 
 void Checker::require_arguments(const Expr& call, const std::string& name, std::size_t count) {
-  if (call.names.size() != count) fail(call.where, Diag::ArgumentCount, name, count, call.names.size());
+  if (call.names.size() != count)
+    fail(call.where, Diag::ArgumentCount, name, counted(count, "argument"), call.names.size());
   const auto known = argument_names.find(name);
   for (std::size_t at = 0; at < count; ++at) {
     const ast::Name& label = call.names[at];

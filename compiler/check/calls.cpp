@@ -47,7 +47,7 @@ Node Checker::call(const Expr& expr, Type hint) {
   if (scope_->locals.contains(name.text))
     fail(name.where, Diag::Misplaced, fmt::format("`{}` is not a function", name.text));
   if (name.text == "len") fail(name.where, Diag::Misplaced, "`len` is a method; write `xs.len()`");
-  fail_unknown(name, "function");
+  fail_unknown(name, Sought::Function);
 }
 
 Node Checker::enum_from_int(Type type, const Expr& expr) {
@@ -70,7 +70,7 @@ Node Checker::call_member(const Expr& expr, Type hint) {
   const ast::Name& name = expr[0].names[0];
   if (const Module* module = alias_of(base)) {
     const Global global = find_global(name, {Declaration::Function, Declaration::Struct, Declaration::Enum}, module);
-    if (global.declaration == nullptr) fail_unknown(name, "function", module);
+    if (global.declaration == nullptr) fail_unknown(name, Sought::Function, module);
     return call_global(global, expr, hint);
   }
   if (std::optional<Node> counted = port_method(expr)) return std::move(*counted);

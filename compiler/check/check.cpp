@@ -92,6 +92,10 @@ void Checker::once(Progress& progress, const ast::Name& name, const std::functio
   if (progress == Progress::Failed) throw Abandon();
 }
 
+void Checker::fail_index_count(Location where, const std::string& name, std::size_t wanted, std::size_t given) {
+  fail(where, Diag::IndexCount, name, counted(wanted, "index", "indices"), given);
+}
+
 Diagnostic& Checker::with_instantiations(Diagnostic& diagnostic) {
   constexpr int shown_at_each_end = 3;
   int position = 0;
@@ -115,6 +119,8 @@ const Instantiation* Checker::instantiation(Location where, std::string name) {
   if (instantiations_.size() == limits::generic_instances) {
     diagnostics_.fatal(where, Diag::TooLarge, "too many instances of generics: the limit is 50,000");
   }
+  constexpr std::size_t longest_name = 80;
+  if (name.size() > longest_name) name = name.substr(0, longest_name - 3) + "...";
   return &instantiations_.emplace_back(Instantiation{where, std::move(name), parent, depth});
 }
 

@@ -28,6 +28,7 @@ class Checker {
     error(where, id, arguments...);
     throw Abandon();
   }
+  [[noreturn]] void fail_index_count(Location where, const std::string& name, std::size_t wanted, std::size_t given);
   Diagnostic& with_instantiations(Diagnostic& diagnostic);
   static bool attempt(const std::function<void()>& work);
   void once(Progress& progress, const ast::Name& name, const std::function<void()>& work);
@@ -68,7 +69,14 @@ class Checker {
   void refuse_hiding(const ast::Name& name);
   void refuse_private(const ast::Name& name, Location declared);
   void refuse_duplicates(const std::vector<ast::Name>& names);
-  [[noreturn]] void fail_unknown(const ast::Name& name, const char* what, const Module* only = nullptr);
+
+  // unknown_names.cpp
+  enum class Sought { Value, Constant, Function, Type, Model, Import };
+  [[noreturn]] void fail_unknown(const ast::Name& name, Sought sought, const Module* only = nullptr);
+  std::vector<const Module*> visible_modules(const Module* only) const;
+  void refuse_other_kind(const ast::Name& name, Sought sought, const Module* only);
+  std::vector<std::string> candidates(Sought sought, const Module* only) const;
+  [[noreturn]] void fail_reads_report(const ast::Name& name);
   [[noreturn]] void fail_no_member(const std::string& whole, const char* what, const ast::Name& name,
                                    const std::vector<std::string>& candidates);
 
@@ -221,6 +229,7 @@ class Checker {
   Node component_count(const ComponentPath& array, Location where);
   Node component_member(const ComponentPath& component, const ast::Name& name);
   Node report_of(Node component, ModelInstance& model, std::uint32_t report, const ast::Name& name);
+  void refuse_port_array(const Expr& source);
   std::optional<Node> port_method(const Expr& call);
   std::optional<Node> bag(const Expr& expr, Op op);
 
@@ -265,6 +274,8 @@ class Checker {
 
   using InstanceKey = std::tuple<const void*, const void*, std::vector<Type>>;
   std::map<Location, Type> enums_;
+  std::map<std::pair<Type, std::string>, Int> enum_members_;
+  std::map<const Declaration*, std::map<std::string, const Declaration*>> enums_of_models_;
   std::map<Type, int> type_depths_;
   std::map<InstanceKey, StructInstance> structs_;
   std::map<Type, const StructInstance*> struct_of_;

@@ -47,17 +47,20 @@ std::vector<Type> Checker::parameter_types(const Surroundings& around, const Dec
 Node Checker::function_argument(const Expr& given, const std::vector<Type>& parameters, std::optional<Type> result) {
   if (given.kind == Expr::Lambda) return lambda(given, parameters, result);
   const Module* module = given.kind == Expr::Member ? alias_of(given[0]) : nullptr;
-  if (given.kind != Expr::Name && module == nullptr) fail(given.where, Diag::FunctionExpected, parameters.size());
+  if (given.kind != Expr::Name && module == nullptr)
+    fail(given.where, Diag::FunctionExpected, counted(parameters.size(), "parameter"));
   const ast::Name name = name_of(given);
   Node function;
   if (module == nullptr && names_value(name.text)) function = expression(given, nullptr);
   if (closure_of(function.type) == nullptr) {
     const Global global = find_global(name, {Declaration::Function}, module);
-    if (global.declaration == nullptr) fail(given.where, Diag::FunctionExpected, parameters.size());
+    if (global.declaration == nullptr)
+      fail(given.where, Diag::FunctionExpected, counted(parameters.size(), "parameter"));
     function = named_function(global, given, parameters, result);
   }
   const Closure& closure = *closure_of(function.type);
-  if (closure.parameters.size() != parameters.size()) fail(given.where, Diag::FunctionExpected, parameters.size());
+  if (closure.parameters.size() != parameters.size())
+    fail(given.where, Diag::FunctionExpected, counted(parameters.size(), "parameter"));
   const auto describe = [](const std::vector<Type>& from, Type to) {
     std::string text;
     for (const Type type : from) text += (text.empty() ? "" : ", ") + std::string(type == nullptr ? "_" : type->name);
@@ -75,7 +78,8 @@ Node Checker::function_argument(const Expr& given, const std::vector<Type>& para
 Node Checker::named_function(const Global& global, const Expr& given, const std::vector<Type>& parameters,
                              std::optional<Type> result) {
   const Declaration& declared = *global.declaration;
-  if (declared.parameters.size() != parameters.size()) fail(given.where, Diag::FunctionExpected, parameters.size());
+  if (declared.parameters.size() != parameters.size())
+    fail(given.where, Diag::FunctionExpected, counted(parameters.size(), "parameter"));
   Inference inference(*this, {global.module}, &declared.type_parameters);
   for (std::size_t at = 0; at < parameters.size(); ++at)
     inference.learn(declared.parameters[at].type, parameters[at], Inference::Firm);
@@ -95,7 +99,8 @@ Node Checker::named_function(const Global& global, const Expr& given, const std:
 }
 
 Node Checker::lambda(const Expr& expr, const std::vector<Type>& parameters, std::optional<Type> result) {
-  if (expr.names.size() != parameters.size()) fail(expr.where, Diag::FunctionExpected, parameters.size());
+  if (expr.names.size() != parameters.size())
+    fail(expr.where, Diag::FunctionExpected, counted(parameters.size(), "parameter"));
   refuse_duplicates(expr.names);
   std::map<std::string, Location> mentioned;
   collect_names(expr[0], mentioned);

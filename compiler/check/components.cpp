@@ -63,7 +63,7 @@ Checker::ComponentPath Checker::element_path(ComponentPath array, std::span<cons
   require_children(where);
   const Component& declared = array.model->ir.components[*array.array];
   if (indices.size() != declared.dimensions)
-    fail(where, Diag::IndexCount, declared.name, declared.dimensions, indices.size());
+    fail_index_count(where, declared.name, declared.dimensions, indices.size());
   Node child = within(*array.model, indexed(Op::Child, int_type, where, *array.array, std::move(array.node)));
   for (const Expr& index : indices) {
     if (shape_only) break;
@@ -108,7 +108,7 @@ Node Checker::component_count(const ComponentPath& array, Location where) {
 Node Checker::component_member(const ComponentPath& component, const ast::Name& name) {
   if (component.array) {
     const Component& declared = component.model->ir.components[*component.array];
-    fail(name.where, Diag::IndexCount, declared.name, declared.dimensions, 0);
+    fail_index_count(name.where, declared.name, declared.dimensions, 0);
   }
   if (!scope_->sees_descendants) {
     fail(name.where, Diag::Misplaced, "only a `report`, `invariant` or `accepting` may look inside a component");
@@ -126,8 +126,7 @@ Node Checker::component_member(const ComponentPath& component, const ast::Name& 
     const Type type = field_type(model, member->index, name.where);
     return within(model, indexed(Op::FieldOf, type, name.where, member->index, component.node));
   }
-  if (has_report)
-    fail(name.where, Diag::Misplaced, fmt::format("`{}` is a report, which only another report may read", name.text));
+  if (has_report) fail_reads_report(name);
   if (member != nullptr && member->kind == Member::Component) {
     fail(name.where, Diag::Misplaced, fmt::format("`{}` is a component, not a value", name.text));
   }
@@ -158,7 +157,7 @@ std::optional<Node> Checker::bag(const Expr& expr, Op op) {
   const Port& port = scope_->model->ir.inputs[find_port(*scope_->model, name_of(named), false, "")];
   const std::size_t indices = expr.kind == Expr::Index ? expr.operands.size() - 1 : 0;
   if (!port.length_field && indices > 0) return {};
-  if (port.length_field && indices != 1) fail(expr.where, Diag::IndexCount, port.name, 1, indices);
+  if (port.length_field && indices != 1) fail_index_count(expr.where, port.name, 1, indices);
   if (op == Op::Bag && port.type == nullptr) {
     error(expr.where, Diag::SignalValue, port.name).help("its bag has only `len()` and `empty()`");
     throw Abandon();
@@ -166,6 +165,28 @@ std::optional<Node> Checker::bag(const Expr& expr, Op op) {
   Node node = indexed(op, op == Op::Bag ? list_of(port.type, expr.where) : int_type, expr.where, member->index);
   if (indices > 0) node.operands.push_back(expect(expr[1], int_type));
   return node;
+}
+
+// For what a `for` goes over.
+void Checker::refuse_port_array(const Expr& source) {
+  const ModelInstance* model = nullptr;
+  if (source.kind == Expr::Member) {
+    if (const auto owner = component_path(source[0], true); owner && !owner->array) model = owner->model;
+  } else if (source.kind == Expr::Name && !scope_->locals.contains(source.text)) {
+    model = scope_->model;
+  }
+  const ast::Name name = name_of(source);
+  const Member* member = model == nullptr ? nullptr : model->find(name.text);
+  const bool is_port = member != nullptr && (member->kind == Member::Input || member->kind == Member::Output);
+  if (!is_port || !member->declaration->value) return;
+  // A port hides neither a report nor a constant, but a bag does.
+  const bool is_bag = scope_->sees_bags && member->kind == Member::Input;
+  if (!is_bag && (source.kind == Expr::Name ? find_value(name).has_value() : model->report_index.contains(name.text)))
+    return;
+  error(source.where, Diag::Misplaced,
+        fmt::format("`{}` is an array of ports, which a `for` cannot go over", name.text))
+      .help(fmt::format("go over its indices, as in `for i in 0..{}.len()`", program_.sources->text(source.where)));
+  throw Abandon();
 }
 
 // `len()` of a port array, and `len()` or `empty()` of a bag.

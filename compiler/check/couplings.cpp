@@ -11,7 +11,7 @@ Checker::End Checker::coupling_end(const ast::Endpoint& written, bool source) {
     const auto local = scope_->locals.find(named.name.text);
     ComponentPath path{end.component, model};
     if (local != scope_->locals.end() && local->second.kind == Binding::Component) {
-      if (!named.indices.empty()) fail(written.where, Diag::IndexCount, named.name.text, 0, named.indices.size());
+      if (!named.indices.empty()) fail_index_count(written.where, named.name.text, 0, named.indices.size());
       path = {local->second.node, local->second.model};
     } else {
       path.array = find_child(named.name);
@@ -30,7 +30,7 @@ Checker::End Checker::coupling_end(const ast::Endpoint& written, bool source) {
   end.port = &(output ? model->ir.outputs : model->ir.inputs)[end.ref.port];
   const std::size_t indices = end.port->length_field ? 1 : 0;
   if (written.port.indices.size() != indices)
-    fail(written.where, Diag::IndexCount, end.port->name, indices, written.port.indices.size());
+    fail_index_count(written.where, end.port->name, indices, written.port.indices.size());
   if (indices > 0) end.index = constant_expression(written.port.indices[0], int_type, "a port's index");
   return end;
 }

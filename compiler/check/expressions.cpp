@@ -53,7 +53,7 @@ Node Checker::expression(const Expr& expr, Type hint) {
             .help(fmt::format("the enum's member is written `.{}`", expr.text));
         throw Abandon();
       }
-      fail_unknown(name_of(expr), "value");
+      fail_unknown(name_of(expr), Sought::Value);
     }
     case Expr::Dot:
       if (!is(hint, Kind::Enum))
@@ -81,9 +81,8 @@ Node Checker::expression(const Expr& expr, Type hint) {
 }
 
 Node Checker::enum_member(Type type, const ast::Name& name) {
-  for (std::size_t member = 0; member < type->fields.size; ++member) {
-    if (type->fields[member].name == name.text) return whole(type, name.where, static_cast<Int>(member));
-  }
+  const auto found = enum_members_.find({type, name.text});
+  if (found != enum_members_.end()) return whole(type, name.where, found->second);
   fail_no_member(type->name, "member", name, field_names(type));
 }
 
@@ -92,7 +91,7 @@ Node Checker::member(const Expr& expr) {
   const ast::Name& name = expr.names[0];
   if (const Module* module = alias_of(base)) {
     const Global global = find_global(name, {Declaration::Const}, module);
-    if (global.declaration == nullptr) fail_unknown(name, "constant", module);
+    if (global.declaration == nullptr) fail_unknown(name, Sought::Constant, module);
     return constant(global, expr.where);
   }
   const Module* module = base.kind == Expr::Member ? alias_of(base[0]) : nullptr;
@@ -106,6 +105,7 @@ Node Checker::member(const Expr& expr) {
   if (!is(type, Kind::Struct)) {
     Diagnostic& unknown = error(name.where, Diag::NoSuchMember, type->name, "field", name.text);
     if (type->element != nullptr) unknown.help("a method is called with parentheses, as in `xs.len()`");
+    if (base.kind == Expr::Number && type == int_type) unknown.help("a real has digits on both sides of its point");
     throw Abandon();
   }
   for (std::size_t field = 0; field < type->fields.size; ++field) {
@@ -125,7 +125,7 @@ Node Checker::index(const Expr& expr) {
   Node container = value(expr[0]);
   const Type type = container.type;
   if (type->element == nullptr) fail(expr.where, Diag::BadOperands, "[]", fmt::format("`{}`", type->name));
-  if (expr.operands.size() != 2) fail(expr.where, Diag::IndexCount, type->name, 1, expr.operands.size() - 1);
+  if (expr.operands.size() != 2) fail_index_count(expr.where, type->name, 1, expr.operands.size() - 1);
   Node key = expect(expr[1], type->key != nullptr ? type->key : int_type);
   return make(type->key != nullptr ? Op::Lookup : Op::Element, type->element, expr.where, std::move(container),
               std::move(key));
@@ -167,6 +167,8 @@ Node Checker::comparison(const Expr& expr) {
 const PrimitiveInfo& Checker::overload(const std::string& spelling, std::vector<Node>& operands, Type hint,
                                        Location where) {
   const bool beside_real = std::ranges::any_of(operands, [](const Node& operand) { return operand.type == real_type; });
+  const bool beside_time =
+      std::ranges::any_of(operands, [](const Node& operand) { return operand.type == time_type && !is_open(operand); });
   const auto find = [&](Type result, bool inf_may_be_real) {
     return std::ranges::find_if(primitives, [&](const PrimitiveInfo& row) {
       if (row.spelling != spelling || row.arity() != operands.size()) return false;
@@ -179,8 +181,8 @@ const PrimitiveInfo& Checker::overload(const std::string& spelling, std::vector<
   };
   const PrimitiveInfo* none = std::end(primitives);
   const PrimitiveInfo* chosen = hint == time_type ? find(time_type, false) : none;
-  if (chosen == none) chosen = find(nullptr, beside_real || hint == real_type);
-  if (chosen == none) chosen = find(nullptr, true);
+  if (chosen == none) chosen = find(nullptr, !beside_time && (beside_real || hint == real_type));
+  if (chosen == none && !beside_time) chosen = find(nullptr, true);
   if (chosen != none) {
     for (std::size_t at = 0; at < operands.size(); ++at)
       operands[at] = convert(std::move(operands[at]), chosen->parameter(at));
@@ -189,19 +191,24 @@ const PrimitiveInfo& Checker::overload(const std::string& spelling, std::vector<
 
   const PrimitiveInfo& first = *std::ranges::find(primitives, spelling, &PrimitiveInfo::spelling);
   if (first.arity() != operands.size() && spelling != "-")
-    fail(where, Diag::ArgumentCount, spelling, first.arity(), operands.size());
+    fail(where, Diag::ArgumentCount, spelling, counted(first.arity(), "argument"), operands.size());
   std::string types;
   for (const Node& operand : operands) types += fmt::format("{}`{}`", types.empty() ? "" : " and ", operand.type->name);
   Diagnostic& unsuited = error(where, Diag::BadOperands, spelling, types);
   const auto bare = std::ranges::find_if(operands, [](const Node& operand) {
     return operand.op == Op::Literal && (operand.type == int_type || operand.type == real_type);
   });
-  if (std::ranges::count(operands, time_type, &Node::type) > 0 && bare != operands.end()) {
+  const bool has_time = std::ranges::count(operands, time_type, &Node::type) > 0;
+  const bool takes_time = std::ranges::any_of(
+      primitives, [&](const PrimitiveInfo& row) { return row.spelling == spelling && row.signature.ends_with('t'); });
+  if (has_time && takes_time && bare != operands.end()) {
     unsuited.help(fmt::format("a time needs a unit: write `{}s`", program_.sources->text(bare->where)));
   } else if (std::ranges::count(operands, string_type, &Node::type) > 0 && spelling == "+") {
     unsuited.help("`str(x)` writes any value as a string");
   } else if (spelling == "^") {
     unsuited.help("`^` is exclusive or; a power is `pow(a, b)`");
+  } else if (has_time) {
+    unsuited.help("`seconds(t)` makes a `real` of a time, and `x * 1s` a time of a number");
   }
   throw Abandon();
 }

@@ -252,7 +252,7 @@ void Checker::check_handler(ModelInstance& model, const Declaration& declared) {
   const ast::Name& index = declared.binders[0];
   const ast::Name& message = declared.binders[1];
   if (port.length_field.has_value() == index.text.empty()) {
-    fail(declared.where, Diag::IndexCount, port.name, port.length_field ? 1 : 0, index.text.empty() ? 0 : 1);
+    fail_index_count(declared.where, port.name, port.length_field ? 1 : 0, index.text.empty() ? 0 : 1);
   }
   if (port.type == nullptr && !message.text.empty()) fail(message.where, Diag::SignalValue, port.name);
   port.handler = oblige(define(model.around, {"external " + port.name, declared.where},
@@ -326,10 +326,11 @@ void Checker::check_model(ModelInstance& model) {
   if (takes_bags && !handlers.empty()) error(handlers[0].where, Diag::MixedHandlers);
   const bool misspelt =
       std::ranges::any_of(handlers, [&](const ast::Name& name) { return model.find(name.text) == nullptr; });
+  if (!ir.atomic || takes_bags || misspelt) return;
+  std::set<std::string_view> handled;
+  for (const ast::Name& handler : handlers) handled.insert(handler.text);
   for (const Port& port : ir.inputs) {
-    if (ir.atomic && !takes_bags && !misspelt && std::ranges::count(handlers, port.name, &ast::Name::text) == 0) {
-      error(port.where, Diag::MissingHandler, port.name);
-    }
+    if (!handled.contains(port.name)) error(port.where, Diag::MissingHandler, port.name);
   }
 }
 

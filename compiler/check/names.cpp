@@ -3,36 +3,10 @@
 #include <numbers>
 
 #include "compiler/check/checker.h"
-#include "compiler/check/suggest.h"
 
 namespace devsc {
 
 using Member = ModelInstance::Member;
-
-namespace {
-
-const char* describe(ast::Declaration::Kind kind) {
-  switch (kind) {
-    case ast::Declaration::Const: return "a constant";
-    case ast::Declaration::Function: return "a function; call it, or pass it where a function is wanted";
-    case ast::Declaration::Import: return "an import; reach into it with a dot";
-    case ast::Declaration::Enum:
-    case ast::Declaration::Struct: return "a type";
-    default: return "a model, which only a `component` can make";
-  }
-}
-
-const char* describe(Member::Kind kind) {
-  switch (kind) {
-    case Member::Field: return "a variable";
-    case Member::Input: return "an input port; its messages are seen in its handler, or as a bag inside `external { }`";
-    case Member::Output: return "an output port; send on it with `emit`";
-    case Member::Function: return "a function; call it with parentheses";
-    default: return "a component";
-  }
-}
-
-}  // namespace
 
 Checker::Global Checker::find_global(const ast::Name& name, const Wanted& wanted, const Module* only) {
   const auto look_in = [&](const Module* module) -> Global {
@@ -85,7 +59,7 @@ const Module* Checker::alias_of(const Expr& expr) {
 const Module* Checker::qualifier(const ast::Type& type) {
   if (type.module.text.empty()) return nullptr;
   const auto found = scope_->module->aliases.find(type.module.text);
-  if (found == scope_->module->aliases.end()) fail_unknown(type.module, "import");
+  if (found == scope_->module->aliases.end()) fail_unknown(type.module, Sought::Import);
   return found->second;
 }
 
@@ -206,77 +180,6 @@ void Checker::refuse_duplicates(const std::vector<ast::Name>& names) {
     if (!fresh && name.text != "_")
       error(name.where, Diag::Duplicate, name.text).note(earlier->second, "the first is here");
   }
-}
-
-void Checker::fail_unknown(const ast::Name& name, const char* what, const Module* only) {
-  std::vector<const Module*> modules{only != nullptr ? only : scope_->module};
-  Suggestion suggestion(name.text);
-  if (only == nullptr) {
-    modules.insert(modules.end(), scope_->module->imports.begin(), scope_->module->imports.end());
-    modules.insert(modules.end(), scope_->module->standard_imports.begin(), scope_->module->standard_imports.end());
-    for (const auto& [local, binding] : scope_->locals) suggestion.consider(local);
-  }
-  if (const ModelInstance* model = only == nullptr ? scope_->model : nullptr) {
-    if (const Member* member = model->find(name.text)) {
-      fail(name.where, Diag::Misplaced, fmt::format("`{}` is {}", name.text, describe(member->kind)));
-    }
-    if (scope_->report_limit && model->report_index.contains(name.text))
-      fail(name.where, Diag::UsedBeforeItsTurn, name.text);
-    for (const auto& [member, unused] : model->members) suggestion.consider(member);
-  }
-  for (const Module* module : modules) {
-    if (const auto found = module->names.find(name.text); found != module->names.end()) {
-      if (module != scope_->module) refuse_private(name, found->second->where);
-      fail(name.where, Diag::Misplaced, fmt::format("`{}` is {}", name.text, describe(found->second->kind)));
-    }
-    for (const auto& [global, unused] : module->names) suggestion.consider(global);
-  }
-  if (scope_->structure != nullptr) {
-    for (const Declaration* field : scope_->structure->fields) suggestion.consider(field->name.text);
-  }
-  const bool is_type = std::string_view(what) == "type";
-  for (const char* builtin : {"bool", "int", "real", "time", "string", "list", "map"}) {
-    if (is_type) suggestion.consider(builtin);
-  }
-  for (const char* builtin :
-       {"now", "elapsed", "remaining", "infinity", "true", "false", "print", "discrete", "between", "seconds"}) {
-    if (!is_type) suggestion.consider(builtin);
-  }
-  for (const PrimitiveInfo& builtin : primitives) {
-    if (std::string_view(what) == "function") suggestion.consider(std::string(builtin.spelling));
-  }
-
-  Diagnostic& unknown = error(name.where, Diag::UnknownName, what, name.text);
-  for (const auto& [module, text] : options_.standard_library) {
-    for (const char* keyword : {"\natomic ", "\ncoupled ", "\nstruct "}) {
-      for (const char* next : {"(", "<", " {"}) {
-        if (text.find(keyword + name.text + next) == std::string_view::npos) continue;
-        unknown.help(fmt::format("the standard library has it: add `import {};`", module));
-        throw Abandon();
-      }
-    }
-  }
-  if (is_type && (name.text == "float" || name.text == "double")) {
-    unknown.help("write `real`");
-  } else {
-    suggestion.add_to(unknown);
-  }
-  throw Abandon();
-}
-
-void Checker::fail_no_member(const std::string& whole, const char* what, const ast::Name& name,
-                             const std::vector<std::string>& candidates) {
-  constexpr std::size_t most_listed = 12;
-  Suggestion suggestion(name.text);
-  std::string listed;
-  for (const std::string& candidate : candidates) {
-    if (candidate.starts_with('_')) continue;
-    suggestion.consider(candidate);
-    listed += (listed.empty() ? "it has `" : ", `") + candidate + "`";
-  }
-  Diagnostic& unknown = error(name.where, Diag::NoSuchMember, whole, what, name.text);
-  if (!suggestion.add_to(unknown) && !listed.empty() && candidates.size() <= most_listed) unknown.help(listed);
-  throw Abandon();
 }
 
 }  // namespace devsc

@@ -4,13 +4,22 @@
 #include <charconv>
 #include <cmath>
 
-#include "compiler/ir/wire.h"
 #include "runtime/data/decimal.h"
 
 namespace devsc {
+namespace {
+
+constexpr std::string_view units[] = {"s", "ms", "us", "ns", "ps", "fs", "min", "h", "d"};
+
+// As `resolution` is written: `100us`.
+std::string tick_text(Int decimals) {
+  const Int thousands = (decimals + 2) / 3;
+  return fmt::format("1{}{}", std::string(3 * thousands - decimals, '0'), units[thousands]);
+}
+
+}  // namespace
 
 std::optional<Node> number_literal(const ast::Expr& number, bool negative, Int decimals, Diagnostics& diagnostics) {
-  static constexpr std::string_view units[] = {"fs", "ps", "ns", "us", "ms", "s", "min", "h", "d"};
   std::string text = number.text;
   std::erase(text, '_');
   const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
@@ -48,9 +57,7 @@ std::optional<Node> number_literal(const ast::Expr& number, bool negative, Int d
   const devs::Decimal ticks = devs::read_ticks(text, decimals);
   if (ticks.fit == devs::Fit::Exact) return literal(time_type, Value::of_int(ticks.value));
   if (ticks.fit == devs::Fit::Rounded) {
-    diagnostics
-        .report(number.where, Diag::FractionOfTick, number.text,
-                to_text(time_type, Value::of_int(1), devs::Style::Str, decimals))
+    diagnostics.report(number.where, Diag::FractionOfTick, number.text, tick_text(decimals))
         .help("round it, or declare a finer `resolution`");
   } else {
     out_of_range("time").help("a coarser `resolution` reaches further");

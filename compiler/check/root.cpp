@@ -29,7 +29,9 @@ const ast::Declaration* Checker::find_root() {
     const Global found = find_global({options_.model, {main.file.id}}, {Declaration::Atomic, Declaration::Coupled});
     if (found.declaration == nullptr) {
       Suggestion suggestion(options_.model);
-      for (const auto& [name, declared] : main.names) suggestion.consider(name);
+      for (const auto& [name, declared] : main.names) {
+        if (declared->is_model()) suggestion.consider(name);
+      }
       suggestion.add_to(error({}, Diag::BadRoot, fmt::format("there is no model named `{}`", options_.model)));
       throw Abandon();
     }

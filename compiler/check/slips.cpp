@@ -1,5 +1,6 @@
 // Two classic slips in an external transition, found by following every path through it.
 #include <set>
+#include <tuple>
 
 #include "compiler/check/effects.h"
 #include "compiler/ir/primitive.h"
@@ -13,7 +14,9 @@ struct Path {
   bool keeps = false;
   std::optional<Location> adds_elapsed;
 
-  auto operator<=>(const Path&) const = default;
+  // One path stands for all that differ only in where they add, so that a set holds at most eight.
+  auto kind() const { return std::tuple(deliberate, keeps, adds_elapsed.has_value()); }
+  bool operator<(const Path& other) const { return kind() < other.kind(); }
 };
 using Paths = std::set<Path>;
 
@@ -101,13 +104,13 @@ bool is_always_passive(const Program& program, const Model& model) {
 void warn_of_slips(const Program& program, Diagnostics& diagnostics) {
   for (const Model& model : program.models) {
     if (diagnostics.sources()[model.where.file].origin == Origin::StandardLibrary) continue;
+    const bool passive = is_always_passive(program, model);
     std::vector<FunctionId> handlers{model.external};
     for (const Port& port : model.inputs) handlers.push_back(port.handler);
     for (const FunctionId handler : handlers) {
       if (!handler) continue;
       for (const Path& path : PathFollower(program).paths_through(program[handler].body)) {
-        if (!path.deliberate && !is_always_passive(program, model))
-          diagnostics.report(program[handler].where, Diag::SilentRestart);
+        if (!path.deliberate && !passive) diagnostics.report(program[handler].where, Diag::SilentRestart);
         if (path.keeps && path.adds_elapsed) {
           diagnostics.report(*path.adds_elapsed, Diag::ElapsedCountedTwice)
               .help("remember `now` in a state variable, and add the difference");

@@ -171,6 +171,7 @@ Node Checker::loop(const ast::Name& variable, const Expr& source, const std::fun
     refuse_hiding(variable);
     scope_->bind(variable.text, {Binding::Component, std::move(child), &element});
   } else {
+    refuse_port_array(source);
     Node list = value(source);
     const Type type = list.type;
     if (type->element == nullptr) {
@@ -210,7 +211,7 @@ Node Checker::emit(const Statement& written) {
   const Port& port = scope_->model->ir.outputs[index];
   Node node = indexed(Op::Emit, nullptr, written.name.where, index);
   if (port.length_field.has_value() != written.index.has_value()) {
-    fail(node.where, Diag::IndexCount, port.name, port.length_field ? 1 : 0, written.index ? 1 : 0);
+    fail_index_count(node.where, port.name, port.length_field ? 1 : 0, written.index ? 1 : 0);
   }
   if (written.index) node.operands.push_back(expect(*written.index, int_type));
   if (port.type == nullptr && !written.exprs.empty()) fail(written.exprs[0].where, Diag::SignalValue, port.name);

@@ -101,14 +101,15 @@ Checker::Global Checker::find_model(const ast::Type& type) {
     fail(type.where, Diag::Misplaced, "a component is made from an atomic or coupled model");
   const Module* only = qualifier(type);
   const Global global = find_global(type.name, {Declaration::Atomic, Declaration::Coupled}, only);
-  if (global.declaration == nullptr) fail_unknown(type.name, "model", only);
+  if (global.declaration == nullptr) fail_unknown(type.name, Sought::Model, only);
   return global;
 }
 
 Node Checker::make_component(const Declaration& declared) {
   ModelInstance& parent = *scope_->model;
-  const std::size_t index =
-      std::ranges::find(parent.children, &declared, &ModelInstance::Child::declaration) - parent.children.begin();
+  const Member& member = *parent.find(declared.name.text);
+  if (member.declaration != &declared) throw Abandon();  // its name is taken, which has been reported
+  const std::size_t index = member.index;
   const LocalScope names(*scope_);
   std::vector<Node> statements;
   Node shape = indexed(Op::Shape, nullptr, declared.where, index);
@@ -159,7 +160,7 @@ Node Checker::select(const Declaration& declared) {
       const std::uint32_t child = find_child(named.name);
       const std::uint32_t dimensions = scope_->model->ir.components[child].dimensions;
       if (named.indices.size() != dimensions && (kind == SelectKind::Rule || !named.indices.empty())) {
-        fail(named.name.where, Diag::IndexCount, named.name.text, dimensions, named.indices.size());
+        fail_index_count(named.name.where, named.name.text, dimensions, named.indices.size());
       }
       Node& selected =
           node.operands.emplace_back(indexed(Op::Selected, list_of(int_type, declared.where), named.name.where, child));

@@ -31,7 +31,8 @@ Type Checker::resolve(const ast::Type& type) {
   }
   const std::string& name = type.name.text;
   const auto with_arguments = [&](std::size_t count) {
-    if (type.arguments.size() != count) fail(type.where, Diag::TypeArguments, name, count, type.arguments.size());
+    if (type.arguments.size() != count)
+      fail(type.where, Diag::TypeArguments, name, counted(count, "type argument"), type.arguments.size());
   };
   const auto plain = [&](Type found) {
     with_arguments(0);
@@ -47,11 +48,11 @@ Type Checker::resolve(const ast::Type& type) {
   if (const Global global = find_global(type.name, {Declaration::Struct}, only); global.declaration != nullptr) {
     return struct_type(global, type_arguments(*global.declaration, type), type.where);
   }
-  if (only != nullptr) fail_unknown(type.name, "type", only);
+  if (only != nullptr) fail_unknown(type.name, Sought::Type, only);
   for (const Type builtin : {bool_type, int_type, real_type, time_type, string_type}) {
     if (name == builtin->name) return plain(builtin);
   }
-  if (name != "list" && name != "map") fail_unknown(type.name, "type");
+  if (name != "list" && name != "map") fail_unknown(type.name, Sought::Type);
   with_arguments(name == "list" ? 1 : 2);
   const Type first = resolve(type.arguments[0]);
   return name == "list" ? list_of(first, type.where) : map_of(first, resolve(type.arguments[1]), type.where);
@@ -64,10 +65,14 @@ Type Checker::find_enum(const ast::Name& name, const Module* only) {
     }
   }
   if (only == nullptr && scope_->model_declaration != nullptr) {
-    for (const Declaration& member : scope_->model_declaration->members) {
-      if (member.kind == Declaration::Enum && member.name.text == name.text)
-        return enumeration(*member.type, name.text);
+    const auto [enums, fresh] = enums_of_models_.try_emplace(scope_->model_declaration);
+    if (fresh) {
+      for (const Declaration& member : scope_->model_declaration->members) {
+        if (member.kind == Declaration::Enum) enums->second.emplace(member.name.text, &member);
+      }
     }
+    const auto found = enums->second.find(name.text);
+    if (found != enums->second.end()) return enumeration(*found->second->type, name.text);
   }
   const Global global = find_global(name, {Declaration::Enum, Declaration::Struct}, only);
   if (global.declaration == nullptr || global.declaration->kind != Declaration::Enum) return nullptr;
@@ -81,7 +86,9 @@ Type Checker::enumeration(const ast::Type& type, const std::string& name) {
   std::vector<std::string> members;
   members.reserve(type.members.size());
   for (const ast::Name& member : type.members) members.push_back(member.text);
-  return known = program_.types->add_enum(name, members);
+  known = program_.types->add_enum(name, members);
+  for (std::size_t at = 0; at < members.size(); ++at) enum_members_.emplace(std::pair(known, members[at]), at);
+  return known;
 }
 
 void Checker::note_depth(Type type, const std::vector<Type>& arguments, Location where) {
@@ -112,8 +119,8 @@ void Checker::require_ordered(Type type, Location where) {
 
 TypeBindings Checker::type_arguments(const Declaration& generic, const ast::Type& written) {
   if (written.arguments.size() != generic.type_parameters.size()) {
-    fail(written.where, Diag::TypeArguments, generic.name.text, generic.type_parameters.size(),
-         written.arguments.size());
+    fail(written.where, Diag::TypeArguments, generic.name.text,
+         counted(generic.type_parameters.size(), "type argument"), written.arguments.size());
   }
   TypeBindings types;
   for (const ast::Type& argument : written.arguments) {

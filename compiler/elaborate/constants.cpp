@@ -1,7 +1,6 @@
 #include "compiler/elaborate/constants.h"
 
 #include "compiler/ir/wire.h"
-#include "compiler/support/limits.h"
 #include "runtime/data/input_error.h"
 #include "runtime/data/load.h"
 
@@ -12,9 +11,7 @@ Constants::Constants(Program& program, const Network& network, Diagnostics& diag
       diagnostics_(diagnostics),
       evaluator_(program, network, *this),
       constants_(program.constants.size()),
-      structs_(program.structs.size()) {
-  evaluator_.limit_operations(limits::operations);
-}
+      structs_(program.structs.size()) {}
 
 void Constants::evaluate_all() {
   const auto attempt = [](const auto& work) {
@@ -64,6 +61,7 @@ const Value& Constants::struct_zero(const Program&, Type type, const Node& at) {
       Value value = initial                        ? evaluator_.call(initial, {})
                     : is(field.type, Kind::Struct) ? struct_zero(program_, field.type, at)
                                                    : blank(field.type);
+      evaluator_.spend_on(value, initial ? program_[initial].body : at);
       program_.types->set_initial(type, fields.size(), encode(field.type, value));
       fields.push_back(std::move(value));
     }

@@ -4,7 +4,6 @@
 
 #include "compiler/elaborate/constants.h"
 #include "compiler/elaborate/wiring.h"
-#include "compiler/support/limits.h"
 
 namespace devsc {
 namespace {
@@ -13,13 +12,20 @@ InstanceId as_instance(const Value& value) { return InstanceId(value.as_word());
 
 class Elaborator : public Constants {
  public:
-  Elaborator(Program& program, Network& network, Diagnostics& diagnostics)
-      : Constants(program, network, diagnostics), network_(network), wiring_(network, diagnostics) {}
+  Elaborator(Program& program, Network& network, Diagnostics& diagnostics, const limits::Budget& budget)
+      : Constants(program, network, diagnostics),
+        network_(network),
+        wiring_(network, diagnostics),
+        port_limit_(budget.ports),
+        latest_offsets_(program.models.size()) {
+    evaluator().limit_operations(budget.operations);
+  }
 
   void make_all() {
     try {
       Value arguments = evaluator().call(program().root_arguments, {});
       Value::Items& values = arguments.own_items();
+      promise(program().root, 1, program()[program().root].where);
       make(program().root, {}, 0, {values.begin(), values.end()});
     } catch (const ModelError& error) {
       report_failure(error);
@@ -34,35 +40,42 @@ class Elaborator : public Constants {
       case Op::Make:
         make(network_.model_of(instance).components[statement.index].model, instance, statement.index, operands);
         break;
-      case Op::Couple: wiring_.couple(instance, statement, operands); break;
+      case Op::Couple:
+        for (const Value& captured : operands.subspan(4)) evaluator().spend_on(captured, statement);
+        wiring_.couple(instance, statement, operands);
+        break;
       default: select(instance, statement, operands);
     }
   }
 
  private:
-  ComponentArray& array(InstanceId instance, std::uint32_t declaration) {
+  ArrayPlace& array(InstanceId instance, std::uint32_t declaration) {
     return network_.arrays[network_[instance].first_array + declaration];
   }
 
   void make(ModelId id, InstanceId parent, std::uint32_t declaration, std::span<Value> arguments) {
     const Model& model = program()[id];
     const InstanceId self(network_.instances.size());
-    const Location where = parent ? network_.model_of(parent).components[declaration].where : model.where;
-    if (depth_ == limits::model_nesting) too_large(where, "models are nested too deeply: the limit is 10,000 levels");
-    check_counts(where, model.atomic, 1);
+    if (depth_ == limits::model_nesting) {
+      too_large(network_.model_of(parent).components[declaration].where,
+                "models are nested too deeply: the limit is 10,000 levels");
+    }
     if (program().parallel && program().has(model.ta, OpensWindow)) refuse_windows(program()[model.ta]);
     network_.atomic_count += model.atomic ? 1 : 0;
-    network_.instances.push_back({id,
-                                  parent,
-                                  {},
-                                  declaration,
-                                  parent ? static_cast<std::uint32_t>(array(parent, declaration).elements.size()) : 0,
-                                  static_cast<std::uint32_t>(network_.fields.size()),
-                                  network_.port_count,
-                                  static_cast<std::uint32_t>(network_.arrays.size())});
-    if (parent) array(parent, declaration).elements.push_back(self);
-    for (const Component& component : model.components)
-      network_.arrays.push_back({std::vector<Extent>(component.dimensions), {}});
+    const std::uint32_t position = parent ? array(parent, declaration).size++ : 0;
+    if (parent) network_.elements[array(parent, declaration).first_element + position] = self;
+    network_.instances.push_back({.model = id,
+                                  .parent = parent,
+                                  .end = {},
+                                  .declaration = declaration,
+                                  .position = position,
+                                  .first_field = static_cast<std::uint32_t>(network_.fields.size()),
+                                  .first_port = network_.port_count,
+                                  .first_array = static_cast<std::uint32_t>(network_.arrays.size())});
+    for (const Component& component : model.components) {
+      network_.arrays.push_back({static_cast<std::uint32_t>(network_.extents.size()), component.dimensions});
+      network_.extents.resize(network_.extents.size() + component.dimensions);
+    }
     std::ranges::move(arguments, std::back_inserter(network_.fields));
     for (std::uint32_t field = model.parameter_count; field < model.first_state; ++field) {
       network_.fields.push_back(evaluator().call(model.fields[field].initialiser, self));
@@ -76,6 +89,7 @@ class Elaborator : public Constants {
     }
     network_.instances[self.index()].end = InstanceId(network_.instances.size());
     if (!model.atomic) evaluator().call(model.wire, self);
+    ruled_.clear();
   }
 
   void refuse_windows(const Function& lifetime) {
@@ -88,42 +102,58 @@ class Elaborator : public Constants {
 
   [[noreturn]] void too_large(Location where, const char* limit) { diagnostics().fatal(where, Diag::TooLarge, limit); }
 
-  void check_counts(Location where, bool atomic, std::size_t more) {
-    if (atomic && more > limits::atomic_components - network_.atomic_count) {
-      too_large(where, "too many atomic components: the limit is 2^24 (16,777,216)");
+  // Components count as soon as their array is declared, before any memory is set aside for them.
+  void promise(ModelId model, std::size_t count, Location where) {
+    const bool atomic = program()[model].atomic;
+    std::size_t& room = atomic ? room_for_atomic_ : room_for_coupled_;
+    if (count > room) {
+      too_large(where, atomic ? "too many atomic components: the limit is 2^24 (16,777,216)"
+                              : "too many coupled components: the limit is 2^24 (16,777,216)");
     }
-    if (!atomic && more > limits::coupled_components - (network_.instances.size() - network_.atomic_count)) {
-      too_large(where, "too many coupled components: the limit is 2^24 (16,777,216)");
-    }
+    room -= count;
   }
 
   void number_ports(InstanceId self, const Model& model) {
+    Instance& instance = network_.instances[self.index()];
+    std::vector<std::uint32_t>& offsets = network_.port_offsets;
+    const std::size_t first = offsets.size();
+    offsets.push_back(0);
     for (const std::vector<Port>* ports : {&model.inputs, &model.outputs}) {
       for (const Port& port : *ports) {
         const Int length = port.length_field ? network_.field(self, *port.length_field).as_int() : 1;
         if (length < 0) evaluator().fail(port.where, self, devs::Fault::NegativeLength, length);
-        if (static_cast<std::size_t>(length) > limits::ports - network_.port_count) {
+        if (static_cast<std::size_t>(length) > port_limit_ - network_.port_count) {
           too_large(port.where, "too many ports: the limit is 2^28 (268,435,456)");
         }
         network_.port_count += length;
+        offsets.push_back(network_.port_count - instance.first_port);
       }
     }
+    std::optional<std::uint32_t>& latest = latest_offsets_[instance.model.index()];
+    if (latest && std::equal(offsets.begin() + first, offsets.end(), offsets.begin() + *latest)) {
+      offsets.resize(first);
+    } else {
+      latest = first;
+    }
+    instance.first_offset = *latest;
   }
 
   void shape(InstanceId instance, const Node& statement, std::span<Value> bounds) {
-    ComponentArray& made = array(instance, statement.index);
+    ArrayPlace& made = array(instance, statement.index);
     std::size_t count = 1;
-    for (std::size_t dimension = 0; dimension < made.extents.size(); ++dimension) {
+    for (std::size_t dimension = 0; dimension < made.dimensions; ++dimension) {
       const Int lo = bounds[2 * dimension].as_int();
       Int size = 0;
       if (__builtin_sub_overflow(bounds[2 * dimension + 1].as_int(), lo, &size)) size = INT64_MAX;
       if (size < 0) evaluator().fail(statement.where, instance, devs::Fault::NegativeLength, size);
-      made.extents[dimension] = {lo, size};
+      network_.extents[made.first_extent + dimension] = {lo, size};
       if (__builtin_mul_overflow(count, size, &count)) count = SIZE_MAX;
     }
-    check_counts(statement.where, program()[network_.model_of(instance).components[statement.index].model].atomic,
-                 count);
-    made.elements.reserve(count);
+    promise(network_.model_of(instance).components[statement.index].model, count, statement.where);
+    made.first_element = network_.elements.size();
+    network_.elements.resize(made.first_element + count);
+    // One large array is the usual large network, and should not be copied as it grows.
+    if (count > network_.instances.capacity()) network_.instances.reserve(network_.instances.size() + count);
   }
 
   void select(InstanceId instance, const Node& statement, std::span<Value> operands) {
@@ -147,8 +177,7 @@ class Elaborator : public Constants {
     } else if (kind == SelectKind::Rule) {
       if (!std::ranges::binary_search(sorted, named[0]))
         refuse("the component that a rule picks must be among those after `when`");
-      if (std::ranges::count(selection.rules, sorted, &SelectRule::imminent) > 0)
-        refuse("there is already a rule for this set of components");
+      if (!ruled_.insert(sorted).second) refuse("there is already a rule for this set of components");
       selection.rules.push_back({named[0], std::move(sorted)});
     }
   }
@@ -168,15 +197,20 @@ class Elaborator : public Constants {
 
   Network& network_;
   Wiring wiring_;
+  std::size_t port_limit_;
+  std::size_t room_for_atomic_ = limits::atomic_components;
+  std::size_t room_for_coupled_ = limits::coupled_components;
+  std::vector<std::optional<std::uint32_t>> latest_offsets_;  // by model
+  std::set<std::vector<InstanceId>> ruled_;                   // the sets that have a rule, in the model being wired
   int depth_ = 0;
 };
 
 }  // namespace
 
-Network elaborate(Program& program, Diagnostics& diagnostics) {
+Network elaborate(Program& program, Diagnostics& diagnostics, const limits::Budget& budget) {
   Network network;
   network.program = &program;
-  Elaborator elaborator(program, network, diagnostics);
+  Elaborator elaborator(program, network, diagnostics, budget);
   elaborator.evaluate_all();
   diagnostics.stop_if_errors();
   if (program.root) elaborator.make_all();

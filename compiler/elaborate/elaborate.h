@@ -3,11 +3,12 @@
 
 #include "compiler/ir/network.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/limits.h"
 
 namespace devsc {
 
 // Gives the program's constants their values. The network is empty if the program has no root.
 // Throws CompileFailure.
-Network elaborate(Program& program, Diagnostics& diagnostics);
+Network elaborate(Program& program, Diagnostics& diagnostics, const limits::Budget& budget = {});
 
 }  // namespace devsc

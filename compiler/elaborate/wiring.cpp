@@ -7,19 +7,25 @@
 #include "compiler/support/limits.h"
 
 namespace devsc {
+namespace {
+
+[[noreturn]] void fail_port_index(Word index, Word length, const Node& at, InstanceId instance) {
+  std::string cause;
+  devs::format_fault(devs::sink_into(cause), devs::Fault::PortIndex, index, length, 0);
+  throw ModelError(cause, at.where, instance);
+}
+
+}  // namespace
 
 Wiring::Wiring(Network& network, Diagnostics& diagnostics) : network_(network), diagnostics_(diagnostics) {
   network_.captures.emplace_back();
 }
 
-PortId Wiring::port(const Endpoint& endpoint, const Value& index, const Node& at) const {
-  const std::uint32_t length = network_.port_length(endpoint.instance, network_.port(endpoint));
-  if (index.as_word() >= length) {
-    std::string cause;
-    devs::format_fault(devs::sink_into(cause), devs::Fault::PortIndex, index.as_word(), length, 0);
-    throw ModelError(cause, at.where, endpoint.instance);
-  }
-  return PortId(network_.port_id(endpoint).index() + index.as_word());
+PortId Wiring::port(InstanceId instance, bool output, std::uint32_t declared, Word index, const Node& at) const {
+  const std::uint32_t first = network_.port_id({instance, output, declared}).index();
+  const std::uint32_t length = network_.port_id({instance, output, declared + 1}).index() - first;
+  if (index >= length) fail_port_index(index, length, at, instance);
+  return PortId(first + index);
 }
 
 void Wiring::couple(InstanceId owner, const Node& statement, std::span<Value> operands) {
@@ -38,10 +44,10 @@ void Wiring::couple(InstanceId owner, const Node& statement, std::span<Value> op
     if (fresh) network_.captures.push_back(held);
     captures = known->second;
   }
-  const PortId source = port({from, from != owner, coupling.source.port}, operands[1], statement[1]);
-  const PortId target = port({to, to == owner, coupling.target.port}, operands[3], statement[3]);
+  const PortId source = port(from, from != owner, coupling.source.port, operands[1].as_word(), statement[1]);
+  const PortId target = port(to, to == owner, coupling.target.port, operands[3].as_word(), statement[3]);
   written_.push_back({source, {target, to, statement.index, captures}});
-  coupled_.resize(network_.instances.size());
+  if (coupled_.size() < network_.instances.size()) coupled_.resize(network_.instances.size());
   for (const InstanceId end : {from, to}) {
     if (end != owner) coupled_[end.index()] = true;
   }

@@ -21,7 +21,7 @@ class Wiring {
     Link link;
   };
 
-  PortId port(const Endpoint& endpoint, const Value& index, const Node& at) const;
+  PortId port(InstanceId instance, bool output, std::uint32_t declared, Word index, const Node& at) const;
   void refuse_duplicates(InstanceId instance, PortId source);
   void warn_of_uncoupled();
   std::string name(const Endpoint& endpoint) const;

@@ -17,6 +17,12 @@ Value count(std::size_t size) { return Value::of_int(static_cast<Int>(size)); }
 
 }  // namespace
 
+void Evaluator::spend_on(const Value& value, const Node& at) {
+  if (!is_limited()) return;
+  spend(1 + value.text_size() / sizeof(Value), at);
+  value.for_each_part([&](const Value& part) { spend_on(part, at); });
+}
+
 std::size_t Evaluator::checked_index(const Node& node, const Value& index, std::size_t length) {
   if (index.as_word() >= length) fail(node, Fault::ListIndex, index.as_word(), length);
   return index.as_word();
@@ -24,6 +30,7 @@ std::size_t Evaluator::checked_index(const Node& node, const Value& index, std::
 
 const Value& Evaluator::checked_key(const Node& node, const Value& key) {
   spend(allocation_cost, node);
+  spend_on(key, node);
   if (key.holds_nan()) fail(node, Fault::NanKey);
   return key;
 }
@@ -47,7 +54,7 @@ Value Evaluator::read_container(const Node& node) {
     const Value::Items& list = container.items();
     if (node.op == Op::Length) return count(list.size());
     if (node.op == Op::Element) return list[checked_index(node, operand, list.size())];
-    spend(list.size(), node);
+    spend_on(container, node);
     return Value::of_bool(
         std::ranges::any_of(list, [&](const Value& element) { return std::is_eq(Value::compare(element, operand)); }));
   }
@@ -176,6 +183,7 @@ Value Evaluator::change_list(const Node& node, Value::Items& list, std::span<Val
     }
     case Op::Sort:
       spend(list.size() * std::bit_width(list.size()), node);
+      for (const Value& element : list) spend_on(element, node);
       if (std::ranges::any_of(list, &Value::holds_nan)) fail(node, Fault::NanOrder);
       std::ranges::stable_sort(list, Value::KeyOrder());
       return {};

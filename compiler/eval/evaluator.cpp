@@ -1,7 +1,5 @@
-// Control flow, calls, scalars and components. containers.cpp has lists, maps and places.
+// Control flow, calls and scalars. containers.cpp has lists, maps and places.
 #include "compiler/eval/evaluator.h"
-
-#include <boost/container/small_vector.hpp>
 
 #include "compiler/eval/site.h"
 #include "compiler/ir/primitive.h"
@@ -25,7 +23,11 @@ bool holds(Comparison comparison, std::partial_ordering order) {
   }
 }
 
-InstanceId as_instance(const Value& value) { return InstanceId(value.as_word()); }
+bool may_end_early(const Node& loop) {
+  bool found = false;
+  walk(loop, [&](const Node& node) { found = found || node.op == Op::Break || node.op == Op::Return; });
+  return found;
+}
 
 }  // namespace
 
@@ -67,12 +69,11 @@ void Evaluator::fail(Location where, InstanceId instance, Fault fault, Word firs
   throw ModelError(cause, where, instance);
 }
 
-void Evaluator::spend(std::uint64_t operations, const Node& at) {
-  if (operations_left_ < operations) {
-    operations_left_ = 0;
-    throw ModelError("this does not end within the limit of 2^30 operations", at.where, instance_);
-  }
-  operations_left_ -= operations;
+bool Evaluator::is_limited() const { return operations_left_ <= limits::operations; }
+
+void Evaluator::fail_exhausted(const Node& at) {
+  operations_left_ = 0;
+  throw ModelError("this does not end within the limit of 2^30 operations", at.where, instance_);
 }
 
 Value Evaluator::call(const Function& function, InstanceId instance, std::span<const Value> arguments) {
@@ -163,6 +164,25 @@ Endpoint Evaluator::port_of(const Node& node, bool output, Int index) {
   return endpoint;
 }
 
+// For a scalar or a component. The commonest operands go round evaluate(), whose frame is costly.
+Word Evaluator::evaluate_word(const Node& node) {
+  switch (node.op) {
+    case Op::Literal: spend(1, node); return node.value.as_word();
+    case Op::Local: spend(1, node); return stack_[base_ + node.index].as_word();
+    case Op::Self: spend(1, node); return instance_.index();
+    case Op::Primitive: spend(1, node); return evaluate_primitive(node).as_word();
+    case Op::Child: spend(1, node); return child(node);
+    default: return evaluate(node).as_word();
+  }
+}
+
+Value Evaluator::evaluate_primitive(const Node& node) {
+  Word operands[3] = {};
+  Word* next = operands;
+  for (const Node& operand : node.operands) *next++ = evaluate_word(operand);
+  return apply(node, operands);
+}
+
 Value Evaluator::evaluate(const Node& node) {
   spend(1, node);
   switch (node.op) {
@@ -170,18 +190,11 @@ Value Evaluator::evaluate(const Node& node) {
     case Op::Local: return stack_[base_ + node.index];
     case Op::Field: return field(instance_, node.index);
     case Op::Member: return evaluate(node[0]).items()[node.index];
-    case Op::Primitive: {
-      Word operands[3] = {};
-      Word* next = operands;
-      for (const Node& operand : node.operands) *next++ = evaluate(operand).as_word();
-      return apply(node, operands);
-    }
+    case Op::Primitive: return evaluate_primitive(node);
     case Op::Compare: {
       const Value left = evaluate(node[0]);
       const Value right = evaluate(node[1]);
-      if (is_managed(node[0].type) && !is(node[0].type, Kind::Map) && node[0].type != string_type) {
-        spend(left.items().size(), node);
-      }
+      if (!is_scalar(node[0].type)) spend_on(left, node);
       return Value::of_bool(holds(static_cast<Comparison>(node.index), Value::compare(left, right)));
     }
     case Op::If:
@@ -190,8 +203,8 @@ Value Evaluator::evaluate(const Node& node) {
     case Op::Self: return Value::of_int(instance_.index());
     case Op::Child:
     case Op::ChildAt:
-    case Op::ChildCount: return child(node);
-    case Op::FieldOf: return field(as_instance(evaluate(node[0])), node.index);
+    case Op::ChildCount: return Value::of_int(static_cast<Int>(child(node)));
+    case Op::FieldOf: return field(InstanceId(evaluate_word(node[0])), node.index);
     case Op::Element:
     case Op::Lookup:
     case Op::Length:
@@ -236,7 +249,9 @@ Value Evaluator::evaluate_rare(const Node& node) {
       return join(node, left, evaluate(node[1]));
     }
     case Op::Str: {
-      std::string text = to_text(node[0].type, evaluate(node[0]), devs::Style::Str, program_.decimals);
+      const Value shown = evaluate(node[0]);
+      spend_on(shown, node);
+      std::string text = to_text(node[0].type, shown, devs::Style::Str, program_.decimals);
       spend(text.size(), node);
       return Value::of_string(std::move(text));
     }
@@ -254,7 +269,7 @@ Value Evaluator::evaluate_rare(const Node& node) {
       const Value bag = world_.bag(port_of(node, false, node.operands.empty() ? 0 : evaluate_int(node[0])));
       return node.op == Op::Bag ? bag : Value::of_int(static_cast<Int>(bag.items().size()));
     }
-    case Op::ReportOf: return world_.report(as_instance(evaluate(node[0])), node.index);
+    case Op::ReportOf: return world_.report(InstanceId(evaluate_word(node[0])), node.index);
     case Op::Selected: return selected(node);
     case Op::Block: {
       for (std::size_t index = 0; index + 1 < node.operands.size(); ++index) execute(node[index]);
@@ -335,7 +350,10 @@ Evaluator::Flow Evaluator::execute_loop(const Node& node) {
     }
   } else if (node.op == Op::ForRange) {
     Int counter = evaluate_int(node[0]);
-    for (const Int end = evaluate_int(node[1]); counter < end; ++counter) {
+    const Int end = evaluate_int(node[1]);
+    const Word turns = counter < end ? static_cast<Word>(end) - static_cast<Word>(counter) : 0;
+    if (turns > operations_left_ && is_limited() && !may_end_early(node)) fail_exhausted(node);
+    for (; counter < end; ++counter) {
       stack_[base_ + node.index] = Value::of_int(counter);
       if (!goes_on()) break;
     }
@@ -361,55 +379,6 @@ void Evaluator::emit(const Node& node) {
   const Int index = port.length_field ? evaluate_int(node[0]) : 0;
   Value value = port.type != nullptr ? evaluate(node.operands.back()) : Value();
   world_.emit(port_of(node, true, index), std::move(value));
-}
-
-void Evaluator::build(const Node& node) {
-  // Not on stack_: making a component calls back into this evaluator.
-  boost::container::small_vector<Value, 8> operands;
-  for (const Node& operand : node.operands) operands.push_back(evaluate(operand));
-  world_.build(instance_, node, {operands.data(), operands.size()});
-}
-
-Value Evaluator::child(const Node& node) {
-  const InstanceId parent = as_instance(evaluate(node[0]));
-  // Looked up anew after each index, whose evaluation may move it.
-  const auto array = [&]() -> const ComponentArray& { return network_.array(parent, node.index); };
-  if (node.op == Op::ChildCount) return Value::of_int(static_cast<Int>(array().elements.size()));
-  const Word name = devs::text_operand(program_[node.model].components[node.index].name.c_str());
-  Word position = 0;
-  if (node.op == Op::ChildAt) {
-    position = evaluate(node[1]).as_word();
-  } else if (node.operands.size() == 1 && array().elements.empty()) {
-    fail(node, Fault::NoSuchComponent, name);
-  }
-  for (std::size_t dimension = 0; node.op == Op::Child && dimension + 1 < node.operands.size(); ++dimension) {
-    const Word index = evaluate(node[dimension + 1]).as_word();
-    const Extent extent = array().extents[dimension];
-    const Word offset = index - static_cast<Word>(extent.lo);
-    if (offset >= static_cast<Word>(extent.size)) fail(node, Fault::ComponentIndex, index, name);
-    position = position * extent.size + offset;
-  }
-  // While an array is being made, its later elements are not there yet.
-  if (position >= array().elements.size()) fail(node, Fault::NoSuchComponent, name);
-  return Value::of_int(array().elements[position].index());
-}
-
-Value Evaluator::selected(const Node& node) {
-  const ComponentArray& array = network_.array(instance_, node.index);
-  Value::Items named;
-  if (node.operands.empty()) {
-    for (const InstanceId element : array.elements) named.push_back(Value::of_int(element.index()));
-    return Value::of_items(std::move(named));
-  }
-  Word position = 0;
-  for (std::size_t dimension = 0; dimension < node.operands.size(); ++dimension) {
-    const Extent extent = array.extents[dimension];
-    const Word offset = evaluate(node[dimension]).as_word() - static_cast<Word>(extent.lo);
-    if (offset >= static_cast<Word>(extent.size)) return Value::of_items({});
-    position = position * extent.size + offset;
-  }
-  named.push_back(Value::of_int(array.elements[position].index()));
-  return Value::of_items(std::move(named));
 }
 
 }  // namespace devsc

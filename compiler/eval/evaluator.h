@@ -72,7 +72,11 @@ class Evaluator {
   // From now on, fail after this many operations.
   void limit_operations(std::uint64_t count) { operations_left_ = count; }
   bool exhausted() const { return operations_left_ == 0; }
-  void spend(std::uint64_t operations, const Node& at);
+  void spend(std::uint64_t operations, const Node& at) {
+    if (__builtin_sub_overflow(operations_left_, operations, &operations_left_)) fail_exhausted(at);
+  }
+  // What it takes to go through all of a value. Lists share their parts, so this can far exceed the cost of making it.
+  void spend_on(const Value& value, const Node& at);
 
   [[noreturn]] void fail(Location where, InstanceId instance, devs::Fault fault, Word first = 0, Word second = 0) const;
 
@@ -83,7 +87,11 @@ class Evaluator {
 
   Value evaluate(const Node& node);
   Value evaluate_rare(const Node& node);
-  Int evaluate_int(const Node& node) { return evaluate(node).as_int(); }
+  Word evaluate_word(const Node& node);
+  Int evaluate_int(const Node& node) { return static_cast<Int>(evaluate_word(node)); }
+  Value evaluate_primitive(const Node& node);
+  bool is_limited() const;
+  [[noreturn]] void fail_exhausted(const Node& at);
   Flow execute(const Node& node);
   Flow execute_loop(const Node& node);
   const Node& taken_branch(const Node& node);
@@ -95,7 +103,9 @@ class Evaluator {
   void end_scope(const Node& block);
   void print(const Node& node);
   void emit(const Node& node);
-  Value child(const Node& node);
+
+  // components.cpp
+  Word child(const Node& node);
   Value selected(const Node& node);
   void build(const Node& node);
 

@@ -1,18 +1,18 @@
 #include "compiler/flatten/flatten.h"
 
-#include "compiler/support/limits.h"
-
 namespace devsc {
 namespace {
 
 class Flattener {
  public:
-  Flattener(const Network& network, bool traced)
-      : network_(network), closure_{&network, traced, {}, {}, {}}, counts_(network.port_count, unknown) {}
+  Flattener(const Network& network, bool traced, std::size_t route_limit)
+      : network_(network), closure_{&network, traced, {}, {}, {}}, route_limit_(route_limit) {}
 
   Closure run(Diagnostics& diagnostics) {
+    closure_.order.reserve(network_.instances.size());
     add_in_tie_order(root_instance);
     const std::vector<bool> starts = find_starts(diagnostics);
+    closure_.route_ends.reserve(network_.links.size());
     closure_.first_route.reserve(network_.port_count + 1);
     for (std::uint32_t port = 0; port < network_.port_count; ++port) {
       closure_.first_route.push_back(closure_.route_ends.size());
@@ -34,18 +34,26 @@ class Flattener {
     }
   }
 
+  // Whether it leads to an atomic component or out of the root.
+  bool is_last(const Link& link) const {
+    return link.instance == root_instance || network_.model_of(link.instance).atomic;
+  }
+
   // How many routes go on from a port, saturating just past the limit. One that ends at a Stage counts even if nothing
   // lies behind it, since the Stage's code still runs.
   std::uint32_t count(PortId port) {
-    if (counts_[port.index()] != unknown) return counts_[port.index()];
     std::size_t total = 0;
     for (const Link& link : network_.links_from(port)) {
-      const Endpoint target = network_.target(link);
-      const bool is_end = network_.model_of(target.instance).atomic || target.instance == root_instance;
-      total +=
-          is_end ? 1 : std::max<std::uint32_t>(count(link.target), network_.coupling(link, target).computes() ? 1 : 0);
+      total += is_last(link) ? 1 : std::max<std::uint32_t>(count_behind(link), network_.coupling(link).computes());
     }
-    return counts_[port.index()] = std::min(total, limits::routes + 1);
+    return std::min(total, route_limit_ + 1);
+  }
+
+  std::uint32_t count_behind(const Link& link) {
+    counts_.resize(network_.port_count, unknown);  // a flat network never needs them
+    std::uint32_t& known = counts_[link.target.index()];
+    if (known == unknown) known = count(link.target);
+    return known;
   }
 
   std::vector<bool> find_starts(Diagnostics& diagnostics) {
@@ -58,7 +66,7 @@ class Flattener {
       for (std::uint32_t port = network_.instances[id].first_port; port < end; ++port) {
         starts[port] = true;
         total += count(PortId(port));
-        if (total <= limits::routes) continue;
+        if (total <= route_limit_) continue;
         diagnostics.fatal(network_.coupling(network_.links_from(PortId(port))[0]).where, Diag::TooLarge,
                           "too many routes after flattening: the limit is 2^28 (268,435,456)");
       }
@@ -72,10 +80,9 @@ class Flattener {
   // Depth first, in the order written: bag order.
   void follow(PortId port) {
     for (const Link& link : network_.links_from(port)) {
-      const Endpoint target = network_.target(link);
-      if (closure_.on_arrival(target) || network_.coupling(link, target).computes()) {
+      if (is_last(link) || closure_.traced || network_.coupling(link).computes()) {
         closure_.route_ends.push_back(&link - network_.links.data());
-      } else if (count(link.target) > 0) {
+      } else if (count_behind(link) > 0) {
         follow(link.target);
       }
     }
@@ -83,13 +90,14 @@ class Flattener {
 
   const Network& network_;
   Closure closure_;
+  std::size_t route_limit_;
   std::vector<std::uint32_t> counts_;
 };
 
 }  // namespace
 
-Closure flatten(const Network& network, bool traced, Diagnostics& diagnostics) {
-  return Flattener(network, traced).run(diagnostics);
+Closure flatten(const Network& network, bool traced, Diagnostics& diagnostics, const limits::Budget& budget) {
+  return Flattener(network, traced, budget.routes).run(diagnostics);
 }
 
 }  // namespace devsc

@@ -3,10 +3,11 @@
 
 #include "compiler/ir/closure.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/limits.h"
 
 namespace devsc {
 
 // Throws CompileFailure if there are too many routes.
-Closure flatten(const Network& network, bool traced, Diagnostics& diagnostics);
+Closure flatten(const Network& network, bool traced, Diagnostics& diagnostics, const limits::Budget& budget = {});
 
 }  // namespace devsc

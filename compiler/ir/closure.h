@@ -30,11 +30,10 @@ struct Closure {
   std::vector<std::uint32_t> first_route;
   std::vector<std::uint32_t> route_ends;
 
-  // What happens to a message that arrives at this port, if that is anything but going on.
-  std::optional<Route> on_arrival(const Endpoint& port) const {
-    if (!port.output && network->model_of(port.instance).atomic) return Route{Route::Input, port};
-    if (port.output && port.instance == root_instance) return Route{Route::Output, port};
-    return traced ? std::optional(Route{Route::Tap, port}) : std::nullopt;
+  // What happens to a message that arrives at this port. In a closure that is not traced, a Tap is passed over.
+  Route::Kind on_arrival(const Endpoint& port) const {
+    if (port.output) return port.instance == root_instance ? Route::Output : Route::Tap;
+    return network->model_of(port.instance).atomic ? Route::Input : Route::Tap;
   }
 
   // Visits the routes of a message that goes on from an atomic component's output, a root input, or a Tap.
@@ -45,14 +44,15 @@ struct Closure {
     for (std::uint32_t route = first_route[id]; route < first_route[id + 1]; ++route) {
       const Link& link = network->links[route_ends[route]];
       const Endpoint target = network->target(link);
-      visit(network->coupling(link, target).computes() ? Route{Route::Stage, target, &link} : *on_arrival(target));
+      const bool computes = network->coupling(link, target).computes();
+      visit(Route{computes ? Route::Stage : on_arrival(target), target, computes ? &link : nullptr});
     }
   }
 
   // Likewise for one that arrives at a root input or a Stage's target.
   template <class Visit>
   void for_each_route_into(const Endpoint& port, const Visit& visit) const {
-    if (const std::optional<Route> route = on_arrival(port)) return visit(*route);
+    if (const Route::Kind kind = on_arrival(port); traced || kind != Route::Tap) return visit(Route{kind, port});
     for_each_route_from(port, visit);
   }
 };

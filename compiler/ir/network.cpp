@@ -6,38 +6,6 @@
 
 namespace devsc {
 
-PortId Network::port_id(const Endpoint& endpoint) const {
-  const Model& model = model_of(endpoint.instance);
-  std::uint32_t id = (*this)[endpoint.instance].first_port + endpoint.index;
-  if (endpoint.output) {
-    for (const Port& input : model.inputs) id += port_length(endpoint.instance, input);
-  }
-  const std::vector<Port>& ports = endpoint.output ? model.outputs : model.inputs;
-  for (std::uint32_t earlier = 0; earlier < endpoint.port; ++earlier) {
-    id += port_length(endpoint.instance, ports[earlier]);
-  }
-  return PortId(id);
-}
-
-Endpoint Network::endpoint(InstanceId id, PortId port) const {
-  const Model& model = model_of(id);
-  Endpoint found{id, false, 0, port.index() - (*this)[id].first_port};
-  for (;; ++found.port) {
-    if (!found.output && found.port == model.inputs.size()) {
-      found.output = true;
-      found.port = 0;
-    }
-    const std::uint32_t length = port_length(id, (found.output ? model.outputs : model.inputs)[found.port]);
-    if (found.index < length) return found;
-    found.index -= length;
-  }
-}
-
-const Port& Network::port(const Endpoint& endpoint) const {
-  const Model& model = model_of(endpoint.instance);
-  return (endpoint.output ? model.outputs : model.inputs)[endpoint.port];
-}
-
 std::vector<InstanceId> Network::children(InstanceId id) const {
   std::vector<InstanceId> found;
   for (InstanceId child(id.index() + 1); child != (*this)[id].end; child = (*this)[child].end) found.push_back(child);
@@ -57,11 +25,11 @@ std::vector<InstanceId> Network::children_in_tie_order(InstanceId id) const {
 
 std::vector<Int> Network::indices(InstanceId id) const {
   const Instance& instance = (*this)[id];
-  const std::vector<Extent>& extents = array(instance.parent, instance.declaration).extents;
-  std::vector<Int> found(extents.size());
+  const std::span<const Extent> shape = array(instance.parent, instance.declaration).extents;
+  std::vector<Int> found(shape.size());
   Int position = instance.position;
-  for (std::size_t dimension = extents.size(); dimension-- > 0; position /= extents[dimension].size) {
-    found[dimension] = extents[dimension].lo + position % extents[dimension].size;
+  for (std::size_t dimension = shape.size(); dimension-- > 0; position /= shape[dimension].size) {
+    found[dimension] = shape[dimension].lo + position % shape[dimension].size;
   }
   return found;
 }

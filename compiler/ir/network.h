@@ -1,6 +1,7 @@
 // The instance tree: every component that the root makes, with its parameters, couplings and Select, still nested.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "compiler/ir/program.h"
@@ -25,6 +26,7 @@ struct Instance {
   std::uint32_t first_field = 0;
   std::uint32_t first_port = 0;
   std::uint32_t first_array = 0;
+  std::uint32_t first_offset = 0;  // in Network::port_offsets
 };
 
 struct Extent {
@@ -34,8 +36,16 @@ struct Extent {
 
 // What one `component` declaration made in one coupled instance.
 struct ComponentArray {
-  std::vector<Extent> extents;
-  std::vector<InstanceId> elements;
+  std::span<const Extent> extents;
+  std::span<const InstanceId> elements;
+};
+
+// Where a ComponentArray lies in the network's pools. A vector for each would outweigh the instances themselves.
+struct ArrayPlace {
+  std::uint32_t first_extent = 0;
+  std::uint32_t dimensions = 0;
+  std::uint32_t first_element = 0;
+  std::uint32_t size = 0;
 };
 
 // A port by its place in its model.
@@ -71,7 +81,11 @@ struct Network {
   const Program* program = nullptr;
   std::vector<Instance> instances;
   std::vector<Value> fields;  // parameters, constants and lets
-  std::vector<ComponentArray> arrays;
+  std::vector<ArrayPlace> arrays;
+  std::vector<Extent> extents;
+  std::vector<InstanceId> elements;
+  // Runs that instances share: how far from the first port each input and output begins, and where the last ends.
+  std::vector<std::uint32_t> port_offsets;
   std::uint32_t port_count = 0;
   std::vector<std::uint32_t> first_link;  // by source port, with one more at the end
   std::vector<Link> links;
@@ -82,17 +96,35 @@ struct Network {
   const Instance& operator[](InstanceId id) const { return instances[id.index()]; }
   const Model& model_of(InstanceId id) const { return (*program)[(*this)[id].model]; }
   const Value& field(InstanceId id, std::uint32_t index) const { return fields[(*this)[id].first_field + index]; }
-  const ComponentArray& array(InstanceId id, std::uint32_t declaration) const {
-    return arrays[(*this)[id].first_array + declaration];
+  ComponentArray array(const ArrayPlace& place) const {
+    return {{extents.data() + place.first_extent, place.dimensions},
+            {elements.data() + place.first_element, place.size}};
+  }
+  ComponentArray array(InstanceId id, std::uint32_t declaration) const {
+    return array(arrays[(*this)[id].first_array + declaration]);
   }
 
   // 1 for a port that is no array.
   std::uint32_t port_length(InstanceId id, const Port& port) const {
     return port.length_field ? static_cast<std::uint32_t>(field(id, *port.length_field).as_int()) : 1;
   }
-  PortId port_id(const Endpoint& endpoint) const;
-  Endpoint endpoint(InstanceId id, PortId port) const;
-  const Port& port(const Endpoint& endpoint) const;
+  PortId port_id(const Endpoint& endpoint) const {
+    const Instance& instance = (*this)[endpoint.instance];
+    const std::size_t port = endpoint.port + (endpoint.output ? (*program)[instance.model].inputs.size() : 0);
+    return PortId(instance.first_port + port_offsets[instance.first_offset + port] + endpoint.index);
+  }
+  Endpoint endpoint(InstanceId id, PortId port) const {
+    const Model& model = model_of(id);
+    const std::uint32_t inputs = model.inputs.size();
+    const std::span offsets(port_offsets.data() + (*this)[id].first_offset, inputs + model.outputs.size());
+    const std::uint32_t offset = port.index() - (*this)[id].first_port;
+    const std::uint32_t found = std::upper_bound(offsets.begin() + 1, offsets.end(), offset) - offsets.begin() - 1;
+    return {id, found >= inputs, found >= inputs ? found - inputs : found, offset - offsets[found]};
+  }
+  const Port& port(const Endpoint& endpoint) const {
+    const Model& model = model_of(endpoint.instance);
+    return (endpoint.output ? model.outputs : model.inputs)[endpoint.port];
+  }
 
   // In the order written.
   std::span<const Link> links_from(PortId source) const {
@@ -100,11 +132,13 @@ struct Network {
   }
   Endpoint target(const Link& link) const { return endpoint(link.instance, link.target); }
   // The coupled instance in which the link is written.
-  InstanceId owner(const Link& link) const { return owner(target(link)); }
+  InstanceId owner(const Link& link) const {
+    return link.target >= port_id({link.instance, true}) ? link.instance : (*this)[link.instance].parent;
+  }
   InstanceId owner(const Endpoint& target) const {
     return target.output ? target.instance : (*this)[target.instance].parent;
   }
-  const Coupling& coupling(const Link& link) const { return coupling(link, target(link)); }
+  const Coupling& coupling(const Link& link) const { return model_of(owner(link)).couplings[link.coupling]; }
   const Coupling& coupling(const Link& link, const Endpoint& target) const {
     return model_of(owner(target)).couplings[link.coupling];
   }

@@ -52,6 +52,20 @@ class Value {
   const Items& items() const { return contents<Items>(); }
   const Entries& entries() const { return contents<Entries>(); }
 
+  // For any value: a string's length, else 0; and the elements, fields, keys and values directly inside it.
+  std::size_t text_size() const { return form_ == Form::Text ? text().size() : 0; }
+  template <class Visit>
+  void for_each_part(const Visit& visit) const {
+    if (form_ == Form::Items) {
+      for (const Value& item : items()) visit(item);
+    } else if (form_ == Form::Entries) {
+      for (const auto& [key, value] : entries()) {
+        visit(key);
+        visit(value);
+      }
+    }
+  }
+
   // For changing: first makes this value the only owner of its contents.
   Items& own_items();
   Entries& own_entries();

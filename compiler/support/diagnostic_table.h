@@ -44,16 +44,16 @@
   X(CannotInfer, Error, "cannot tell {} here; write the type where the value is declared") \
   X(BadOperands, Error, "`{}` does not work on {}") \
   X(NotOrdered, Error, "`{}` has no order; only numbers, times, strings, `bool`, enums and structs of these do") \
-  X(TypeArguments, Error, "`{}` takes {} type argument(s), not {}") \
+  X(TypeArguments, Error, "`{}` takes {}, not {}") \
   X(TypeTooDeep, Error, "type arguments or generic instances are nested too deeply: the limit is 64 levels") \
   X(TooLarge, Error, "{}") \
-  X(FunctionExpected, Error, "this parameter takes a function of {} parameter(s): a top-level function's name, or `fn(...) => ...`") \
+  X(FunctionExpected, Error, "this parameter takes a function of {}: a top-level function's name, or `fn(...) => ...`") \
   /* Calls and statements */ \
-  X(ArgumentCount, Error, "`{}` takes {} argument(s), not {}") \
+  X(ArgumentCount, Error, "`{}` takes {}, not {}") \
   X(ArgumentOrder, Error, "an argument by position cannot follow one by name") \
   X(ArgumentTwice, Error, "`{}` is given twice") \
   X(MissingArgument, Error, "`{}` needs a value for `{}`") \
-  X(IndexCount, Error, "`{}` takes {} index(es), not {}") \
+  X(IndexCount, Error, "`{}` takes {}, not {}") \
   X(ReadOnly, Error, "{} cannot be changed") \
   X(UnusedValue, Error, "this does nothing; only a call may stand as a statement by itself") \
   X(MissingReturn, Error, "`{}` can end without returning its `{}`") \

@@ -36,6 +36,11 @@ std::string tag(Diag id) {
 
 }  // namespace
 
+std::string counted(std::size_t count, std::string_view singular, std::string_view plural) {
+  if (count == 1) return fmt::format("1 {}", singular);
+  return plural.empty() ? fmt::format("{} {}s", count, singular) : fmt::format("{} {}", count, plural);
+}
+
 Diagnostic& Diagnostics::add(Location where, Diag id, fmt::format_args arguments) {
   if (!seen_.emplace(where, id).second) return repeated_ = {};
   if (entry(id).severity != Warning && ++error_count_ > limits::errors_shown) throw CompileFailure();

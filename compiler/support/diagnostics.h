@@ -21,6 +21,9 @@ enum class Diag {
 // Compiling cannot go on. The reasons are in the Diagnostics.
 struct CompileFailure : std::exception {};
 
+// `1 index`, `2 indices`. The plural is the singular with an s, unless it is given.
+std::string counted(std::size_t count, std::string_view singular, std::string_view plural = {});
+
 struct Diagnostic {
   struct Note {
     Location where;  // no file for advice

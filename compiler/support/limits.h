@@ -20,6 +20,13 @@ inline constexpr std::size_t ports = std::size_t{1} << 28;
 inline constexpr std::size_t routes = std::size_t{1} << 28;
 inline constexpr std::size_t errors_shown = 50;
 
+// The limits on what a legal model may ask for. A fuzzer lowers them, to tell a long computation from a hang.
+struct Budget {
+  std::uint64_t operations = limits::operations;
+  std::size_t ports = limits::ports;
+  std::size_t routes = limits::routes;
+};
+
 // Every thread that checks or evaluates code has this much stack; pages that it never touches cost nothing.
 inline constexpr std::size_t stack_bytes = std::size_t{256} << 20;
 

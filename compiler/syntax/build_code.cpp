@@ -146,8 +146,12 @@ Expr Builder::chain(const std::vector<P::OperandContext*>& operands,
     const int level = level_of(spelling);
     if (level < loosest) break;
     if (at(sign).length != spelling.size()) diagnostics_.report(at(sign), Diag::SplitOperator, spelling);
-    if (level == comparison_level && std::exchange(compared, true))
-      diagnostics_.report(at(sign), Diag::ChainedComparison);
+    if (level == comparison_level && std::exchange(compared, true)) {
+      Diagnostic& chained = diagnostics_.report(at(sign), Diag::ChainedComparison);
+      if (left.text == "<" && spelling == ">" && operands[next + 1]->start->getText() == "(") {
+        chained.help("type arguments are not written in a call; they follow from the arguments");
+      }
+    }
     Expr right = chain(operands, operators, ++next, level + 1);
     left = make(Expr::Operator, location_of(file_, first, operands[next]->stop),
                 list_of(std::move(left), std::move(right)), std::move(spelling));

@@ -75,10 +75,10 @@ Declaration Builder::import(P::ImportDeclContext* context) {
     built.value = string(path->getSymbol());
     return built;
   }
-  ast::Expr dotted{ast::Expr::Name, at(context)};
-  for (auto* part : context->name()) {
-    if (part != context->alias) dotted.text += (dotted.text.empty() ? "" : ".") + name(part).text;
-  }
+  std::vector<P::NameContext*> parts = context->name();
+  std::erase(parts, context->alias);
+  ast::Expr dotted{ast::Expr::Name, location_of(file_, parts.front()->start, parts.back()->stop)};
+  for (auto* part : parts) dotted.text += (dotted.text.empty() ? "" : ".") + name(part).text;
   built.value = std::move(dotted);
   return built;
 }

@@ -16,6 +16,10 @@ using antlr4::Token;
 // No level of nesting takes more of the grammar's rules than this.
 constexpr int rules_per_level = 6;
 
+int nesting(char sign) {
+  return (sign == '{' || sign == '[' || sign == '(') - (sign == '}' || sign == ']' || sign == ')');
+}
+
 class NestingParser : public DevsParser, private antlr4::tree::ParseTreeListener {
  public:
   NestingParser(antlr4::TokenStream* tokens, FileId file, Diagnostics& diagnostics)
@@ -143,7 +147,7 @@ class Reader {
       const char character = sign(end);
       if (character == '}' && depth == 0) break;
       ++end;
-      depth += (character == '{' || character == '[') - (character == '}' || character == ']');
+      depth += nesting(character);
       const bool complete =
           character == ';' || (character == '}' && sign(end) != ';' && tokens_.get(end)->getText() != "else");
       if (depth == 0 && complete && end > faulty) break;
@@ -173,7 +177,7 @@ class Reader {
     int depth = 0;
     for (std::size_t end = first; end + 1 < tokens_.size();) {
       const char character = sign(end++);
-      depth += (character == '{' || character == '[') - (character == '}' || character == ']');
+      depth += nesting(character);
       if (depth == 0 && end > faulty && (character == ';' || (character == '}' && sign(end) != ';'))) {
         hide(first, end);
         return true;

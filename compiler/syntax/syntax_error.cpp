@@ -1,6 +1,5 @@
 #include "compiler/syntax/syntax_error.h"
 
-#include <cctype>
 #include <set>
 
 namespace devsc {
@@ -36,29 +35,57 @@ std::string describe_expected(const SyntaxError& error, const std::set<std::stri
   return words.empty() ? "nothing more" : fmt::format("`{}`", *words.begin());
 }
 
-// Advice for habits from other languages, and for members in the wrong kind of model.
-const char* advice(const std::string& previous, const std::string& found, const std::string& next,
-                   bool between_members) {
-  static const std::set<std::string> atomic_members = {"state",    "ta",       "init",     "output",
-                                                       "internal", "external", "confluent"};
-  if (found == "=") return "to compare, write `==`";
-  if ((found == "+" || found == "-") && previous == found) return "there is no `++` or `--`; write `+= 1` or `-= 1`";
-  if (found == "and" || found == "or" || previous == "not") return "the logical operators are `&&`, `||` and `!`";
-  if (found == "..") return "a range stands only in a `for`, a comprehension or a component array";
-  if (between_members && (found == "component" || found == "select" || next == "->" || next == ".")) {
-    return "components and couplings belong in a `coupled` model";
+Within innermost_braces(antlr4::tree::ParseTree* tree) {
+  for (; tree != nullptr; tree = tree->parent) {
+    const auto& context = dynamic_cast<antlr4::ParserRuleContext&>(*tree);
+    switch (context.getRuleIndex()) {
+      case P::RuleBlock: return Within::Code;
+      case P::RuleStructureBlock: return Within::Structure;
+      case P::RuleStructDecl: return Within::Struct;
+      case P::RuleModelDecl: return context.start->getText() == "atomic" ? Within::Atomic : Within::Coupled;
+      default: break;
+    }
   }
-  if (atomic_members.contains(previous) || (between_members && found == "fn")) {
-    return "if this is a coupled model, it cannot have state, functions or transitions; only an `atomic` model does";
+  return Within::File;
+}
+
+SyntaxError error_at(antlr4::Token* found, antlr4::Parser* parser) {
+  return {found, parser->getExpectedTokens(), parser->getContext()->getRuleIndex(),
+          innermost_braces(parser->getContext())};
+}
+
+// The statement around a token, as advice_for() takes it.
+std::string statement_around(std::size_t found, antlr4::BufferedTokenStream& tokens) {
+  constexpr std::size_t reach = 24;
+  const auto word = [&](std::size_t index) {
+    return tokens.get(index)->getType() == P::STRING ? "\"\"" : tokens.get(index)->getText().substr(0, 40);
+  };
+  const auto is_boundary = [&](std::size_t index) {
+    return word(index) == ";" || word(index) == "{" || word(index) == "}";
+  };
+  std::size_t first = found;
+  while (first > 0 && found - first < reach && !is_boundary(first - 1)) --first;
+  std::string text = first == 0 ? "; " : is_boundary(first - 1) ? word(first - 1) + " " : "... ";
+  for (std::size_t index = first; index < found; ++index) text += word(index) + " ";
+  text += first < found && tokens.get(found)->getLine() > tokens.get(found - 1)->getLine() ? "# @ " : "@ ";
+  for (std::size_t index = found; index < found + reach && index + 1 < tokens.size(); ++index) {
+    text += word(index) + " ";
+    if (word(index) == ";") break;
   }
-  if (between_members && found == "var") return "a model's variables are declared with `state`";
-  return nullptr;
+  return text;
+}
+
+bool is_reserved(const antlr4::Token* token) {
+  static const std::set<std::string> reserved = {
+      "atomic", "coupled", "struct", "enum",   "fn",    "const",    "import", "let",   "var", "if",   "else",
+      "for",    "while",   "match",  "return", "break", "continue", "true",   "false", "inf", "emit", "assert"};
+  return reserved.contains(token->getText());
 }
 
 }  // namespace
 
 void StopAtFirstError::reportError(antlr4::Parser* parser, const antlr4::RecognitionException& error) {
-  SyntaxError stop{error.getOffendingToken(), parser->getExpectedTokens(), parser->getContext()->getRuleIndex()};
+  SyntaxError stop = error_at(error.getOffendingToken(), parser);
   // After some lookahead, what could have come is known only to the predictions that died there.
   const auto* lost = dynamic_cast<const antlr4::NoViableAltException*>(&error);
   if (lost != nullptr && lost->getDeadEndConfigs() != nullptr && lost->getStartToken() != stop.found) {
@@ -72,8 +99,7 @@ void StopAtFirstError::reportError(antlr4::Parser* parser, const antlr4::Recogni
 }
 
 antlr4::Token* StopAtFirstError::recoverInline(antlr4::Parser* parser) {
-  SyntaxError stop{parser->getCurrentToken(), parser->getExpectedTokens(), parser->getContext()->getRuleIndex()};
-  throw std::move(stop);
+  throw error_at(parser->getCurrentToken(), parser);
 }
 
 void report_syntax_error(const SyntaxError& error, antlr4::BufferedTokenStream& tokens,
@@ -90,14 +116,17 @@ void report_syntax_error(const SyntaxError& error, antlr4::BufferedTokenStream& 
     where = location_of(file, previous, previous);
     where.column += std::exchange(where.length, 1);
   }
-  if (expected == "a name" && !at_end && std::isalpha(static_cast<unsigned char>(found[0])) != 0) {
-    diagnostics.report(where, Diag::ReservedWord, found);
+  const std::string next = at_end ? "" : tokens.get(index + 1)->getText();
+  const antlr4::Token* misused = nullptr;
+  if (is_reserved(error.found) && (expected == "a name" || next == ":" || next == "=")) misused = error.found;
+  if (is_reserved(previous) && expected == "a name" && found == ":") misused = previous;
+  if (misused != nullptr) {
+    diagnostics.report(location_of(file, misused, misused), Diag::ReservedWord, misused->getText());
     return;
   }
   Diagnostic& reported = diagnostics.report(where, Diag::Expected, expected,
                                             at_end ? "the end of the file" : fmt::format("`{:.40}`", found));
-  const std::string next = at_end ? "" : tokens.get(index + 1)->getText();
-  if (const char* help = advice(previous->getText(), found, next, error.rule == P::RuleModelDecl)) reported.help(help);
+  if (const auto help = advice_for(statement_around(index, tokens), error.within)) reported.help(*help);
 }
 
 }  // namespace devsc

@@ -1,6 +1,7 @@
 // Says what went wrong where the parser gave up, in the language's own words.
 #pragma once
 
+#include "compiler/syntax/advice.h"
 #include "compiler/syntax/builder.h"
 
 namespace devsc {
@@ -10,6 +11,7 @@ struct SyntaxError {
   antlr4::Token* found;
   antlr4::misc::IntervalSet expected;
   std::size_t rule;
+  Within within;
 };
 
 // Stops at the first error, instead of ANTLR's own recovery, whose guesses cause further errors.

@@ -73,8 +73,8 @@ void Blueprint::list_placements() {
     if (!varied.contains(model)) common_blocks[model] = routes.blocks[facts[model].example.index()];
   }
   const auto handle_of = [&](InstanceId instance) { return handles[instance.index()]; };
-  arrays_in_order = plan.reorders == 0 || std::ranges::all_of(network.arrays, [&](const ComponentArray& array) {
-                      return std::ranges::is_sorted(array.elements, {}, handle_of);
+  arrays_in_order = plan.reorders == 0 || std::ranges::all_of(network.arrays, [&](const ArrayPlace& place) {
+                      return std::ranges::is_sorted(network.array(place).elements, {}, handle_of);
                     });
 }
 

@@ -259,7 +259,7 @@ std::optional<std::vector<InstanceId>> FlowTracer::components_named(const Node& 
   if (!parents) return std::nullopt;
   std::vector<InstanceId> children;
   for (const InstanceId parent : *parents) {
-    const std::vector<InstanceId>& elements = network_.array(parent, node.index).elements;
+    const std::span<const InstanceId> elements = network_.array(parent, node.index).elements;
     children.insert(children.end(), elements.begin(), elements.end());
   }
   return children;
