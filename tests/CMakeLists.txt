@@ -6,9 +6,6 @@ set(DEVSC_LLVM_TOOLS ${LLVM_TOOLS_BINARY_DIR} CACHE INTERNAL "For lit.cfg.py")
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
 target_link_libraries(unit_tests PRIVATE devsc_eval devs_host nlohmann_json::nlohmann_json GTest::gtest_main)
-if(TARGET devsc_explore)
-  target_link_libraries(unit_tests PRIVATE devsc_explore)
-endif()
 
 add_subdirectory(fuzz)
 

@@ -204,7 +204,7 @@ class Keeper {
     pad_open_page(count);
     calendar_.load += count;
     if (plan_.outgrows_cache == 0) return;
-for (const Key key : Span<Key>{calendar_.next, record_lead}) prefetch_record(run_, plan_, handle_in(plan_, key));
+    for (const Key key : Span<Key>{calendar_.next, record_lead}) prefetch_record(run_, plan_, handle_in(plan_, key));
   }
 
   void prefetch_page(Word page) const {

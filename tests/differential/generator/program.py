@@ -12,7 +12,8 @@ from .networks import CoupledWriter
 from .profiles import NAMES, Profile, make_profile
 from .scope import World
 
-MOST_SCANNED = 16
+FEW = 16  # the kernel scans so many components one by one,
+MOST_SCANNED = 64  # and so many in groups
 TICKS_PER_SECOND = {"1ms": 10 ** 3, "1us": 10 ** 6, "1ns": 10 ** 9}
 
 
@@ -62,18 +63,18 @@ class ModelWriter:
         self.add_atomic()
         active = self.models[0]
         if profile.shape == "grid":
-            sizes = (dice.randint(4, 9), dice.randint(5, 9)) if large else (3, dice.randint(3, 5))
+            sizes = (dice.randint(5, 10), dice.randint(8, 10)) if large else (3, dice.randint(3, 5))
             return self.add(self.coupled(True).grid(active, *sizes))
         for _ in range(dice.randint(0, 2)):
             self.add_atomic(passive=dice.chance(0.25))
-        room = 60 if large else 5 if profile.name == "code" else MOST_SCANNED - 1
+        room = 60 if large else 5 if profile.name == "code" else FEW - 1
         levels = dice.randint(0, 1 if profile.name == "code" else 4)
         for level in range(levels):
             if dice.chance(0.2):
                 self.add(self.coupled().tree(active, *dice.choice([(1, 2), (2, 2), (4, 1)])))
             else:
                 self.add(self.coupled().hierarchy(self.parts(max(2, room * (level + 1) // (levels + 1)))))
-        crowd = dice.choice([MOST_SCANNED + 1, 30, 70]) if large else 0
+        crowd = dice.choice([FEW + 1, MOST_SCANNED + 1, 70]) if large else 0
         return self.add(self.coupled(True).hierarchy([*self.parts(room), (active, crowd)]))
 
 
