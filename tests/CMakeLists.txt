@@ -9,6 +9,11 @@ target_link_libraries(unit_tests PRIVATE devsc_eval devs_host nlohmann_json::nlo
 
 add_subdirectory(fuzz)
 
+# The benchmarks compile these themselves. This gives the linter their compile commands.
+file(GLOB twin_sources CONFIGURE_DEPENDS bench/baseline/*.cpp bench/systemc/*.cpp)
+add_library(twins OBJECT EXCLUDE_FROM_ALL ${twin_sources})
+set_target_properties(twins PROPERTIES CXX_STANDARD 17)
+
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lit CONTENT [[
 #!/bin/sh
 exec "${Python3_EXECUTABLE}" "${LIT}" --param "build=${PROJECT_BINARY_DIR}" "$@"

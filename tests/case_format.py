@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import lit.formats  # type: ignore[import]
-import lit.Test  # type: ignore[import]
-import lit.util  # type: ignore[import]
+import lit.formats
+import lit.Test
+import lit.util
 
-RUNNER = Path(__file__).resolve().parent / "conformance" / "run"
+RUNNER = Path(__file__).resolve().parent / "conformance" / "run.py"
 
 
 class Cases(lit.formats.ShTest):  # type: ignore[misc]

@@ -12,6 +12,10 @@ tests = Path(__file__).resolve().parent
 build = Path(parameters.get("build", tests.parent / "build")).resolve()
 cache = dict(line.split("=", 1) for line in (build / "CMakeCache.txt").read_text().splitlines() if "=" in line)
 
+# For the folders that use case_format.py.
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(tests))
+
 config.name = "devsc"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".devs", ".test"]

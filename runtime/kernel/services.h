@@ -66,18 +66,14 @@ std::size_t devs_calendar_gather(Run* run, Word limit);
 Handle devs_select(Run* run);
 }
 
-#define DEVS_SERVICES(X)                                                                                            \
-  X(devs_fail)                                                                                                      \
-  X(devs_free)                                                                                                      \
-  X(devs_compare)                                                                                                   \
-  X(devs_decode)                                                                                                    \
-  X(devs_reserve)                                                                                                   \
-  X(devs_list_insert)                                                                                               \
-  X(devs_list_remove)                                                                                               \
-  X(devs_list_fill) X(devs_list_sort) X(devs_list_clear) X(devs_map_find) X(devs_map_change) X(devs_map_insert)     \
-      X(devs_map_remove) X(devs_map_end_key) X(devs_map_list) X(devs_join) X(devs_str) X(devs_print) X(devs_output) \
-          X(devs_trace_message) X(devs_review_step) X(devs_grow_outbox) X(devs_sort_handles) X(devs_thin_due_now)   \
-              X(devs_calendar_add) X(devs_calendar_extend) X(devs_calendar_gather) X(devs_scan_gather)              \
-                  X(devs_scan_slot) X(devs_select)
+// clang-format off
+#define DEVS_SERVICES(X) \
+  X(devs_fail) X(devs_free) X(devs_compare) X(devs_decode) X(devs_reserve) X(devs_list_insert) X(devs_list_remove) \
+  X(devs_list_fill) X(devs_list_sort) X(devs_list_clear) X(devs_map_find) X(devs_map_change) X(devs_map_insert) \
+  X(devs_map_remove) X(devs_map_end_key) X(devs_map_list) X(devs_join) X(devs_str) X(devs_print) X(devs_output) \
+  X(devs_trace_message) X(devs_review_step) X(devs_grow_outbox) X(devs_sort_handles) X(devs_thin_due_now) \
+  X(devs_calendar_add) X(devs_calendar_extend) X(devs_calendar_gather) X(devs_scan_gather) X(devs_scan_slot) \
+  X(devs_select)
+// clang-format on
 
 }  // namespace devs

@@ -12,7 +12,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from generator.program import generate  # type: ignore[import-not-found, unused-ignore]
+from generator.program import generate
 
 BOUND = ["--max-states", "300"]
 EXCUSED = re.compile("overflow|range of time|does not fit|time does not advance")
@@ -37,9 +37,11 @@ def outcomes(devsc: str, seed: int, folder: Path) -> list[str]:
     if run.returncode == 0:
         done = call("accept", *model, "run.csv", *given("--seed"), *BOUND)
         is_right = done.returncode in (0, 5) or "every row is explained" in done.stdout
-        found.append(f"accept exits with {done.returncode}" if is_right else f"WRONG: {done.stdout}{done.stderr[-300:]}")
+        said = done.stdout + done.stderr[-300:]
+        found.append(f"accept exits with {done.returncode}" if is_right else f"WRONG: {said}")
     done = call("verify", *model, "--check", "safety", *BOUND)
-    is_unsafe = run.returncode == 3 and not EXCUSED.search(run.stderr) and "report" not in run.stderr.split("error:")[-1]
+    is_in_report = "report" in run.stderr.split("error:")[-1]
+    is_unsafe = run.returncode == 3 and not EXCUSED.search(run.stderr) and not is_in_report
     is_right = done.returncode in (4, 5) or (done.returncode == 0 and not is_unsafe)
     found.append(f"verify exits with {done.returncode}" + " after a failed run" * is_unsafe if is_right else
                  f"WRONG: {done.stdout}{done.stderr[-300:]}{run.stderr[-300:]}")

@@ -98,7 +98,8 @@ def follow(model: Semantics, rows: list[Row], end: int, repeat_from: int | None 
         steps = [] if inputs and model.network.parallel else model.internal_steps(state)
         edges = []
         for step in steps + (model.input_steps(state, inputs) if inputs else []):
-            events = [Row(time, "i", value) for value in step.inputs] + [Row(time, "o", value) for value in step.outputs]
+            events = [Row(time, "i", value) for value in step.inputs]
+            events += [Row(time, "o", value) for value in step.outputs]
             if step.target and due[:len(events)] == events:
                 edges.append(("step", (step.target, time, shown + len(events))))
         later = None if due else model.wait(state, 1)

@@ -42,9 +42,10 @@ class Trial:
     @staticmethod
     def require(holds: bool, fault: str, done: subprocess.CompletedProcess[str]) -> None:
         if not holds:
-            raise Disagreement(f"{fault}\n$ {' '.join(done.args)}\n{done.stdout}{done.stderr[-2000:] * (not done.stdout)}")
+            raise Disagreement(f"{fault}\n$ {' '.join(done.args)}\n{done.stdout or done.stderr[-2000:]}")
 
-    def verify(self, file: str, second: int, checks: list[str]) -> tuple[dict[str, str], subprocess.CompletedProcess[str]]:
+    def verify(self, file: str, second: int, checks: list[str]
+               ) -> tuple[dict[str, str], subprocess.CompletedProcess[str]]:
         """Replays each failure, and the witness of the first."""
         model = Semantics(self.network, second, self.network.all_ties)
         done = self.run("verify", file, "--check", ",".join(checks), "--witness", "witness.csv",
@@ -74,7 +75,8 @@ class Trial:
             else:
                 verdict += " (part of a tick)"
                 self.require(check not in failing, f"{check} fails in whole ticks", done)
-                self.require(self.verify("fine.devs", FINE, [check])[0][check] == "fails", f"{check} is decidable", done)
+                finer, _ = self.verify("fine.devs", FINE, [check])
+                self.require(finer[check] == "fails", f"{check} is decidable", done)
             self.tally[f"{check}: {verdict}"] += 1
 
     def walk(self, model: Semantics) -> tuple[list[Row], int | None]:
@@ -82,7 +84,7 @@ class Trial:
         state = self.dice.choice(model.starts())
         rows: list[Row] = []
         time, end, repeats = 0, self.dice.randint(1, 12), self.dice.random() < 0.4
-        left_at = {}
+        left_at: dict[object, int] = {}
         for _ in range(60):
             if not state or (time == end and not repeats):
                 break
@@ -97,7 +99,8 @@ class Trial:
                 state, time = later, time + 1
             else:
                 step = self.dice.choice(steps)
-                rows += [Row(time, "i", value) for value in step.inputs] + [Row(time, "o", value) for value in step.outputs]
+                rows += [Row(time, "i", value) for value in step.inputs]
+                rows += [Row(time, "o", value) for value in step.outputs]
                 state = step.target
         return [*rows, Row(time, "")], None
 

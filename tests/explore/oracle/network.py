@@ -76,7 +76,7 @@ class Generator:
         self.dice = random.Random(seed)
         self.parallel = self.chance(0.15)
         self.windows = 0 if self.parallel else self.dice.choice([0, 0.3, 0.6])
-        self.readings = self.dice.choice([[], [], [WHEN_DUE], list(range(LONGEST_ELAPSED + 1))])
+        self.readings: list[int] = self.dice.choice([[], [], [WHEN_DUE], list(range(LONGEST_ELAPSED + 1))])
         self.scale = self.dice.choice([1, 1, 2])
         self.names = 0
 
@@ -109,7 +109,8 @@ class Generator:
             [[[self.chance(0.5) for _ in range(dice.choice([0, 0, 1, 1, 1, 2]))] for _ in range(dice.choice([1, 1, 2]))]
              for _ in states],
             internal,
-            [[[Effect(state, True)] if self.chance(0.4) else self.effects(size, True) for _ in "ft"] for state in states],
+            [[[Effect(state, True)] if self.chance(0.4) else self.effects(size, True) for _ in "ft"]
+             for state in states],
             {state: (dice.choice(self.readings), self.effects(size, True)[0])
              for state in states if self.readings and self.chance(0.3)},
             [set(dice.sample(states, dice.randint(max(1, size - 2), size - 1))) for _ in range(dice.choice([0, 0, 1]))],

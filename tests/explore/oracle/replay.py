@@ -64,7 +64,8 @@ def replays(model: Semantics, check: str, text: str) -> bool:
 
     def take(printed: Printed, time: int, at_once: bool = False) -> None:
         nonlocal states, now
-        states = {step.target for step in steps_for(printed, time, at_once) if step.target and shows(step.target, printed)}
+        states = {step.target for step in steps_for(printed, time, at_once)
+                  if step.target and shows(step.target, printed)}
         now = time
 
     for printed in path.stem[1:-1] if check == "safety" else path.stem[1:]:

@@ -73,7 +73,8 @@ class Semantics:
 
         def aged(model: Atomic, total: Total) -> Total:
             # Past every bound that it is compared with, one age is as good as another.
-            oldest = max(total.hi if total.hi < INF else total.lo % INF, LONGEST_ELAPSED * self.second * bool(model.late))
+            oldest = max(total.hi if total.hi < INF else total.lo % INF,
+                         LONGEST_ELAPSED * self.second * bool(model.late))
             return total._replace(te=min(total.te + ticks, oldest))
         return State(tuple(map(aged, self.models, state.atoms)))
 
