@@ -135,8 +135,7 @@ class Reader {
 
   // Takes the statement around a faulty token out of the parser's sight, so that what follows can still be checked.
   bool hide_statement(std::size_t declaration, std::size_t faulty) {
-    std::size_t first = faulty;
-    while (first > declaration && sign(first - 1) != '{' && sign(first - 1) != ';' && sign(first - 1) != '}') --first;
+    const std::size_t first = start_of_statement(declaration, faulty);
     // Inside brackets or the arms of a match, what is left over would make errors of its own.
     int brackets = 0;
     for (std::size_t index = declaration; index < first; ++index) {
@@ -152,19 +151,35 @@ class Reader {
           character == ';' || (character == '}' && sign(end) != ';' && tokens_.get(end)->getText() != "else");
       if (depth == 0 && complete && end > faulty) break;
     }
-    if (brackets != 0 || end == first || !is_statement_list(declaration, first))
-      return hide_declaration(declaration, faulty);
-    hide(first, end);
-    return true;
+    return (brackets == 0 && is_statement_list(declaration, first) && hide(first, end)) ||
+           hide_declaration(declaration, faulty);
+  }
+
+  std::size_t start_of_statement(std::size_t declaration, std::size_t token) {
+    while (token > declaration && sign(token - 1) != '{' && sign(token - 1) != ';') {
+      if (sign(token - 1) != '}') {
+        --token;
+      } else if (is_statement_list(declaration, token - 1)) {
+        break;
+      } else {
+        token = opening_brace(declaration, token - 1);
+      }
+    }
+    return token;
+  }
+
+  // Of the braces around `token`.
+  std::size_t opening_brace(std::size_t declaration, std::size_t token) {
+    for (int depth = 0; token > declaration && depth >= 0;) {
+      --token;
+      depth += (sign(token) == '}') - (sign(token) == '{');
+    }
+    return token;
   }
 
   // Whether the braces around `token` hold statements or members, not the arms of a match or an enum's names.
   bool is_statement_list(std::size_t declaration, std::size_t token) {
-    int depth = 0;
-    while (token > declaration && depth >= 0) {
-      --token;
-      depth += (sign(token) == '}') - (sign(token) == '{');
-    }
+    token = opening_brace(declaration, token);
     for (; token > declaration && sign(token - 1) != '{' && sign(token - 1) != '}' && sign(token - 1) != ';'; --token) {
       const std::string word = tokens_.get(token - 1)->getText();
       if (word == "=>") return true;
@@ -178,17 +193,21 @@ class Reader {
     for (std::size_t end = first; end + 1 < tokens_.size();) {
       const char character = sign(end++);
       depth += nesting(character);
-      if (depth == 0 && end > faulty && (character == ';' || (character == '}' && sign(end) != ';'))) {
-        hide(first, end);
-        return true;
-      }
+      if (depth == 0 && end > faulty && (character == ';' || (character == '}' && sign(end) != ';')))
+        return hide(first, end);
     }
     return false;
   }
 
-  void hide(std::size_t first, std::size_t end) {
-    for (; first < end; ++first)
-      dynamic_cast<antlr4::WritableToken&>(*tokens_.get(first)).setChannel(Token::HIDDEN_CHANNEL);
+  // Returns whether any was still in sight. If none was, parsing again would only meet the same error.
+  bool hide(std::size_t first, std::size_t end) {
+    bool any = false;
+    for (; first < end; ++first) {
+      auto& token = dynamic_cast<antlr4::WritableToken&>(*tokens_.get(first));
+      any = any || token.getChannel() == Token::DEFAULT_CHANNEL;
+      token.setChannel(Token::HIDDEN_CHANNEL);
+    }
+    return any;
   }
 
   FileId file_;
