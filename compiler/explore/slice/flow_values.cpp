@@ -206,7 +206,7 @@ void FlowTracer::trace_primitive(const Site& at, const Operands& operands) {
     case AbsTime:
     case AddTime: flow_.overflows.push_back(result); break;
     case MultiplyTimeReal:
-    case MultiplyRealTime:
+    case MultiplyRealTime: flow_.infinities.push_back(result); [[fallthrough]];
     case RealToInt:
     case Floor:
     case Ceil:
@@ -229,6 +229,7 @@ void FlowTracer::trace_primitive(const Site& at, const Operands& operands) {
     case Sin:
     case Cos:
     case Tan: nan_if_any_infinite(); break;
+    case Exp: flow_.infinities.push_back(result); break;
     case Log:
     case Pow: flow_.infinities.push_back(result); [[fallthrough]];
     case Sqrt:
@@ -256,7 +257,10 @@ void FlowTracer::trace_division(const Site& at, const Operands& operands) {
     fails_if(flow_.fails_on_infinity, at, operands[1], operands);
   } else if (at.value.type == time_type) {
     for (const Cells operand : operands) fails_if(flow_.fails_on_infinity, at, operand, operands);
-    if (primitive == Primitive::DivideTimeReal) fails_if(flow_.fails_on_nan, at, operands[1], operands);
+    if (primitive == Primitive::DivideTimeReal) {
+      fails_if(flow_.fails_on_nan, at, operands[1], operands);
+      flow_.infinities.push_back(result);
+    }
   }
   if (at.value.type != real_type) flow_.overflows.push_back(result);
   if (!may_be_zero) return;

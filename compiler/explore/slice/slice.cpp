@@ -53,6 +53,12 @@ Needs find_needs(Flow& flow, ModelId root, Purpose purpose) {
   for (const auto& [id, model] : flow.models) {
     for (const Cells variable : model.state) flow.graph.append(variable, lasting);
   }
+  // A real that overflows becomes infinite, and fails only further on.
+  for (const std::vector<Hazard>* hazards : {&flow.fails_on_infinity, &flow.fails_on_nan}) {
+    for (const Hazard& hazard : *hazards) {
+      if (hazard.operand.type != time_type) flow.overflows.push_back(hazard.effect);
+    }
+  }
   if (purpose == Purpose::AcceptExactly) roots.insert(roots.end(), flow.overflows.begin(), flow.overflows.end());
   std::vector<Cell> shown;
   if (purpose != Purpose::Verify) {
