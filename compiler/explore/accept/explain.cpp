@@ -56,8 +56,10 @@ class Prospects {
     if (is_whole_ && latest_ < gap_) {
       found.push_back("no silence past " + instant_text(latest_));
     } else if (found.empty()) {
-      found.emplace_back(only_stopped_ ? "nothing, as `stop` has run" : "no output until an input comes");
-      if (!is_whole_) found.back() = "no output for a long time";
+      found.emplace_back(!is_whole_     ? "no output for a long time"
+                         : any_waits_   ? "no output until an input comes"
+                         : any_stopped_ ? "nothing, as `stop` has run"
+                                        : "no output, and no silence past " + instant_text(latest_));
     }
     return found;
   }
@@ -77,14 +79,17 @@ class Prospects {
     }
     const Range watch = state.zone.range(tracker.watch());
     latest_ = std::max(latest_, watch.hi.value_or(time_inf));
-    if (!watch.hi && !tracker.machine()[state.place.config].stopped) only_stopped_ = false;
+    const bool stopped = tracker.machine()[state.place.config].stopped;
+    any_stopped_ = any_stopped_ || stopped;
+    any_waits_ = any_waits_ || (!watch.hi && !stopped);
     if (watch.lo > gap_ && (!outputs_.empty() || ++states_past_ > most_states_past_the_event)) return;
-    tracker.preview(state, follower_.time(), [&](const Step& step, State* next, Range when) {
+    tracker.preview(state, follower_.time(), [&](const Step& step, State* next, Range when, bool values_vary) {
       if (++steps_ > most_steps_previewed) throw LimitReached("enough has been seen");
       if (next == nullptr) return;
       if (step.outputs == 0) return add(std::move(*next));
       const Bag& outputs = tracker.machine().components().bag(step.outputs);
-      outputs_[list_of(network_, true, outputs)].emplace(when.lo, when.hi.value_or(time_inf));
+      const std::string text = list_of(network_, true, outputs) + (values_vary ? ", or other values," : "");
+      outputs_[text].emplace(when.lo, when.hi.value_or(time_inf));
     });
   }
 
@@ -105,7 +110,7 @@ class Prospects {
   std::map<std::string, std::set<std::pair<Wide, Wide>>> outputs_;
   Wide latest_ = 0;
   std::size_t steps_ = 0, states_past_ = 0;
-  bool only_stopped_ = true;
+  bool any_stopped_ = false, any_waits_ = false;
   bool is_whole_ = false;
 };
 

@@ -12,7 +12,7 @@ class Tracker::LegReadings : public Readings {
 
   Time now(InstanceId reader, const Node& at) override {
     const Range range = zone_.range(tracker_.watch());
-    if ((origin_ && range.is_point()) || (unseen_ && is_moot(at))) return clamped(origin_.value_or(0) + range.lo);
+    if ((origin_ && range.is_point()) || (unseen_ && is_moot(at))) return earliest(range, origin_.value_or(0));
     tracker_.missed_now_ = tracker_.missed_now_ || !origin_;
     throw Halt{Halt::Undecided,
                origin_
@@ -23,20 +23,27 @@ class Tracker::LegReadings : public Readings {
   }
 
   Time elapsed(Atom atom, const Node& at) override {
-    if (unseen_ && is_moot(at)) return clamped(zone_.range(atom).lo);
+    if (unseen_ && is_moot(at)) return earliest(zone_.range(atom), 0);
     return tracker_.timing_.read_elapsed(config_, zone_, atom, at);
   }
 
   bool has_reached(Atom atom, Time lifetime) override { return is_imminent(zone_, atom, lifetime); }
 
+  // Whether a reading could have been later.
+  bool guessed() const { return guessed_; }
+
  private:
-  static Time clamped(Wide time) { return static_cast<Time>(std::min<Wide>(time, time_inf - 1)); }
+  Time earliest(Range range, Time origin) {
+    guessed_ = guessed_ || !range.is_point();
+    return static_cast<Time>(std::min<Wide>(origin + range.lo, time_inf - 1));
+  }
 
   Tracker& tracker_;
   ConfigId config_;
   const Zone& zone_;
   std::optional<Time> origin_;
   bool unseen_;
+  bool guessed_ = false;
 };
 
 Tracker::Tracker(const Slice& slice, Word seed, Grain grain, Horizons::Start horizons, Budget& budget)
@@ -145,11 +152,12 @@ void Tracker::expand(const State& state, const Leg& leg, const Visit& visit) {
                               [&](const Move& move, const Zone& part) { take_showing(state, leg, move, part, visit); });
 }
 
-void Tracker::preview(const State& state, Time origin, const std::function<void(const Step&, State*, Range)>& visit) {
+void Tracker::preview(const State& state, Time origin, const Preview& visit) {
   moves_.for_each_internal(state.place.config, state.zone, [&](const Move& move, const Zone& part) {
     LegReadings readings(*this, state.place.config, part, origin, true);
     machine_.perform(state.place.config, move, readings, [&](const Step& step) {
-      arrive(step, {}, part, [&](const Step& /*same*/, State* next) { visit(step, next, part.range(watch())); });
+      arrive(step, {}, part,
+             [&](const Step& /*same*/, State* next) { visit(step, next, part.range(watch()), readings.guessed()); });
     });
   });
 }

@@ -18,6 +18,7 @@ class Tracker {
  public:
   // `next` is null if the step halts. No time has passed in it yet, and the step is `progress` if it shows the event.
   using Visit = std::function<void(const Step& step, State* next)>;
+  using Preview = std::function<void(const Step& step, State* next, Range when, bool values_vary)>;
 
   Tracker(const Slice& slice, Word seed, Grain grain, Horizons::Start horizons, Budget& budget);
   Tracker(const Tracker&) = delete;
@@ -32,7 +33,7 @@ class Tracker {
   // The silent steps, and those that show the event.
   void expand(const State& state, const Leg& leg, const Visit& visit);
   // Every internal step, whatever it shows, with the range of the watch in which it can happen.
-  void preview(const State& state, Time origin, const std::function<void(const Step&, State* next, Range)>& visit);
+  void preview(const State& state, Time origin, const Preview& visit);
 
   // Whether a leg that repeats has read `now`.
   bool missed_now() const { return missed_now_; }
