@@ -123,9 +123,11 @@ Word Unit::pooled_captures(Type type) {
 
 llvm::Function* Unit::function(const std::string& name, llvm::Type* result, const std::vector<llvm::Type*>& parameters,
                                std::function<void(llvm::Function*)> define) {
-  if (llvm::Function* known = module.getFunction(name)) return known;
+  // The prefix keeps a user's name clear of LLVM's own, which begin with `llvm.`.
+  const std::string symbol = "model." + name;
+  if (llvm::Function* known = module.getFunction(symbol)) return known;
   llvm::Function* made = llvm::Function::Create(llvm::FunctionType::get(result, parameters, false),
-                                                llvm::GlobalValue::InternalLinkage, name, module);
+                                                llvm::GlobalValue::InternalLinkage, symbol, module);
   made->setDoesNotThrow();
   // The kernel's functions inline only into those that forgo the same built-ins.
   for (const llvm::Attribute& attribute : module.getFunction("devs_take_steps")->getAttributes().getFnAttrs()) {

@@ -153,7 +153,7 @@ class RecordPlanner {
       const bool sums_ints = use.summed && input.type == int_type;
       if (use.counted) packer_.request(4, bag.count);
       if (use.summed) packer_.request(sums_ints && bag.is_small ? 4 : 8, bag.sum);
-      if (sums_ints && is_reached && !end->small_values) packer_.request(1, bag.overflowed);
+      if (sums_ints && !bag.is_small && !end->small_values) packer_.request(1, bag.overflowed);
     }
   }
 
