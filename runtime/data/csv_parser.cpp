@@ -7,6 +7,16 @@
 #include "runtime/data/spelling.h"
 
 namespace devs {
+namespace {
+
+std::size_t count_line_ends(std::string_view text) {
+  std::size_t count = std::ranges::count(text, '\n');
+  for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1))
+    count += text.substr(at).starts_with("\r\n") ? 0 : 1;
+  return count;
+}
+
+}  // namespace
 
 CsvParser::CsvParser(char separator, std::size_t first_line) : line_(first_line) {
   csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
@@ -60,7 +70,7 @@ void CsvParser::on_row(int terminator, void* self) {
 
   const std::string_view text = std::string_view(parser.text_).substr(parser.start_of(first));
   const std::size_t line = parser.line_++;
-  if (parser.has_quotes_) parser.line_ += std::ranges::count(text, '\n');
+  if (parser.has_quotes_) parser.line_ += count_line_ends(text);
   if (trimmed(text).empty()) {
     parser.text_.resize(parser.start_of(first));
     parser.cell_ends_.resize(first);

@@ -12,6 +12,7 @@ namespace devs {
 namespace {
 
 constexpr std::size_t any_width = SIZE_MAX;
+constexpr std::size_t most_heading_breaks = 32;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 std::size_t score_line(std::string_view line, char separator, const FirstRow& first_row) {
@@ -53,6 +54,15 @@ std::size_t CsvReader::end_of_line(std::size_t start, std::size_t line) {
   }
 }
 
+// A spreadsheet's heading may wrap, inside quotes.
+std::size_t CsvReader::end_of_row(std::size_t start, std::size_t line) {
+  std::size_t end = end_of_line(start, line);
+  const auto is_in_quotes = [&] { return std::count(&unparsed_[start], &unparsed_[end], '"') % 2 != 0; };
+  for (std::size_t more = 0; more < most_heading_breaks && end < unparsed_.size() && is_in_quotes(); ++more)
+    end = end_of_line(end + 1, line);
+  return end;
+}
+
 void CsvReader::find_first_row(const FirstRow& first_row) {
   std::size_t best_score = 0;
   std::size_t best_start = 0;
@@ -64,7 +74,8 @@ void CsvReader::find_first_row(const FirstRow& first_row) {
       ++start;
     }
     const std::size_t end = end_of_line(start, line);
-    const std::string_view text = std::string_view(unparsed_).substr(start, end - start);
+    const std::size_t row_end = first_row.is_header ? end_of_row(start, line) : end;
+    const std::string_view text = std::string_view(unparsed_).substr(start, row_end - start);
     if (text.find_first_not_of(" \t,;") != std::string_view::npos) {
       ++tried;
       for (const char separator : {',', ';', '\t'}) {

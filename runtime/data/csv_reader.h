@@ -43,6 +43,7 @@ class CsvReader {
  private:
   bool read_more();
   std::size_t end_of_line(std::size_t start, std::size_t line);
+  std::size_t end_of_row(std::size_t start, std::size_t line);
   void find_first_row(const FirstRow& first_row);
   void check_width();
 

@@ -61,11 +61,16 @@ TEST_F(Segments, AreReadAsPeopleSaveThem) {
            "Orders; 12\" pipes, all\n\nsep=;\nValue;Note;PORT;Time\n2,5;a,b;level;1,5\n;;;\n;;reset;1,5min\n",
            "time\tport\tvalue\n1500 ms\tlevel\t25e-1\n9E1\treset\t\n",
            " time , port , value \n \n \"1.5\" , level , \" 2.5\" \n90,reset,,\n",
+           "\"a\r\nlong\r\nnote\",time,port,value\r\n,1.5,level,2.5\r\n,90,reset,\r\n",
            "time,port,\"a\nnote\",value\n1.5,level,,2.5\n90,reset,,\n",
        }) {
     EXPECT_EQ(rewritten({text}), "1.5,level,2.5\n90,reset,\n") << text;
   }
   EXPECT_EQ(rewritten({"", "\n,,\n", header, "port,time\nreset,1\n"}), "1,reset,\n");
+}
+
+TEST_F(Segments, CountEveryKindOfLineEndInsideACell) {
+  EXPECT_HOLDS(rewritten({header + "1,say,\"a\rb\r\nc\nd\"\n2,levl,1\n"}), "0.csv:6: error");
 }
 
 TEST_F(Segments, AreRefusedWithTheLineAndTheCause) {
