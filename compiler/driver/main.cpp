@@ -9,12 +9,6 @@ namespace devsc {
 
 using devs::ExitStatus;
 
-namespace {
-
-constexpr int compiler_bug = 70;  // EX_SOFTWARE
-
-}  // namespace
-
 Commands::Commands() : app_("Compiles, runs and verifies discrete-event models in the DEVS formalism.", "devsc") {
   app_.set_version_flag("--version", "devsc " DEVSC_VERSION);
   app_.require_subcommand(0, 1);
@@ -85,6 +79,6 @@ int main(int argc, char** argv) {
     return static_cast<int>(ExitStatus::CompileError);
   } catch (const std::exception& bug) {
     std::cerr << "internal error, which is a bug in devsc: " << bug.what() << "\n";
-    return compiler_bug;
+    return static_cast<int>(ExitStatus::Bug);
   }
 }

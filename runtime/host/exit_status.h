@@ -9,6 +9,7 @@ enum class ExitStatus {
   ModelFailed = 3,
   Refuted = 4,
   Undecided = 5,
+  Bug = 70,  // EX_SOFTWARE
   Interrupted = 130,
 };
 

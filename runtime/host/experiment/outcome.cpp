@@ -53,6 +53,9 @@ Outcome perform(const Plan& plan, Word run, const std::function<bool()>& may_go_
   return {ExitStatus::BadInput, error.what() + std::string("\n"), {}};
 } catch (const std::bad_alloc&) {
   return {ExitStatus::ModelFailed, "error: out of memory\n", {}};
+} catch (const std::exception& bug) {
+  // Whoever waits for this run must get an answer.
+  return {ExitStatus::Bug, std::string("internal error, which is a bug in devsc: ") + bug.what() + "\n", {}};
 }
 
 }  // namespace devs

@@ -46,7 +46,8 @@ std::optional<Batch> Pool::collect(std::chrono::microseconds patience) {
   return batch;
 }
 
-void Pool::work() {
+// A batch that is lost would be waited for without end, so running out of memory here ends the process.
+void Pool::work() noexcept {
   std::unique_lock lock(mutex_);
   while (true) {
     submitted_.wait(lock, [this] { return closed_ || !ranges_.empty(); });

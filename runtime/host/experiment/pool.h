@@ -26,7 +26,7 @@ class Pool {
   void cancel_from(Word run) { end_ = std::min<Word>(end_, run); }
 
  private:
-  void work();
+  void work() noexcept;
   Batch make_batch(Range range) const;
   void close();
 

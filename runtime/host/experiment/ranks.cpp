@@ -1,6 +1,7 @@
 #include "runtime/host/experiment/ranks.h"
 
 #include <cstring>
+#include <exception>
 #include <utility>
 
 #include "runtime/data/signals.h"
@@ -12,6 +13,7 @@ extern "C" [[gnu::weak]] const struct MpiCalls {
   int (*peek)(int* rank, std::size_t* length);
   void (*take)(int rank, char* bytes, std::size_t length);
   void (*leave)();
+  void (*fail)(const char* cause);
 } devs_mpi;
 
 namespace devs {
@@ -69,6 +71,8 @@ Ranks::Ranks() {
 
 Ranks::~Ranks() {
   if (&devs_mpi == nullptr) return;
+  // The first rank would wait for this one's runs without end.
+  if (!is_first() && std::uncaught_exceptions() > 0) devs_mpi.fail("a rank ran out of memory or threads");
   for (int rank = 1; is_first() && rank < count_; ++rank) send({Letter::Subject::Quit, {}, rank});
   devs_mpi.leave();
 }

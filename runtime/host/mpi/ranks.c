@@ -87,4 +87,5 @@ const struct {
   int (*peek)(int* rank, size_t* length);
   void (*take)(int rank, char* bytes, size_t length);
   void (*leave)(void);
-} devs_mpi = {join, post, peek, take, leave};
+  void (*fail)(const char* cause);
+} devs_mpi = {join, post, peek, take, leave, fail};
