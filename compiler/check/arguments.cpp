@@ -30,6 +30,8 @@ std::vector<const ast::Expr*> Checker::match_arguments(const Callee& callee, con
     } else if (at >= parameters.size()) {
       fail(call[at + 1].where, Diag::ArgumentCount, callee.name, counted(parameters.size(), "argument"),
            call.names.size());
+    } else if (callee.fill && !callee.is_model) {
+      refuse_private({parameters[at].name.text, call[at + 1].where}, parameters[at].name.where);
     }
     given[parameter] = &call[at + 1];
   }
