@@ -131,6 +131,7 @@ Node Checker::component_member(const ComponentPath& component, const ast::Name& 
     fail(name.where, Diag::Misplaced, fmt::format("`{}` is a component, not a value", name.text));
   }
   std::vector<std::string> names;
+  names.reserve(model.ir.fields.size() + model.ir.reports.size());
   for (const Field& field : model.ir.fields) names.push_back(field.name);
   for (const Report& each : model.ir.reports) names.push_back(each.name);
   fail_no_member(model.ir.name, "state variable, parameter or report", name, names);

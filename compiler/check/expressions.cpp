@@ -147,6 +147,7 @@ Node Checker::operation(const Expr& expr, Type hint) {
     return std::move(*number);
   }
   std::vector<Node> operands;
+  operands.reserve(expr.operands.size());
   for (const Expr& operand : expr.operands) operands.push_back(value(operand));
   if (expr.text == "+" && operands[0].type == string_type) {
     return make(Op::Join, string_type, expr.where, std::move(operands[0]),

@@ -117,6 +117,7 @@ void Checker::check_root(const Declaration& root) {
     Arguments bound = bind_arguments(callee, call, nullptr);
     program_.root = model_instance({&home, &root}, {}, types_of(bound.values), {}).id;
     std::vector<std::pair<std::string, Type>> fields;
+    fields.reserve(bound.values.size());
     for (const Node& argument : bound.values)
       fields.emplace_back(root.parameters[fields.size()].name.text, argument.type);
     const Type type = scope_->body->function.result = add_struct("arguments", fields, root.where);

@@ -175,6 +175,7 @@ std::uint32_t Checker::find_child(const ast::Name& name) {
   const Member* member = scope_->model->find(name.text);
   if (member != nullptr && member->kind == Member::Component) return member->index;
   std::vector<std::string> names;
+  names.reserve(scope_->model->ir.components.size());
   for (const Component& component : scope_->model->ir.components) names.push_back(component.name);
   fail_no_member(scope_->model->ir.name, "component", name, names);
 }

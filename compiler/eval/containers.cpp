@@ -28,11 +28,10 @@ std::size_t Evaluator::checked_index(const Node& node, const Value& index, std::
   return index.as_word();
 }
 
-const Value& Evaluator::checked_key(const Node& node, const Value& key) {
+void Evaluator::check_key(const Node& node, const Value& key) {
   spend(allocation_cost, node);
   spend_on(key, node);
   if (key.holds_nan()) fail(node, Fault::NanKey);
-  return key;
 }
 
 void Evaluator::fail_missing_key(const Node& node, const Value& key) {
@@ -61,11 +60,12 @@ Value Evaluator::read_container(const Node& node) {
   const Value::Entries& map = container.entries();
   switch (node.op) {
     case Op::Length: return count(map.size());
-    case Op::Contains: return Value::of_bool(map.contains(checked_key(node, operand)));
+    case Op::Contains: check_key(node, operand); return Value::of_bool(map.contains(operand));
     case Op::Lookup:
     case Op::Get: {
       Value fallback = node.op == Op::Get ? evaluate(node[2]) : Value();
-      const auto found = map.find(checked_key(node, operand));
+      check_key(node, operand);
+      const auto found = map.find(operand);
       if (found != map.end()) return found->second;
       if (node.op == Op::Lookup) fail_missing_key(node, operand);
       return fallback;
@@ -96,7 +96,10 @@ Value Evaluator::make_container(const Node& node) {
   }
   if (node.op != Op::MakeMap) return Value::of_items(Value::Items(std::move(operands)));
   Value::Entries map;
-  for (std::size_t at = 0; at < operands.size(); at += 2) map[checked_key(node, operands[at])] = operands[at + 1];
+  for (std::size_t at = 0; at < operands.size(); at += 2) {
+    check_key(node, operands[at]);
+    map[operands[at]] = operands[at + 1];
+  }
   return Value::of_entries(std::move(map));
 }
 
@@ -134,7 +137,8 @@ Value& Evaluator::find(const Node& place, std::size_t& next_index, bool insertin
   Value& whole = find(place[0], next_index);
   if (place.op == Op::Lookup) {
     if (whole.shared()) spend(whole.entries().size() * allocation_cost, place);
-    const Value& key = checked_key(place, stack_[next_index++]);
+    const Value& key = stack_[next_index++];
+    check_key(place, key);
     if (!inserting && !whole.entries().contains(key)) fail_missing_key(place, key);
     return whole.own_entries()[key];
   }
@@ -160,7 +164,8 @@ Value Evaluator::change(const Node& node) {
     target = blank(node[0].type);
   } else if (is(node[0].type, Kind::Map)) {
     if (target.shared()) spend(target.entries().size() * allocation_cost, node);
-    auto entry = target.own_entries().extract(checked_key(node, operands[0]));
+    check_key(node, operands[0]);
+    auto entry = target.own_entries().extract(operands[0]);
     if (entry.empty()) fail_missing_key(node, operands[0]);
     result = std::move(entry.mapped());
   } else {

@@ -119,7 +119,7 @@ class Evaluator {
   void push_indices(const Node& place);
   Value& find(const Node& place, std::size_t& next_index, bool inserting = false);
   std::size_t checked_index(const Node& node, const Value& index, std::size_t length);
-  const Value& checked_key(const Node& node, const Value& key);
+  void check_key(const Node& node, const Value& key);
   [[noreturn]] void fail_missing_key(const Node& node, const Value& key);
   [[noreturn]] void fail(const Node& node, devs::Fault fault, Word first = 0, Word second = 0) const {
     fail(node.where, instance_, fault, first, second);

@@ -204,6 +204,7 @@ class Interpreter : public devs::Simulation {
     }
     if (at_this_instant_ <= setup_.max_instant) return;
     std::vector<std::string> names;
+    names.reserve(looping_.size());
     for (const InstanceId each : looping_)
       names.push_back(names.size() < devs::max_named_in_loop ? network_.path(each) : "...");
     fail_at_lifetime(looping_[0], devs::Fault::InstantLoop, setup_.max_instant,

@@ -68,6 +68,7 @@ Run* clone_run(const Run* original, const Observer& observer) {
   Run* run = create_run(*original->model, original->setup);
   if (run == nullptr) return nullptr;
   run->setup.observer = observer;
+  run->setup.parameters = nullptr;  // they are the original's, and only construction reads them
   for (Word Run::* counter : {&Run::now, &Run::steps, &Run::transitions, &Run::instant_start, &Run::stamp,
                               &Run::report_epoch, &Run::loop_start}) {
     run->*counter = original->*counter;

@@ -4,7 +4,7 @@ namespace devs {
 namespace {
 
 constexpr const char* messages[] = {
-#define DEVS_FAULT_MESSAGE(name, message) message,
+#define DEVS_FAULT_MESSAGE(name, message) (message),
     DEVS_FAULTS(DEVS_FAULT_MESSAGE)
 #undef DEVS_FAULT_MESSAGE
 };

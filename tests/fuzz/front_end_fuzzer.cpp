@@ -32,7 +32,8 @@ class Workplace {
     write("data.csv", "id,due\n1,2\n");
     write("data.json", "[1, 2]");
     options_.path = folder_ + "/model.devs";
-    for (const fs::path module : fs::directory_iterator(DEVSC_STDLIB)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(DEVSC_STDLIB)) {
+      const fs::path& module = entry.path();
       if (module.extension() != ".devs") continue;
       options_.standard_library["std." + module.stem().string()] =
           library_.emplace_back(devs::read_file(module, limits::source_bytes));

@@ -19,7 +19,9 @@ bool is_trivial(const Node& node, int& budget) {
                         (node.op == Op::If && is_scalar(node.type)) ||
                         (node.op == Op::Compare && is_scalar(node[0].type)) ||
                         (node.op == Op::Primitive && static_cast<Primitive>(node.index) == Primitive::Not);
-  return harmless && --budget >= 0 &&
+  if (!harmless) return false;
+  --budget;
+  return budget >= 0 &&
          std::ranges::all_of(node.operands, [&](const Node& operand) { return is_trivial(operand, budget); });
 }
 
