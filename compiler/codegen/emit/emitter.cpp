@@ -250,6 +250,20 @@ void Emitter::reserve(Type list_type, V address, Word more, Location where) {
   store(list_type, address, load(list_type, copy));
 }
 
+void Emitter::prefetch(V address) {
+  CreateIntrinsic(llvm::Intrinsic::prefetch, {unit.pointer}, {address, getInt32(0), getInt32(3), getInt32(1)});
+}
+
+// A long queue has left the cache by the time it comes round, and the processor does not foresee a walk that takes
+// one element for each event. Small elements share their lines, and miss too seldom for this to pay.
+void Emitter::prefetch_beyond(Type list_type, V list, V index) {
+  constexpr Word most_bytes = 4 * cache_line;
+  const Word size = list_type->element->size;
+  if (size < cache_line / 2) return;
+  V ahead = slot(list_type, list, CreateAdd(index, getInt32(2)));
+  for (Word byte = 0; byte < std::min(size, most_bytes); byte += cache_line) prefetch(offset(ahead, byte));
+}
+
 void Emitter::push(Type list_type, V address, V owned_element, bool at_back, Location where) {
   V list = load(list_type, address);
   V buffer = CreateExtractValue(list, 0);
@@ -273,6 +287,7 @@ void Emitter::push(Type list_type, V address, V owned_element, bool at_back, Loc
     write(CreateSub(CreateExtractValue(list, 1), getInt32(1)), offset(address, offsetof(Ref, head)), "head");
   write(CreateAdd(count, getInt32(1), "", true), offset(address, offsetof(Ref, length)), "length");
   store(list_type->element, place, owned_element);
+  if (at_back) prefetch_beyond(list_type, list, count);
 }
 
 V Emitter::pop(Type list_type, V address, bool at_back, Location where) {
@@ -284,6 +299,7 @@ V Emitter::pop(Type list_type, V address, bool at_back, Location where) {
   V taken = load(list_type->element, slot(list_type, list, at_back ? left : getInt32(0)));
   if (!at_back)
     write(CreateAdd(CreateExtractValue(list, 1), getInt32(1)), offset(address, offsetof(Ref, head)), "head");
+  if (!at_back) prefetch_beyond(list_type, list, getInt32(1));
   write(left, offset(address, offsetof(Ref, length)), "length");
   return taken;
 }

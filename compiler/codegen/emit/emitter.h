@@ -48,6 +48,7 @@ class Emitter : public llvm::IRBuilder<> {
   V load(Type type, V address);
   void store(Type type, V address, V value);
   V spill(Type type, V value);
+  void prefetch(V address);
   // Borrowed, if it is managed.
   V constant(Type type, const Value& value);
 
@@ -72,6 +73,7 @@ class Emitter : public llvm::IRBuilder<> {
 
  private:
   void reserve(Type list_type, V address, Word more, Location where);
+  void prefetch_beyond(Type list_type, V list, V index);
   V plain_constant(Type type, const Value& value);
   void for_each_ref(Type type, V value, const std::function<void(Type, V)>& visit);
   V owners(V buffer) { return read(getInt64Ty(), offset(buffer, offsetof(devs::Buffer, owners)), "owners"); }

@@ -173,22 +173,19 @@ void fire(RecordEmitter& out) {
 void prefetch_receivers(RecordEmitter& out) {
   constexpr std::uint32_t most_routes = 8;
 
-  const auto prefetch = [&](V address) {
-    out.CreateIntrinsic(llvm::Intrinsic::prefetch, {out.unit.pointer},
-                        {address, out.getInt32(0), out.getInt32(3), out.getInt32(1)});
-  };
   for (const PortSlot& slot : out.blueprint.routing.outputs(out.id)) {
     const Source& source = *slot.source;
     if (source.destinations.empty()) continue;
     const std::uint32_t count = source.fan_out && source.lanes ? *source.fan_out * *source.lanes : 0;
     // If the routes are not at fixed places, then finding them is the first miss.
-    if (count == 0 || count > most_routes) return prefetch(routes_of(out));
+    if (count == 0 || count > most_routes) return out.prefetch(routes_of(out));
     const RecordLayout& receiver = out.blueprint.layout(source.destinations[0]->model);
     for (std::uint32_t route = 0; route < count; ++route) {
       V record = record_of(out, out.offset(routes_of(out), 4 * (slot.word + route * source.route_words())));
-      prefetch(record);
+      out.prefetch(record);
       if (!receiver.fits_one_line())
-        prefetch(out.CreateConstGEP1_64(out.getInt8Ty(), record, std::min(receiver.size - sizeof(Word), cache_line)));
+        out.prefetch(
+            out.CreateConstGEP1_64(out.getInt8Ty(), record, std::min(receiver.size - sizeof(Word), cache_line)));
     }
   }
 }
