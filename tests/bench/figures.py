@@ -1,4 +1,4 @@
-"""The costs that are not a model's speed against its twin: the library, start-up, scale and streaming."""
+"""The costs that are not a model's speed against its twin: the library, start-up, scale, streaming and search."""
 
 import sys
 from collections.abc import Callable
@@ -94,10 +94,40 @@ def rows(bench: Bench) -> list[Figure]:
     ]
 
 
+def verify(bench: Bench) -> list[Figure]:
+    def fischer(processes: int) -> Command:
+        model = HERE.parent / "conformance" / "verify" / "fischer.devs"
+        return [bench.devsc, "verify", model, "--check", "safety", "--set", f"n={processes}"]
+
+    measure(yardstick(bench))
+    ours, twin = race([fischer(8), [bench.scratch / "yardstick"]], bench.runs)
+    return [
+        ratio("verify Fischer for 8 / the tandem twin's run", ours.seconds, twin.seconds, 10),
+        Figure("MiB to verify it for 9", measure(fischer(9)).peak_bytes / MIB, 1e9 / MIB),
+    ]
+
+
+def accept(bench: Bench) -> list[Figure]:
+    log = bench.scratch / "log.csv"
+    usages = []
+    for count in (100_000, 1_000_000):
+        write_rows(log, count // 2)
+        measure([bench.devsc, "run", HERE / "relay.devs", "--input", log, "--segment", bench.scratch / "both.csv",
+                 "--output", "/dev/null"])
+        usages.append(measure([bench.devsc, "accept", HERE / "relay.devs", bench.scratch / "both.csv"]))
+    few, many = usages
+    return [
+        ratio("memory to accept a million rows / 100,000", many.peak_bytes / MIB, few.peak_bytes / MIB, 1.1, "MiB"),
+        Figure("million rows accepted a second", 1 / many.seconds),
+    ]
+
+
 FIGURES: dict[str, Callable[[Bench], list[Figure]]] = {
     "library": library,
     "embedded": embedded,
     "latency": latency,
     "million": million,
     "rows": rows,
+    "verify": verify,
+    "accept": accept,
 }
