@@ -8,8 +8,11 @@ target_link_options(devsc PRIVATE -Wl,--gc-sections)
 target_include_directories(devsc SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 
 # A sanitized runtime must be linked by the compiler that built it.
-target_compile_definitions(devsc PRIVATE DEVSC_SANITIZE="${DEVSC_SANITIZE}"
-                                         DEVSC_LINKER="$<IF:$<BOOL:${DEVSC_SANITIZE}>,${CMAKE_CXX_COMPILER},c++>")
+set(model_linker c++)
+if(DEVSC_SANITIZE)
+  set(model_linker ${CMAKE_CXX_COMPILER})
+endif()
+target_compile_definitions(devsc PRIVATE DEVSC_SANITIZE="${DEVSC_SANITIZE}" DEVSC_LINKER="${model_linker}")
 embed_file(devsc devs_executable_object ${PROJECT_BINARY_DIR}/runtime/executable.o)
 embed_file(devsc devs_mpi_source ${PROJECT_SOURCE_DIR}/runtime/host/mpi/ranks.c)
 add_dependencies(devsc executable_object)
