@@ -20,8 +20,9 @@ Signature::Signature(const Network& network) {
   const Model& root = program[program.root];
   for (std::uint32_t index = 0; index < root.parameter_count; ++index) {
     const Field& field = root.fields[index];
-    const std::vector<Word>& value = values_.emplace_back(encode(field.type, network.field(root_instance, index)));
-    parameters_.push_back({field.name.c_str(), field.type, program.settable[index] ? Word{1} : 0, value.data()});
+    const Type type = field.is_function ? nullptr : field.type;
+    const std::vector<Word>& value = values_.emplace_back(encode(type, network.field(root_instance, index)));
+    parameters_.push_back({field.name.c_str(), type, program.settable[index] ? Word{1} : 0, value.data()});
   }
   inputs_ = describe_ports(network, root_instance, root.inputs);
   outputs_ = describe_ports(network, root_instance, root.outputs);

@@ -45,7 +45,8 @@ std::vector<Word> read_parameter(const ModelInfo& model, const std::string& opti
   const ParameterInfo& parameter = model.parameters[find_parameter(model, option, setting.name)];
   if (parameter.settable == 0) {
     throw InputError("error: " + option + ": the parameter " + backticked(setting.name) +
-                     " is const, so its value is compiled in; give it to `devsc build --set`");
+                     (parameter.type == nullptr ? " is a function" : " is const") +
+                     ", so its value is compiled in; give it to `devsc build --set`");
   }
   if (setting.text.starts_with('@')) return load_file(setting.text.substr(1), parameter.type, model.decimals);
   try {

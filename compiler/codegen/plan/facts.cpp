@@ -23,6 +23,7 @@ class FactFinder {
 
   Facts run() {
     survey_instances();
+    survey_root_arguments();
     while (spread_dependence()) {
     }
     for (const ModelId id : facts_.used) {
@@ -58,9 +59,6 @@ class FactFinder {
         if (constant && *constant != network_.field(instance, field)) constant.reset();
       }
     }
-    for (std::size_t parameter = 0; parameter < program_.settable.size(); ++parameter) {
-      of(program_.root).fields[parameter].settable = program_.settable[parameter];
-    }
     for (const auto& [instance, selection] : network_.selections) {
       if (selection.any && !program_.parallel) of(network_[instance].model).selects_any = true;
     }
@@ -87,12 +85,26 @@ class FactFinder {
   unsigned dependence(ModelId owner, const Node& tree, const std::vector<unsigned>& locals) {
     unsigned found = 0;
     walk(tree, [&](const Node& node) {
+      if (node.op == Op::RootArgument) found |= on_settings;
       if (node.op == Op::Local) found |= locals[node.index];
       if (node.op == Op::Field) found |= dependence(of(owner).fields[node.index]);
       if (node.op != Op::Call || !program_.functions[node.index].owner) return;
       for (const FieldFacts& field : of(owner).fields) found |= dependence(field);
     });
     return found;
+  }
+
+  // A run changes the parameters that it may set, and those whose defaults read them.
+  void survey_root_arguments() {
+    const Function& arguments = program_[program_.root_arguments];
+    std::vector<unsigned> locals(arguments.locals.size());
+    walk(arguments.body, [&](const Node& node) {
+      if (node.op == Op::Declare) locals[node.index] = dependence(program_.root, node[0], locals);
+      if (node.op != Op::MakeStruct || node.type != arguments.result) return;
+      for (std::size_t parameter = 0; parameter < node.operands.size(); ++parameter) {
+        of(program_.root).fields[parameter].settable = dependence(program_.root, node[parameter], locals) != 0;
+      }
+    });
   }
 
   // One round of passing dependence on to `let`s and to the parameters of components. Returns whether any grew.

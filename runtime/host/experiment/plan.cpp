@@ -1,6 +1,8 @@
 #include "runtime/host/experiment/plan.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 #include "runtime/data/messages.h"
 #include "runtime/data/scalar.h"
@@ -26,8 +28,10 @@ void describe(SweptValue& value, const TypeInfo* type, const Word* words, Int de
   value.cell = value_text(type, words, Style::Cell, decimals);
   value.json = value_text(type, words, Style::Json, decimals);
   if (is_quantity(type->kind)) value.number = as_number(type->kind, *words, decimals);
-  // A bare number of seconds is no time to `devsc --set`.
-  if (type->kind == Kind::Time || type->kind == Kind::Int) value.argument = value.label;
+  // The command that replays a run needs the language's own spelling: `90s` for `90`, `0.5` for `.5`.
+  const bool is_finite_real = type->kind == Kind::Real && std::isfinite(std::bit_cast<double>(*words));
+  if (type->kind == Kind::Time || type->kind == Kind::Int || type->kind == Kind::Bool || is_finite_real)
+    value.argument = value.label;
 }
 
 Axis read_axis(const Sweep& sweep, const ModelInfo& model) {

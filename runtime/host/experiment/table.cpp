@@ -8,6 +8,10 @@
 namespace devs {
 
 void TableWriter::write_header(const std::vector<Measure>& measures) {
+  if (std::ranges::count(plan_.axes(), "replication", &Axis::name) > 0 ||
+      std::ranges::count(measures, "replication", &Measure::name) > 0) {
+    throw InputError("error: --table has a column `replication` of its own; rename the model's report or parameter");
+  }
   std::string header;
   for (const Axis& axis : plan_.axes()) header += axis.name + ",";
   header += "replication";
