@@ -67,11 +67,11 @@ void link_executable(const Compilation& compiled, const CodeOptions& code, bool 
 }
 
 void link_library(const Compilation& compiled, const CodeOptions& code, const CApi& api, const BuildOptions& options,
-                  const std::string& path) {
+                  devs::OutputFile& target) {
   const char* remedy = "linking a library needs a C toolchain (gcc)";
   ScratchFiles scratch;
   const bool archived = options.library == "static";
-  const std::string linked = archived ? scratch.add("o") : path_argument(path);
+  const std::string linked = archived ? scratch.add("o") : path_argument(target.temporary_path());
   std::vector<std::string> command{"cc", "-o", linked, "-std=c99", "-O1", "-fPIC", "-w"};
   command.push_back(scratch.add("o", generate_library(compiled.closure(), code, internal_prefix(api.prefix))));
   // From standard input, or else the scratch file's random name would make every build differ.
@@ -87,10 +87,11 @@ void link_library(const Compilation& compiled, const CodeOptions& code, const CA
   const std::string name = api.prefix + ".o";
   const std::string object = devs::read_file(linked, SIZE_MAX);
   const llvm::NewArchiveMember member(llvm::MemoryBufferRef(object, name));
-  if (llvm::Error error = llvm::writeArchive(path, member, llvm::SymtabWritingMode::NormalSymtab,
-                                             llvm::object::Archive::getDefaultKind(), true, false)) {
-    throw devs::InputError(fmt::format("error: cannot write {}: {}", options.output, llvm::toString(std::move(error))));
-  }
+  // In memory, since LLVM would put its own signal handlers in place of ours to write a file.
+  auto archive = llvm::writeArchiveToBuffer(member, llvm::SymtabWritingMode::NormalSymtab,
+                                            llvm::object::Archive::getDefaultKind(), true, false);
+  if (!archive) throw std::runtime_error("cannot make an archive: " + llvm::toString(archive.takeError()));
+  target.write((*archive)->getBuffer());
 }
 
 }  // namespace
@@ -108,14 +109,15 @@ void build(const ModelOptions& model, const BuildOptions& options) {
   devs::check_distinct({{"-o", options.output}, {"the header", header}, {"--depfile", options.depfile}},
                        compiled.sources_read());
   std::deque<devs::OutputFile> files;
-  const std::string& linked = files.emplace_back(options.output).temporary_path();
+  devs::OutputFile& target = files.emplace_back(options.output);
   const auto add_text = [&](const std::string& path, const std::string& text) {
     files.emplace_back(path).write(text);
     files.back().flush();
   };
   if (api) add_text(header, api->header);
   if (!options.depfile.empty()) add_text(options.depfile, make_rules(options.output, compiled.program().files));
-  api ? link_library(compiled, code, *api, options, linked) : link_executable(compiled, code, options.mpi, linked);
+  api ? link_library(compiled, code, *api, options, target)
+      : link_executable(compiled, code, options.mpi, target.temporary_path());
   for (devs::OutputFile& file : files) file.commit();
 }
 
