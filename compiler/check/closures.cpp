@@ -54,6 +54,9 @@ Node Checker::function_argument(const Expr& given, const std::vector<Type>& para
   if (module == nullptr && names_value(name.text)) function = expression(given, nullptr);
   if (closure_of(function.type) == nullptr) {
     const Global global = find_global(name, {Declaration::Function}, module);
+    if (global.declaration == nullptr && function.type == nullptr &&
+        std::ranges::count(candidates(Sought::Function, module), name.text) == 0)
+      fail_unknown(name, Sought::Function, module);
     if (global.declaration == nullptr)
       fail(given.where, Diag::FunctionExpected, counted(parameters.size(), "parameter"));
     function = named_function(global, given, parameters, result);

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "compiler/check/checker.h"
+#include "compiler/check/suggest.h"
 
 namespace devsc {
 namespace {
@@ -98,8 +99,7 @@ void Checker::fail_mismatch(const Node& node, Type type) {
   const bool is_number = node.type == int_type || node.type == real_type;
   const bool is_quotient = node.op == Op::Primitive && static_cast<Primitive>(node.index) == Primitive::DivideReal;
   if (type == time_type && is_number) {
-    mismatch.help(node.op == Op::Literal ? fmt::format("a time needs a unit: write `{}s`", text)
-                                         : "multiply it by a time, as in `n * 1s`");
+    mismatch.help(node.op == Op::Literal ? advice_on_unit(text) : "multiply it by a time, as in `n * 1s`");
   } else if (type == int_type && node.type == real_type) {
     mismatch.help(is_quotient ? "`/` always gives a `real`; `div(a, b)` divides whole numbers"
                               : "`int`, `round`, `floor` or `ceil` makes an `int` of it");
@@ -109,7 +109,8 @@ void Checker::fail_mismatch(const Node& node, Type type) {
     mismatch.help("compare it, as in `n != 0`");
   } else if (type == string_type) {
     mismatch.help("`str(x)` writes any value as a string");
-  } else if (is(type, Kind::List) && is(node.type, Kind::List)) {
+  } else if (is(type, Kind::List) && is(node.type, Kind::List) && node.type->element == int_type &&
+             type->element == real_type) {
     mismatch.help("only a literal converts; copy the list with a comprehension, `[x for x in xs]`");
   } else if (std::string_view(type->name) == node.type->name) {
     mismatch.help("these are two different types with one name");

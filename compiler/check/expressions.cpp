@@ -3,6 +3,7 @@
 
 #include "compiler/check/checker.h"
 #include "compiler/check/numbers.h"
+#include "compiler/check/suggest.h"
 
 namespace devsc {
 namespace {
@@ -203,12 +204,14 @@ const PrimitiveInfo& Checker::overload(const std::string& spelling, std::vector<
   const bool takes_time = std::ranges::any_of(
       primitives, [&](const PrimitiveInfo& row) { return row.spelling == spelling && row.signature.ends_with('t'); });
   if (has_time && takes_time && bare != operands.end()) {
-    unsuited.help(fmt::format("a time needs a unit: write `{}s`", program_.sources->text(bare->where)));
+    unsuited.help(advice_on_unit(program_.sources->text(bare->where)));
   } else if (std::ranges::count(operands, string_type, &Node::type) > 0 && spelling == "+") {
     unsuited.help("`str(x)` writes any value as a string");
   } else if (spelling == "^") {
     unsuited.help("`^` is exclusive or; a power is `pow(a, b)`");
-  } else if (has_time) {
+  } else if (has_time && std::ranges::all_of(operands, [](const Node& operand) {
+               return operand.type == time_type || operand.type == int_type || operand.type == real_type;
+             })) {
     unsuited.help("`seconds(t)` makes a `real` of a time, and `x * 1s` a time of a number");
   }
   throw Abandon();

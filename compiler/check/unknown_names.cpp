@@ -48,7 +48,8 @@ void Checker::fail_unknown(const ast::Name& name, Sought sought, const Module* o
                                            [&](const auto& each) { return declares(each.second, name.text); });
   if (module != options_.standard_library.end()) {
     unknown.help(fmt::format("the standard library has it: add `import {};`", module->first));
-  } else if (sought == Sought::Type && (name.text == "float" || name.text == "double")) {
+  } else if ((sought == Sought::Type || sought == Sought::Function) &&
+             (name.text == "float" || name.text == "double")) {
     unknown.help("write `real`");
   } else {
     Suggestion suggestion(name.text);

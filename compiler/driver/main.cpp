@@ -41,6 +41,9 @@ ExitStatus Commands::run(int argc, char** argv) {
     app_.exit(request);
     return ExitStatus::Done;
   } catch (const CLI::ParseError& error) {
+    if (app_.get_subcommands().empty() && argc > 1 && argv[1][0] != '-')
+      throw devs::InputError(
+          fmt::format("error: there is no command `{}`\nRun with --help to see the commands.", argv[1]));
     throw devs::InputError(
         fmt::format("error: {}\nRun with --help to see the commands and their options.", error.what()));
   }

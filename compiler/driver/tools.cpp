@@ -38,7 +38,8 @@ ScratchFiles::~ScratchFiles() {
 const std::string& ScratchFiles::add(const std::string& extension, std::string_view contents) {
   llvm::SmallString<128> made;
   if (const std::error_code error = llvm::sys::fs::createTemporaryFile("devsc", extension, made)) {
-    throw devs::InputError("error: cannot make a temporary file: " + error.message());
+    throw devs::InputError("error: cannot make a temporary file in $TMPDIR, or /tmp if that is not set: " +
+                           error.message());
   }
   const std::string& path = paths_.emplace_back(made);
   devs::remove_on_signal(path.c_str());

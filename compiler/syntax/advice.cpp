@@ -30,6 +30,7 @@ constexpr Habit habits[] = {
     // Statements
     {"^. for (@ \\(|" NAME " @)", "a loop is written `for i in 0..n {{ }}`, or `for x in xs {{ }}`"},
     {"^. emit (" NAME ") (\\[ .* \\] )?@ [^}]", "the value stands in parentheses, as in `emit {0}(value);`"},
+    {"^. (external|internal|output|confluent|state|report) @", "a `}}` may be missing before `{0}`", Within::Code},
     {"^\\} @ ;", "no `;` follows a closing brace"},
 
     // Members
@@ -43,6 +44,7 @@ constexpr Habit habits[] = {
     {"^. " NAME " : [^(]*@ , ", "each field ends with `;`, as in `struct Job {{ id: int; size: real; }}`", Within::Struct},
 
     // Types in the wrong place
+    {" enum (" NAME ") @ ", "an enum's members stand in braces: `enum {0} {{ a, b }}`"},
     {"^. external .*\\( (" NAME ") @ :", "the port's declaration gives the type; write only `({0})`"},
     {"\\( (" NAME ") @ : .* ->", "the port's declaration gives the type; write only `({0})`"},
     {" fn \\( (" NAME " , )*" NAME " @ :", "the parameters of `fn(...) =>` are written without types"},
@@ -57,7 +59,7 @@ constexpr Habit habits[] = {
     // Calls
     {"\\( ([^][]* , )?(" NAME ") @ : ", "an argument is named with `=`: write `{1} = ...`"},
     {" (" NAME ") @ \\{ (" NAME ") : ", "a struct's value is written `{0}({1} = ...)`"},
-    {" (if|while|assert|invariant|accepting|return|=|\\() .*@ = ", "to compare, write `==`"},
+    {" (if|while|assert|invariant|accepting|return|=|\\() (.* )?(" NAME "|[0-9][^ ]*|\\]|\\)) @ = ", "to compare, write `==`"},
 };
 // clang-format on
 
