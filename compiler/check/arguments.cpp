@@ -84,8 +84,16 @@ Node Checker::default_argument(const Callee& callee, std::size_t parameter, cons
   if (!declared.fallback) return callee.fill(parameter);
   Surroundings around = callee.around;
   if (around.model != scope_->model) around.model = nullptr;
-  around.structure = nullptr;
+  const StructInstance* structure = std::exchange(around.structure, nullptr);
+  const std::uint32_t field_limit = scope_->field_limit;
   const Entered entered(scope_, around, scope_->body);
+  scope_->field_limit = field_limit;
+  // There is no struct at hand yet, but its members still hide the file's names.
+  if (structure != nullptr) {
+    for (const Declaration& member : structure->declaration->members)
+      scope_->bind(member.name.text,
+                   {.kind = Binding::Uncaptured, .is_function = member.kind == Declaration::Function});
+  }
   for (std::size_t at = 0; at < parameter; ++at) {
     scope_->bind((*callee.parameters)[at].name.text, {.node = earlier[at], .capturable = true});
   }

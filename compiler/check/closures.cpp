@@ -20,7 +20,15 @@ Type Checker::add_closure(Type captures, Closure closure) {
 
 void Checker::collect_names(const Expr& expr, std::map<std::string, Location>& names) {
   if (expr.kind == Expr::Name) names.emplace(expr.text, expr.where);
-  for (const Expr& operand : expr.operands) collect_names(operand, names);
+  if (expr.kind != Expr::Comprehension) {
+    for (const Expr& operand : expr.operands) collect_names(operand, names);
+    return;
+  }
+  // Its own variable is bound everywhere but in its source.
+  std::map<std::string, Location> inner;
+  for (const Expr& operand : expr.operands) collect_names(operand, &operand == &expr[1] ? names : inner);
+  inner.erase(expr.names[0].text);
+  names.merge(inner);
 }
 
 // Stands for a function parameter while a declaration is checked without a caller. It never runs.
@@ -111,17 +119,23 @@ Node Checker::lambda(const Expr& expr, const std::vector<Type>& parameters, std:
 
   Node captures = make(Op::MakeStruct, nullptr, expr.where);
   std::vector<std::pair<std::string, Type>> fields;
+  std::set<std::string> constants;
   std::map<std::string, bool> uncaptured;  // and whether it is a function
   for (const auto& [name, where] : mentioned) {
     const auto local = scope_->locals.find(name);
     const Member* member = scope_->model == nullptr ? nullptr : scope_->model->find(name);
     const bool fixed_field =
         member != nullptr && member->kind == Member::Field && member->index < scope_->model->ir.first_state;
+    const bool is_function = (member != nullptr && member->kind == Member::Function) ||
+                             (scope_->structure != nullptr && find_method(*scope_->structure, name) != nullptr) ||
+                             (local != scope_->locals.end() && local->second.is_function);
     if (local != scope_->locals.end() ? local->second.capturable : fixed_field) {
       captures.operands.push_back(*find_value({name, where}));
       fields.emplace_back(name, captures.operands.back().type);
-    } else if (names_value(name) || (member != nullptr && member->kind == Member::Function)) {
-      uncaptured[name] = member != nullptr && member->kind == Member::Function;
+      if (local != scope_->locals.end() ? local->second.is_const : scope_->model->ir.fields[member->index].is_const)
+        constants.insert(name);
+    } else if (names_value(name) || is_function) {
+      uncaptured[name] = is_function;
     }
   }
 
@@ -139,8 +153,9 @@ Node Checker::lambda(const Expr& expr, const std::vector<Type>& parameters, std:
     const FunctionId function = define(around, {"fn", expr.where}, [&] {
       const Node held = declare_parameter({"", expr.where}, type);
       for (std::size_t field = 0; field < fields.size(); ++field) {
-        scope_->bind(fields[field].first,
-                     {.node = indexed(Op::Member, fields[field].second, expr.where, field, held), .capturable = true});
+        scope_->bind(fields[field].first, {.node = indexed(Op::Member, fields[field].second, expr.where, field, held),
+                                           .capturable = true,
+                                           .is_const = constants.contains(fields[field].first)});
       }
       for (const auto& [name, is_function] : uncaptured)
         scope_->bind(name, {.kind = Binding::Uncaptured, .is_function = is_function});

@@ -91,7 +91,7 @@ Node Checker::couple_pair(const Declaration& declared, const End& source, const 
                                from == nullptr ? Node() : declare_parameter({declared.name.text, written.where}, from);
                            for (const auto& [captured, type] : captures) {
                              declare_parameter({captured, written.where}, type);
-                             scope_->locals[captured].capturable = true;
+                             scope_->locals[captured].capturable = scope_->locals[captured].is_const = true;
                            }
                            return returning(body == nullptr ? convert(message, result) : expect(*body, result));
                          }),

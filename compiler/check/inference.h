@@ -20,7 +20,7 @@ class Checker::Inference {
     if (actual == nullptr || pattern.kind != ast::Type::Named) return;
     if (Guess* guess = find(pattern)) {
       // Among equals a real beats an int, and among open ones `inf` beats `0`.
-      const bool wider = guess->type == int_type && (actual == real_type || strength == Open);
+      const bool wider = widens(guess->type, actual) || (guess->type == int_type && strength == Open);
       if (strength > guess->strength || (strength == guess->strength && wider))
         *guess = {guess->name, actual, strength};
       return;
@@ -64,6 +64,11 @@ class Checker::Inference {
     Type type = nullptr;
     Strength strength = None;
   };
+
+  static bool widens(Type from, Type to) {
+    const bool same_container = (is(from, Kind::List) || is(from, Kind::Map)) && is(to, from->kind);
+    return same_container ? widens(from->element, to->element) : from == int_type && to == real_type;
+  }
 
   Guess* find(const ast::Type& pattern) {
     const auto found = std::ranges::find(guesses_, pattern.name.text, &Guess::name);

@@ -44,7 +44,10 @@ Node Checker::match(const Expr& subject, const std::vector<const Expr*>& arms, L
       if (covers_rest) fail(pattern.where, Diag::UnreachablePattern);
       covers_rest = pattern.kind == Expr::Name && pattern.text == "_";
       if (covers_rest) continue;
-      const std::size_t outer_locals = scope_->body->function.locals.size();
+      const auto local = scope_->locals.find(pattern.text);
+      const bool is_captured_const =
+          pattern.kind == Expr::Name && local != scope_->locals.end() && local->second.is_const;
+      const std::size_t outer_locals = is_captured_const ? 0 : scope_->body->function.locals.size();
       Node constant = expect(pattern, type);
       require_constant(constant, "a pattern");
       walk(constant, [&](const Node& part) {

@@ -140,7 +140,7 @@ Node Checker::declare_local(const ast::Name& name, Type type, bool assignable) {
   Node local = new_local(name.text, type, name.where, assignable);
   if (name.text.empty() || name.text == "_") return local;
   refuse_hiding(name);
-  scope_->bind(name.text, {.node = local, .capturable = scope_->structural});
+  scope_->bind(name.text, {.node = local, .capturable = scope_->structural, .is_const = scope_->structural});
   return local;
 }
 

@@ -97,6 +97,7 @@ struct Binding {
   Node node = {};
   ModelInstance* model = nullptr;  // of a Component
   bool capturable = false;
+  bool is_const = false;     // known while compiling, though it is held in a local
   bool is_function = false;  // of an Uncaptured
 };
 

@@ -60,9 +60,9 @@ Type Checker::resolve(const ast::Type& type) {
 
 Type Checker::find_enum(const ast::Name& name, const Module* only) {
   if (only == nullptr) {
-    for (const auto& [parameter, type] : scope_->types) {
-      if (parameter == name.text) return is(type, Kind::Enum) ? type : nullptr;
-    }
+    const auto bound = std::find_if(scope_->types.rbegin(), scope_->types.rend(),
+                                    [&](const auto& each) { return each.first == name.text; });
+    if (bound != scope_->types.rend()) return is(bound->second, Kind::Enum) ? bound->second : nullptr;
   }
   if (only == nullptr && scope_->model_declaration != nullptr) {
     const auto [enums, fresh] = enums_of_models_.try_emplace(scope_->model_declaration);

@@ -37,7 +37,7 @@
   X(Misplaced, Error, "{}") \
   X(UsedBeforeItsTurn, Error, "`{}` has no value yet when this is computed") \
   X(Circular, Error, "`{}` depends on itself") \
-  X(NotCapturable, Error, "a `fn(...) =>` cannot use `{}`: only constants, and a model's parameters, `let`s and structural indices") \
+  X(NotCapturable, Error, "a `fn(...) =>` or a method's default cannot use `{}`: only constants, and a model's parameters, `let`s and structural indices") \
   /* Types */ \
   X(TypeMismatch, Error, "expected `{}`, but this is `{}`") \
   X(NoValue, Error, "this gives no value") \
