@@ -1,3 +1,16 @@
+// A calendar queue, after R. Brown, "Calendar queues: a fast O(1) priority queue implementation for the simulation
+// event set problem", CACM 31(10), 1988. A page is Brown's day. But a page stays unsorted until it is opened, a slot of
+// the ring holds one page and not that day of every year, and what is too far off for the ring goes to a heap.
+//
+// Invariant: once it is filled, a record that waits for a later time has an event in one of three places.
+// - The ring: page p is in slot p % ring_pages, and next_page <= p < next_page + ring_pages.
+// - The open page, number next_page - 1: its keys rise from `next`, and so give ties in the order of their handles.
+// - The heap, which may hold any time, even one before the open page, since `peek` opens pages early.
+// So the first event is the earlier of the first key and the top of the heap, and the ring matters only when the open
+// page is used up. A key below `safe_below` is known to be first, which is all that the step loop tests.
+//
+// The width of a page affects speed alone. It is changed by refilling, which also drops the stale events. That visits
+// every component, so it waits until stale events or wasted work have cost as much.
 #include <algorithm>
 #include <utility>
 
@@ -70,6 +83,7 @@ class Keeper {
     begin_period();
   }
 
+  // An event near the front of the open page is slipped in there. Any other goes to the heap.
   void add_outside_ring(Event event) {
     if (!calendar_.filled) return;
     if (++calendar_.waste > calendar_.tolerance) calendar_.safe_below = 0;
@@ -90,6 +104,8 @@ class Keeper {
     return chunk->keys;
   }
 
+  // Takes all the events of the first time that has a live one, if it is not after `limit`, and lists their components
+  // in Run::imminent in rising order. The caller must then move Run::now to that time.
   std::size_t gather(Word limit) {
     review();
     std::size_t count = 0;
@@ -118,6 +134,7 @@ class Keeper {
   }
 
  private:
+  // For this many events in a span of 2^time_bits ticks. A key keeps its top bit clear, to stay below the padding.
   int page_bits_for(int time_bits, Word events) const {
     return std::clamp(time_bits - static_cast<int>(std::bit_width(events)) + page_load_bits + 1, 0,
                       63 - static_cast<int>(plan_.handle_bits));
@@ -128,7 +145,6 @@ class Keeper {
     calendar_.reviewed_at = run_->now;
   }
 
-  // Refilling visits every component, so it waits until as much work has been lost.
   bool needs_review() const { return std::max(calendar_.stale, calendar_.waste) > calendar_.tolerance; }
 
   void review() {

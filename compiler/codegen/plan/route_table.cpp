@@ -1,3 +1,8 @@
+// Writes the route table in the format that routing.h describes.
+//
+// Invariant: a list names each record by its distance from the sender's, and the table only grows. So an offset stays
+// valid once it is handed out, and senders with the same neighbourhood share their words (hash consing): a regular grid
+// has one block for each kind of edge and corner, whatever its size.
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 #include <unordered_map>

@@ -1,3 +1,13 @@
+// One survey of every route, which finds the least that the route table must say about each. This is our own scheme;
+// the routes themselves come from closure under coupling, as in docs/semantics.md.
+//
+// Invariant: what a Source or a Destination says holds for all the lists of routes surveyed so far, in every component
+// of its model. A further list can only weaken it: add a destination, set `indexed` or `goes_on`, clear `small_values`,
+// raise `most_a_step`, or unset `fan_out` or `lanes` for good. So the code that is generated from the final state is
+// right for each component, whatever the order of the survey.
+//
+// What follows a Stage or a Tap is surveyed once, however many routes lead there, so paths that meet do not multiply
+// the work. Nothing is known of the values that go on from there, or of their number.
 #include "compiler/codegen/plan/routing.h"
 
 #include <algorithm>
@@ -42,6 +52,7 @@ double most_emitted(const Program& program, const Node& node, std::uint32_t port
   return most + largest;
 }
 
+// A port's lists stand in the block itself if their size is fixed, or if nothing follows its one list.
 void lay_out(Sender& sender) {
   std::uint32_t word = 0;
   for (PortSlot& slot : sender) {
@@ -90,6 +101,7 @@ void Routing::survey_sender(const Sender& sender, InstanceId instance, bool outp
     Source& source = *sender[port].source;
     Endpoint start{instance, output, port};
     const std::uint32_t lanes = network.port_length(instance, network.port(start));
+    // An unset `lanes` means `not yet known` only until the source is seen. A port with no lanes has no list to see.
     if (!source.seen && source.lanes.value_or(lanes) == lanes) {
       source.lanes = lanes;
     } else if (source.lanes != lanes) {

@@ -32,11 +32,11 @@ struct Source {
   bool small_values = false;
   double most_a_step = HUGE_VAL;  // as a Destination's, over one route
   std::vector<Destination*> destinations = {};
-  std::optional<std::uint32_t> fan_out = {};
-  std::optional<std::uint32_t> lanes = {};  // if its port always has this many
-  bool seen = false;
-  bool indexed = false;
-  bool goes_on = false;
+  std::optional<std::uint32_t> fan_out = {};  // if all its lists have this many routes
+  std::optional<std::uint32_t> lanes = {};    // if its port always has this many
+  bool seen = false;                          // until then, an unset `fan_out` or `lanes` is only unknown
+  bool indexed = false;                       // some destination is, so every route has a word for an index
+  bool goes_on = false;                       // likewise for an onward list
 
   std::uint32_t index_word() const { return destinations.size() > 1 ? 2 : 1; }
   std::uint32_t onward_word() const { return index_word() + (indexed ? 1 : 0); }
