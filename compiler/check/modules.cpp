@@ -95,7 +95,7 @@ class Loader {
       try {
         return load(key, read_source(path, diagnostics_));
       } catch (const devs::InputError& unreadable) {
-        diagnostics_.report(target.where, Diag::CannotImport, target.text, unreadable.what());
+        diagnostics_.report(target.where, Diag::CannotImport, target.text, unreadable.fault());
         return nullptr;
       }
     }

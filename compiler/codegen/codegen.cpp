@@ -50,8 +50,7 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const std::string& triple, con
     const bool usable = known()->isCPUStringValid(cpu) &&
                         (!llvm::Triple(triple).isX86() || llvm::X86::parseArchX86(cpu, true) != llvm::X86::CK_None);
     if (!usable)
-      throw devs::InputError(
-          fmt::format("error: --cpu {}: no such 64-bit CPU is known; try `native` or `x86-64-v3`", cpu));
+      throw devs::InputError(fmt::format("--cpu {}: no such 64-bit CPU is known; try `native` or `x86-64-v3`", cpu));
   }
   llvm::TargetOptions settings;
   settings.AllowFPOpFusion = llvm::FPOpFusion::Strict;

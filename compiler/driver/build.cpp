@@ -21,7 +21,7 @@ namespace {
 // A file's name as make and ninja read it.
 std::string make_word(const std::string& path) {
   if (path.find_first_of("\n\r\t") != std::string::npos)
-    throw devs::InputError("error: --depfile cannot list a path with a line break or a tab: " + path);
+    throw devs::InputError("--depfile cannot list a path with a line break or a tab: " + path);
   std::string word;
   std::size_t backslashes = 0;
   for (const char letter : path) {

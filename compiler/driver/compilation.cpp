@@ -16,8 +16,7 @@ CheckOptions ModelOptions::for_checking() const {
   CheckOptions options{path, import_folders, standard_library(), model};
   for (const std::string& setting : settings) {
     const std::size_t sign = setting.find('=');
-    if (sign == std::string::npos || sign == 0)
-      throw devs::InputError("error: --set " + setting + ": expected NAME=VALUE");
+    if (sign == std::string::npos || sign == 0) throw devs::InputError("--set " + setting + ": expected NAME=VALUE");
     options.settings.emplace_back(setting.substr(0, sign), setting.substr(sign + 1));
   }
   if (!semantics.empty()) options.parallel = semantics == "parallel";

@@ -44,8 +44,7 @@ struct AcceptCommand {
     const auto finite_time = [&](const std::string& flag, const std::string& text) {
       const Time time = devs::parse_time_option(flag, text, compilation.program().decimals);
       if (time != time_inf) return time;
-      throw devs::InputError("error: " + flag +
-                             " must be finite; an unending segment repeats its rows from some time on");
+      throw devs::InputError(flag + " must be finite; an unending segment repeats its rows from some time on");
     };
     if (until) options.until = finite_time("--until", *until);
     if (repeat_from) options.repeat_from = finite_time("--repeat-from", *repeat_from);

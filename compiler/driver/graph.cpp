@@ -16,9 +16,9 @@ std::string escaped(const std::string& text) {
   return safe;
 }
 
-class Drawing {
+class DotDrawing {
  public:
-  Drawing(const Closure& closure, bool flat)
+  DotDrawing(const Closure& closure, bool flat)
       : closure_(closure), network_(*closure.network), flat_(flat), stand_ins_(network_.instances.size()) {}
 
   std::string run() {
@@ -175,6 +175,6 @@ class Drawing {
 
 }  // namespace
 
-std::string to_dot(const Closure& closure, bool flat) { return Drawing(closure, flat).run(); }
+std::string to_dot(const Closure& closure, bool flat) { return DotDrawing(closure, flat).run(); }
 
 }  // namespace devsc

@@ -55,7 +55,7 @@ struct GraphOptions {
 ExitStatus graph(const ModelOptions& model, const GraphOptions& options) {
   const bool svg = options.output.ends_with(".svg");
   if (!svg && !options.output.ends_with(".dot") && options.output != "-") {
-    throw devs::InputError("error: -o " + options.output + ": the name must end in .dot or .svg");
+    throw devs::InputError("-o " + options.output + ": the name must end in .dot or .svg");
   }
   const Compilation compiled(model.for_checking());
   devs::check_distinct({{"-o", options.output}}, compiled.sources_read());

@@ -42,10 +42,8 @@ ExitStatus Commands::run(int argc, char** argv) {
     return ExitStatus::Done;
   } catch (const CLI::ParseError& error) {
     if (app_.get_subcommands().empty() && argc > 1 && argv[1][0] != '-')
-      throw devs::InputError(
-          fmt::format("error: there is no command `{}`\nRun with --help to see the commands.", argv[1]));
-    throw devs::InputError(
-        fmt::format("error: {}\nRun with --help to see the commands and their options.", error.what()));
+      throw devs::InputError(fmt::format("there is no command `{}`\nRun with --help to see the commands.", argv[1]));
+    throw devs::InputError(fmt::format("{}\nRun with --help to see the commands and their options.", error.what()));
   }
   if (app_.get_subcommands().empty()) {
     std::cerr << app_.help();
@@ -68,7 +66,7 @@ int main(int argc, char** argv) {
     add_inspect_commands(commands);
     add_explore_commands(commands);
     const ExitStatus status = commands.run(argc, argv);
-    if (!std::cout.flush()) throw devs::InputError("error: cannot write to standard output");
+    if (!std::cout.flush()) throw devs::InputError("cannot write to standard output");
     return static_cast<int>(status);
   } catch (const CompilationFailed& failed) {
     return static_cast<int>(failed.status);
@@ -81,7 +79,7 @@ int main(int argc, char** argv) {
     std::cerr << "error: out of memory: the model is too large to compile on this machine\n";
     return static_cast<int>(ExitStatus::CompileError);
   } catch (const std::exception& bug) {
-    std::cerr << "internal error, which is a bug in devsc: " << bug.what() << "\n";
+    std::cerr << devs::bug_message(bug);
     return static_cast<int>(ExitStatus::Bug);
   }
 }

@@ -40,7 +40,7 @@ bool is_bare_number(const std::string& text) {
 }
 
 // Compiles every parameter in, but those that a sweep can set while the compiled model runs.
-class Compiler : public devs::ModelSource {
+class Compiler : public devs::EngineProvider {
  public:
   Compiler(const ModelOptions& model, const RunCommand& command)
       : model_(model), checking_(model.for_checking()), interprets_(command.engine == "reference") {

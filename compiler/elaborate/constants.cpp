@@ -83,9 +83,7 @@ Value Constants::load(const Node& at) {
   try {
     return decode(at.type, devs::load_file(at.value.text(), at.type, program_.decimals));
   } catch (const devs::InputError& error) {
-    std::string_view cause = error.what();
-    if (constexpr std::string_view label = "error: "; cause.starts_with(label)) cause.remove_prefix(label.size());
-    diagnostics_.report(at.where, Diag::CannotLoad, cause);
+    diagnostics_.report(at.where, Diag::CannotLoad, error.fault());
     throw AlreadyReported();
   }
 }

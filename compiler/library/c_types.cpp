@@ -70,8 +70,7 @@ void check_prefix(const std::string& prefix) {
                         : among(library_names, prefix) ? "would clash with a name of the C library"
                                                        : nullptr;
   if (problem != nullptr)
-    throw devs::InputError(
-        fmt::format("error: the library's prefix `{}` {}; choose another with --prefix", prefix, problem));
+    throw devs::InputError(fmt::format("the library's prefix `{}` {}; choose another with --prefix", prefix, problem));
 }
 
 std::string CTypes::claim(const std::string& name) {
@@ -87,7 +86,10 @@ std::string CTypes::name(Type type) {
     case Kind::Real: return "double";
     case Kind::Time: return "devs_time";
     case Kind::String: return "devs_string";
-    default: break;
+    case Kind::Enum:
+    case Kind::List:
+    case Kind::Map:
+    case Kind::Struct: break;
   }
   if (!names_.contains(type)) names_.emplace(type, declare(type));
   return names_.at(type);
@@ -159,7 +161,10 @@ std::string CTypes::initialiser(Type type, const Value& value) {
       for (const auto& [key, element] : value.entries())
         parts.push_back(fmt::format("{{{}, {}}}", initialiser(type->key, key), initialiser(type->element, element)));
       break;
-    default: return value.as_int() == INT64_MIN ? "INT64_MIN" : std::to_string(value.as_int());
+    case Kind::Bool:
+    case Kind::Int:
+    case Kind::Time:
+    case Kind::Enum: return value.as_int() == INT64_MIN ? "INT64_MIN" : std::to_string(value.as_int());
   }
   return parts.empty()
              ? "{0, 0}"

@@ -63,7 +63,9 @@ void CellReader::read(const TypeInfo* type, std::string_view cell, std::vector<W
     case Kind::Real:
     case Kind::Time: return out.push_back(scalars_.read(*type, with_decimal_point(text, type->kind)));
     case Kind::String: return cell.starts_with('"') ? read_json(*type, cell, scalars_, out) : append_string(cell, out);
-    default:
+    case Kind::List:
+    case Kind::Map:
+    case Kind::Struct:
       if (text.empty()) throw BadValue("expected " + backticked(type->name) + " as JSON, but found nothing");
       return read_json(*type, text, scalars_, out);
   }
@@ -80,7 +82,7 @@ Time parse_time_option(const std::string& option, const std::string& text, Int d
     if (exact_ticks(trimmed(text), decimals)) return time;
     throw BadValue(backticked(text) + " is no whole number of ticks of " + time_text(1, decimals) + "s");
   } catch (const BadValue& error) {
-    throw InputError("error: " + option + ": " + error.what());
+    throw InputError(option + ": " + error.what());
   }
 }
 

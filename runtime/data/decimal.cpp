@@ -30,14 +30,14 @@ struct Number {
 };
 
 // factor × 10^exponent seconds
-struct Unit {
+struct TimeUnit {
   std::string_view name;
   Word factor;
   Int exponent;
 };
 
-constexpr Unit units[] = {{"", 1, 0},    {"s", 1, 0},   {"ms", 1, -3}, {"min", 6, 1},  {"h", 36, 2},
-                          {"d", 864, 2}, {"us", 1, -6}, {"ns", 1, -9}, {"ps", 1, -12}, {"fs", 1, -15}};
+constexpr TimeUnit units[] = {{"", 1, 0},    {"s", 1, 0},   {"ms", 1, -3}, {"min", 6, 1},  {"h", 36, 2},
+                              {"d", 864, 2}, {"us", 1, -6}, {"ns", 1, -9}, {"ps", 1, -12}, {"fs", 1, -15}};
 
 bool starts_with_digit(std::string_view text) { return !text.empty() && text[0] >= '0' && text[0] <= '9'; }
 
@@ -126,7 +126,7 @@ Decimal read_ticks(std::string_view text, Int decimals) {
   Number number;
   std::string_view rest = text;
   if (!take_number(rest, number)) return equal_but_for_case(text, "inf") ? Decimal{Fit::Exact, time_inf} : Decimal{};
-  const Unit* unit = std::ranges::find(units, trimmed(rest), &Unit::name);
+  const TimeUnit* unit = std::ranges::find(units, trimmed(rest), &TimeUnit::name);
   if (unit == std::end(units)) return {};
   number.significand *= unit->factor;
   number.exponent += unit->exponent + decimals;

@@ -134,12 +134,11 @@ std::vector<Word> load_json(const std::string& path, std::string_view text, cons
 
 std::vector<Word> load_text(const std::string& path, std::string_view text, const TypeInfo* type, Int decimals) {
   if (has_extension(path, ".json")) return load_json(path, text, *type, decimals);
-  if (!has_extension(path, ".csv"))
-    throw InputError("error: cannot load " + path + ": it must be a .csv or .json file");
+  if (!has_extension(path, ".csv")) throw InputError("cannot load " + path + ": it must be a .csv or .json file");
   const TypeInfo* row = type->kind == Kind::List ? type->element : nullptr;
   if (row != nullptr && row->kind == Kind::Struct) return load_records(path, text, *row, decimals);
   if (row != nullptr && row->kind == Kind::List) return load_grid(path, text, *row->element, decimals);
-  throw InputError("error: cannot load " + path + " as " + backticked(type->name) +
+  throw InputError("cannot load " + path + " as " + backticked(type->name) +
                    ": a .csv file is a list of structs or a list of lists; a .json file may be any type");
 }
 

@@ -8,7 +8,7 @@
 namespace devs {
 
 InputError error_at(const std::string& file, std::size_t line, const std::string& cause) {
-  return InputError(file + ":" + std::to_string(line) + ": error: " + cause);
+  return InputError(file + ":" + std::to_string(line), cause);
 }
 
 void warn_at(const std::string& file, std::size_t line, const std::string& cause) {
@@ -16,7 +16,7 @@ void warn_at(const std::string& file, std::size_t line, const std::string& cause
 }
 
 InputError cannot(const std::string& verb, const std::string& file, int code) {
-  return InputError("error: cannot " + verb + " " + file + ": " + std::generic_category().message(code));
+  return InputError("cannot " + verb + " " + file + ": " + std::generic_category().message(code));
 }
 
 std::string printable(std::string_view text, std::size_t limit) {

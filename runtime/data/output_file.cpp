@@ -172,8 +172,7 @@ void check_distinct(const std::vector<NamedPath>& outputs, const std::vector<Nam
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     const auto check = [&](const NamedPath& other, int descriptor_for_dash) {
       if (!clash(output->path, other.path, descriptor_for_dash)) return;
-      throw InputError("error: " + output->role + " would overwrite " + other.role + ": " + other.path +
-                       " is the same file");
+      throw InputError(output->role + " would overwrite " + other.role + ": " + other.path + " is the same file");
     };
     for (const NamedPath& input : inputs) check(input, STDIN_FILENO);
     for (auto earlier = outputs.begin(); earlier != output; ++earlier) check(*earlier, STDOUT_FILENO);

@@ -13,7 +13,7 @@ std::string read_file(const std::string& path, std::size_t limit) {
     if (text.size() <= limit) continue;
     const std::string size = limit % limits::mebibyte == 0 ? std::to_string(limit / limits::mebibyte) + " MiB"
                                                            : std::to_string(limit) + " bytes";
-    throw InputError("error: " + file.name() + " is larger than the limit of " + size);
+    throw InputError(file.name() + " is larger than the limit of " + size);
   }
   return text;
 }

@@ -56,8 +56,13 @@ Word ScalarReader::read(const TypeInfo& type, std::string_view text) {
     case Kind::Int: return read_int(text);
     case Kind::Real: return std::bit_cast<Word>(read_real(text));
     case Kind::Time: return read_time(text);
-    default: return read_member(type, text);
+    case Kind::Enum: return read_member(type, text);
+    case Kind::String:
+    case Kind::List:
+    case Kind::Map:
+    case Kind::Struct: break;
   }
+  throw std::logic_error("a value of several words was read as one");
 }
 
 Time ScalarReader::read_time(std::string_view text) {

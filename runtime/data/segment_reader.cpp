@@ -31,10 +31,10 @@ std::uint32_t read_index(const PortInfo& port, std::string_view brackets) {
 SegmentReader::SegmentReader(std::vector<std::string> paths, const ModelInfo& model, OutputRows output_rows, Time until)
     : paths_(std::move(paths)), model_(model), output_rows_(output_rows), until_(until), cells_(model.decimals) {
   std::ranges::for_each(paths_, check_readable);
-  if (std::ranges::count(paths_, "-") > 1) throw InputError("error: standard input can be read only once");
+  if (std::ranges::count(paths_, "-") > 1) throw InputError("standard input can be read only once");
   for (const auto& [kind, ports] : {std::pair(EventKind::Input, model.inputs), {EventKind::Output, model.outputs}}) {
     for (std::uint32_t number = 0; number < ports.size; ++number) {
-      ports_.emplace(ports[number].name, Port{kind, number, &ports[number]});
+      ports_.emplace(ports[number].name, NamedPort{kind, number, &ports[number]});
     }
   }
 }
@@ -89,7 +89,7 @@ Time SegmentReader::read_time() {
                  time_text(time, model_.decimals) + "s; rows must be in order of time, from one file to the next too");
 }
 
-const SegmentReader::Port& SegmentReader::find_port(std::string_view name) const {
+const SegmentReader::NamedPort& SegmentReader::find_port(std::string_view name) const {
   const bool outputs_too = output_rows_ == OutputRows::Allowed;
   const auto found = ports_.find(name);
   if (found == ports_.end()) {
@@ -112,7 +112,7 @@ void SegmentReader::read_event(SegmentRow& row) {
     return;
   }
   const std::string_view name = spelled.substr(0, spelled.find('['));
-  const Port& port = find_port(name);
+  const NamedPort& port = find_port(name);
   const std::uint32_t index = read_index(*port.info, spelled.substr(name.size()));
   value_.clear();
   try {
@@ -123,7 +123,6 @@ void SegmentReader::read_event(SegmentRow& row) {
   }
   row.kind = port.kind;
   row.message = {port.number, index, value_.data()};
-  row.value_words = value_.size();
 }
 
 }  // namespace devs

@@ -16,9 +16,8 @@ enum class EventKind { Null, Input, Output };
 struct SegmentRow {
   Time time = 0;
   EventKind kind = EventKind::Null;
-  Message message;              // its value lasts until the next row is read
-  std::size_t value_words = 0;  // the length of that value
-  std::string_view file;        // lasts as long as the reader
+  Message message;        // its value lasts until the next row is read
+  std::string_view file;  // lasts as long as the reader
   std::size_t line = 0;
 };
 
@@ -40,7 +39,7 @@ class SegmentReader {
   void omit_warnings() { warns_ = false; }
 
  private:
-  struct Port {
+  struct NamedPort {
     EventKind kind;
     std::uint32_t number;
     const PortInfo* info;
@@ -49,7 +48,7 @@ class SegmentReader {
   bool next_csv_row();
   void open(const std::string& path);
   Time read_time();
-  const Port& find_port(std::string_view name) const;
+  const NamedPort& find_port(std::string_view name) const;
   void read_event(SegmentRow& row);
 
   std::vector<std::string> paths_;
@@ -57,7 +56,7 @@ class SegmentReader {
   OutputRows output_rows_;
   Time until_;
   std::function<void()> before_reading_;
-  std::unordered_map<std::string_view, Port> ports_;
+  std::unordered_map<std::string_view, NamedPort> ports_;
   std::size_t opened_ = 0;
   std::unique_ptr<InputFile> file_;
   std::unique_ptr<CsvReader> csv_;

@@ -9,13 +9,13 @@ extern "C" const devs::CompiledModel devs_model, devs_traced_model;
 namespace devs {
 namespace {
 
-class BuiltIn : public ModelSource {
+class BuiltIn : public EngineProvider {
  public:
   const ModelInfo& info() const override { return devs_model.info; }
 
   std::shared_ptr<const Engine> engine(const std::vector<Setting>& compiled_in, bool traced) override {
     if (!compiled_in.empty()) {
-      throw InputError("error: the parameter `" + compiled_in.front().name +
+      throw InputError("the parameter `" + compiled_in.front().name +
                        "` is `const`, so it was compiled into this program; build it again with --set, or sweep it "
                        "with `devsc run`");
     }

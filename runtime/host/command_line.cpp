@@ -129,10 +129,10 @@ void add_run_options(CLI::App& app, RunOptions& options) {
   add_experiment_options(app, options);
 }
 
-int program_main(int argc, char** argv, ModelSource& source) {
+int program_main(int argc, char** argv, EngineProvider& provider) {
   handle_signals();
-  CLI::App app("Simulates the DEVS model " + std::string(source.info().name) + ".");
-  app.footer([&] { return describe_parameters(source.info()); });
+  CLI::App app("Simulates the DEVS model " + std::string(provider.info().name) + ".");
+  app.footer([&] { return describe_parameters(provider.info()); });
   std::vector<Setting> settings;
   const auto read_settings = [&](const Texts& texts) {
     for (const std::string& text : texts) settings.push_back(split_setting("--set", "NAME=VALUE", text));
@@ -148,7 +148,7 @@ int program_main(int argc, char** argv, ModelSource& source) {
     std::fprintf(stderr, "error: %s\nRun with --help for the options.\n", error.what());
     return static_cast<int>(ExitStatus::BadInput);
   }
-  return static_cast<int>(run(options, source, settings));
+  return static_cast<int>(run(options, provider, settings));
 }
 
 }  // namespace devs

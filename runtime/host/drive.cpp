@@ -10,7 +10,7 @@ namespace devs {
 namespace {
 
 // How much work to do between two looks at the clock: enough to cost nothing, and little enough to answer Ctrl-C.
-class Budget {
+class SliceSize {
  public:
   Word size() const { return size_; }
 
@@ -51,7 +51,7 @@ class Driver {
   }
 
   Status feed_inputs() try {
-    Budget rows;
+    SliceSize rows;
     Word rows_left = rows.size();
     for (SegmentRow row; course_.inputs->next(row);) {
       if (const Status status = feed(row); status != Status::Ok) return status;
@@ -85,7 +85,7 @@ class Driver {
 
   Simulation& simulation_;
   const Course& course_;
-  Budget transitions_;
+  SliceSize transitions_;
   Time last_row_ = 0;
   Time last_input_ = 0;
   std::optional<Word> steps_at_last_input_;
@@ -100,8 +100,10 @@ ExitStatus exit_status_of(Status status) {
     case Status::Paused: return ExitStatus::Interrupted;
     case Status::Failed: return ExitStatus::ModelFailed;
     case Status::BadParameter: return ExitStatus::BadInput;
-    default: return ExitStatus::Done;
+    case Status::Ok:
+    case Status::Stopped: break;
   }
+  return ExitStatus::Done;
 }
 
 Time until_of(const RunOptions& options, const ModelInfo& model) {

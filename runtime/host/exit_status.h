@@ -1,5 +1,8 @@
 #pragma once
 
+#include <exception>
+#include <string>
+
 namespace devs {
 
 enum class ExitStatus {
@@ -12,5 +15,10 @@ enum class ExitStatus {
   Bug = 70,  // EX_SOFTWARE
   Interrupted = 130,
 };
+
+// What goes with ExitStatus::Bug. It ends in a line break.
+inline std::string bug_message(const std::exception& bug) {
+  return std::string("internal error, which is a bug in devsc: ") + bug.what() + "\n";
+}
 
 }  // namespace devs

@@ -41,32 +41,31 @@ void check_experiment(const RunOptions& options, const ModelInfo& model) {
   for (const NamedPath& file :
        {NamedPath{"--output", options.output}, {"--segment", options.segment}, {"--trace", options.trace}}) {
     if (file.path.empty()) continue;
-    throw InputError("error: " + file.role +
-                     " records one run, not an experiment; pick a run with --set and --replication");
+    throw InputError(file.role + " records one run, not an experiment; pick a run with --set and --replication");
   }
   for (const std::string& path : options.inputs) {
     check_readable(path);
     if (path != "-" && std::filesystem::is_regular_file(path)) continue;
-    throw InputError("error: each run of an experiment reads --input anew, so it must be a file, not a pipe: " + path);
+    throw InputError("each run of an experiment reads --input anew, so it must be a file, not a pipe: " + path);
   }
   until_of(options, model);
 }
 
-ExitStatus lead(const RunOptions& options, ModelSource& source, const std::vector<Setting>& settings,
+ExitStatus lead(const RunOptions& options, EngineProvider& provider, const std::vector<Setting>& settings,
                 const Ranks& ranks) {
-  check_files(options, source.info(), settings);
-  const Arguments arguments(source.info(), settings);
-  if (!options.is_experiment()) return run_once(options, source, arguments);
-  check_experiment(options, source.info());
-  return run_experiment(Plan(options, source, arguments), ranks);
+  check_files(options, provider.info(), settings);
+  const ParameterValues arguments(provider.info(), settings);
+  if (!options.is_experiment()) return run_once(options, provider, arguments);
+  check_experiment(options, provider.info());
+  return run_experiment(ExperimentDesign(options, provider, arguments), ranks);
 }
 
 // The first rank alone prints and writes, and its exit status is that of the job.
-ExitStatus follow(const RunOptions& options, ModelSource& source, const std::vector<Setting>& settings,
+ExitStatus follow(const RunOptions& options, EngineProvider& provider, const std::vector<Setting>& settings,
                   const Ranks& ranks) {
   try {
-    const Arguments arguments(source.info(), settings);
-    serve(Plan(options, source, arguments), ranks);
+    const ParameterValues arguments(provider.info(), settings);
+    serve(ExperimentDesign(options, provider, arguments), ranks);
   } catch (const InputError& error) {
     refuse_to_serve({ExitStatus::BadInput, error.what() + std::string("\n"), {}}, ranks);
   }
@@ -75,13 +74,13 @@ ExitStatus follow(const RunOptions& options, ModelSource& source, const std::vec
 
 }  // namespace
 
-ExitStatus run(const RunOptions& options, ModelSource& source, const std::vector<Setting>& settings) {
+ExitStatus run(const RunOptions& options, EngineProvider& provider, const std::vector<Setting>& settings) {
   handle_signals();
   try {
     ExitStatus status = ExitStatus::Done;
     on_big_stack([&] {
       const Ranks ranks;
-      status = ranks.is_first() ? lead(options, source, settings, ranks) : follow(options, source, settings, ranks);
+      status = ranks.is_first() ? lead(options, provider, settings, ranks) : follow(options, provider, settings, ranks);
     });
     return status;
   } catch (const InputError& error) {

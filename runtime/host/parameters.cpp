@@ -37,14 +37,14 @@ std::vector<Word> read_literal(const TypeInfo& type, std::string text, Int decim
 std::size_t find_parameter(const ModelInfo& model, const std::string& option, const std::string& name) {
   const ParameterInfo* parameter = std::ranges::find(model.parameters, name, &ParameterInfo::name);
   if (parameter != model.parameters.end()) return parameter - model.parameters.begin();
-  throw InputError("error: " + option + ": " + backticked(model.name) + " has no parameter " + backticked(name) +
-                   "; it has " + names_of(model.parameters));
+  throw InputError(option + ": " + backticked(model.name) + " has no parameter " + backticked(name) + "; it has " +
+                   names_of(model.parameters));
 }
 
 std::vector<Word> read_parameter(const ModelInfo& model, const std::string& option, const Setting& setting) {
   const ParameterInfo& parameter = model.parameters[find_parameter(model, option, setting.name)];
   if (parameter.settable == 0) {
-    throw InputError("error: " + option + ": the parameter " + backticked(setting.name) +
+    throw InputError(option + ": the parameter " + backticked(setting.name) +
                      (parameter.type == nullptr ? " is a function" : " is const") +
                      ", so its value is compiled in; give it to `devsc build --set`");
   }
@@ -52,11 +52,11 @@ std::vector<Word> read_parameter(const ModelInfo& model, const std::string& opti
   try {
     return read_literal(*parameter.type, setting.text, model.decimals);
   } catch (const BadValue& error) {
-    throw InputError("error: " + option + " " + setting.name + ": " + error.what());
+    throw InputError(option + " " + setting.name + ": " + error.what());
   }
 }
 
-Arguments::Arguments(const ModelInfo& model, const std::vector<Setting>& settings)
+ParameterValues::ParameterValues(const ModelInfo& model, const std::vector<Setting>& settings)
     : values_(model.parameters.size), pointers_(model.parameters.size) {
   for (const Setting& setting : settings) {
     const std::size_t index = find_parameter(model, "--set", setting.name);

@@ -1,7 +1,7 @@
 // Gives the root's settable parameters their values from the command line. Errors are InputError.
 #pragma once
 
-#include "runtime/host/model_source.h"
+#include "runtime/host/engine_provider.h"
 
 namespace devs {
 
@@ -12,10 +12,10 @@ std::size_t find_parameter(const ModelInfo& model, const std::string& option, co
 std::vector<Word> read_parameter(const ModelInfo& model, const std::string& option, const Setting& setting);
 
 // What --set has given: the value of each parameter, if any.
-class Arguments {
+class ParameterValues {
  public:
-  Arguments(const ModelInfo& model, const std::vector<Setting>& settings);
-  Arguments(const Arguments&) = delete;
+  ParameterValues(const ModelInfo& model, const std::vector<Setting>& settings);
+  ParameterValues(const ParameterValues&) = delete;
 
   // As RunSetup::parameters takes them.
   const std::vector<const Word*>& pointers() const { return pointers_; }

@@ -6,17 +6,17 @@
 
 namespace devs {
 
-Status collect_reports(Simulation& simulation, Time end, bool all, std::vector<Report>& reports) {
+Status collect_reports(Simulation& simulation, Time end, bool all, std::vector<ReportValue>& reports) {
   const auto add = [](void* to, const char* name, const TypeInfo* type, const Word* value) {
-    static_cast<std::vector<Report>*>(to)->push_back({name, type, {value, skip_value(type, value)}});
+    static_cast<std::vector<ReportValue>*>(to)->push_back({name, type, {value, skip_value(type, value)}});
   };
   return simulation.report(end, all, {&reports, add});
 }
 
-std::string reports_table(const std::vector<Report>& reports, Int decimals) {
+std::string reports_table(const std::vector<ReportValue>& reports, Int decimals) {
   constexpr std::size_t longest_value = 400;
   TextRows rows;
-  for (const Report& report : reports) {
+  for (const ReportValue& report : reports) {
     const std::string value = value_text(report.type, report.value.data(), Style::Str, decimals);
     rows.push_back({report.name, printable(value, longest_value)});
   }
@@ -29,11 +29,11 @@ std::string report_file_start(const ModelInfo& model, const RunSetup& setup) {
 }
 
 std::string report_file(const ModelInfo& model, const RunSetup& setup, Time end, const Progress& progress,
-                        const std::vector<Report>& reports) {
+                        const std::vector<ReportValue>& reports) {
   std::string json = report_file_start(model, setup) + ", \"end_time\": " + time_text(end, model.decimals) +
                      ", \"steps\": " + std::to_string(progress.steps) +
                      ", \"transitions\": " + std::to_string(progress.transitions) + ", \"reports\": {";
-  for (const Report& report : reports) {
+  for (const ReportValue& report : reports) {
     json += (&report == reports.data() ? "" : ", ") + json_string(report.name) + ": ";
     format_value(sink_into(json), report.type, report.value.data(), Style::Json, model.decimals);
   }

@@ -7,20 +7,20 @@
 
 namespace devs {
 
-struct Report {
+struct ReportValue {
   std::string name;
   const TypeInfo* type;
   std::vector<Word> value;
 };
 
-Status collect_reports(Simulation& simulation, Time end, bool all, std::vector<Report>& reports);
+Status collect_reports(Simulation& simulation, Time end, bool all, std::vector<ReportValue>& reports);
 
-std::string reports_table(const std::vector<Report>& reports, Int decimals);
+std::string reports_table(const std::vector<ReportValue>& reports, Int decimals);
 
 // The members that the report files of a run and of an experiment begin with, after an opening brace.
 std::string report_file_start(const ModelInfo& model, const RunSetup& setup);
 
 std::string report_file(const ModelInfo& model, const RunSetup& setup, Time end, const Progress& progress,
-                        const std::vector<Report>& reports);
+                        const std::vector<ReportValue>& reports);
 
 }  // namespace devs

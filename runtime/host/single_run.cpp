@@ -22,7 +22,7 @@ std::string output_path(const RunOptions& options, const ModelInfo& model) {
 
 class SingleRun {
  public:
-  SingleRun(const RunOptions& options, const Engine& engine, const Arguments& arguments)
+  SingleRun(const RunOptions& options, const Engine& engine, const ParameterValues& arguments)
       : options_(options),
         model_(engine.info()),
         until_(until_of(options, model_)),
@@ -52,7 +52,7 @@ class SingleRun {
     if (segment_ && !ending.failed()) segment_->null_event(ending.time);
     if (trace_) trace_->finish(ending.time);
     flush();
-    std::vector<Report> reports;
+    std::vector<ReportValue> reports;
     const bool failed =
         ending.failed() || collect_reports(*simulation_, ending.time, options_.report_all, reports) == Status::Failed;
     if (failed) report_file_.reset();
@@ -141,8 +141,8 @@ class SingleRun {
 
 }  // namespace
 
-ExitStatus run_once(const RunOptions& options, ModelSource& source, const Arguments& arguments) {
-  const std::shared_ptr<const Engine> engine = source.engine({}, !options.trace.empty());
+ExitStatus run_once(const RunOptions& options, EngineProvider& provider, const ParameterValues& arguments) {
+  const std::shared_ptr<const Engine> engine = provider.engine({}, !options.trace.empty());
   return SingleRun(options, *engine, arguments).run();
 }
 

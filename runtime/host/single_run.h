@@ -7,6 +7,6 @@
 namespace devs {
 
 // Runs the model once and writes its files. Throws InputError.
-ExitStatus run_once(const RunOptions& options, ModelSource& source, const Arguments& arguments);
+ExitStatus run_once(const RunOptions& options, EngineProvider& provider, const ParameterValues& arguments);
 
 }  // namespace devs

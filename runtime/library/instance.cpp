@@ -22,7 +22,7 @@ struct Listener {
 };
 
 // A Listener for each output port follows it.
-struct Instance {
+struct LibraryInstance {
   Run* run;
   Time now;
   bool inputs_first;
@@ -38,10 +38,10 @@ struct Instance {
 namespace {
 
 const ModelInfo& info() { return devs_model.info; }
-std::size_t instance_bytes() { return sizeof(Instance) + info().outputs.size * sizeof(Listener); }
+std::size_t instance_bytes() { return sizeof(LibraryInstance) + info().outputs.size * sizeof(Listener); }
 
 void relay_output(void* context, Time time, Message message) {
-  auto* instance = static_cast<Instance*>(context);
+  auto* instance = static_cast<LibraryInstance*>(context);
   const Listener listener = instance->listeners()[message.port];
   if (listener.callback == nullptr) return;
   const void* value = make_view(instance->run, info().outputs[message.port].type, message.value, instance->views);
@@ -57,12 +57,12 @@ struct Subject {
   const char* name = "";
 };
 
-Outcome refuse(Instance* instance, Subject subject, const char* why) {
+CallStatus refuse(LibraryInstance* instance, Subject subject, const char* why) {
   std::snprintf(instance->refusal, sizeof instance->refusal, "%s%.100s: %s", subject.kind, subject.name, why);
-  return Outcome::Refused;
+  return CallStatus::Refused;
 }
 
-Outcome refuse_past(Instance* instance, Subject subject, Time time) {
+CallStatus refuse_past(LibraryInstance* instance, Subject subject, Time time) {
   char given[max_number_length + 1] = {}, now[max_number_length + 1] = {}, why[128];
   format_time(given, time, info().decimals);
   format_time(now, instance->now, info().decimals);
@@ -70,21 +70,32 @@ Outcome refuse_past(Instance* instance, Subject subject, Time time) {
   return refuse(instance, subject, why);
 }
 
-Outcome outcome(Instance* instance) {
+bool has_failed(const LibraryInstance* instance) {
+  switch (run_status(instance->run)) {
+    case Status::Ok:
+    case Status::Paused:
+    case Status::Stopped: return false;
+    case Status::Failed:
+    case Status::BadParameter: break;
+  }
+  return true;
+}
+
+CallStatus status_of(LibraryInstance* instance) {
   instance->now = std::max(instance->now, run_progress(instance->run).now);
-  if (run_status(instance->run) <= Status::Stopped) return Outcome::Ok;
-  return instance->run->fault == Fault::OutOfMemory ? Outcome::OutOfMemory : Outcome::ModelError;
+  if (!has_failed(instance)) return CallStatus::Ok;
+  return instance->run->fault == Fault::OutOfMemory ? CallStatus::OutOfMemory : CallStatus::ModelError;
 }
 
 // Ok if the instance can take a call.
-Outcome admit(Instance* instance, Subject subject) {
-  if (instance == nullptr || instance->never_started) return Outcome::Refused;
+CallStatus admit(LibraryInstance* instance, Subject subject) {
+  if (instance == nullptr || instance->never_started) return CallStatus::Refused;
   if (instance->in_callback) return refuse(instance, subject, "a callback may not call its own instance");
   instance->refusal[0] = 0;
-  return outcome(instance);
+  return status_of(instance);
 }
 
-Outcome start(Instance* instance, const void* const* parameters) {
+CallStatus start(LibraryInstance* instance, const void* const* parameters) {
   Run* run = instance->run;
   const std::size_t count = parameters == nullptr ? 0 : info().parameters.size;
   for (std::size_t index = 0; index < count; ++index) {
@@ -107,14 +118,14 @@ Outcome start(Instance* instance, const void* const* parameters) {
     return Status::Ok;
   });
   start_run(run);
-  return outcome(instance);
+  return status_of(instance);
 }
 
 }  // namespace
 
-Outcome devs_api_create(const void* const* parameters, const Options* options, Instance** made) {
-  if (made == nullptr) return Outcome::Refused;
-  auto* instance = static_cast<Instance*>(std::calloc(1, instance_bytes()));
+CallStatus devs_api_create(const void* const* parameters, const Options* options, LibraryInstance** made) {
+  if (made == nullptr) return CallStatus::Refused;
+  auto* instance = static_cast<LibraryInstance*>(std::calloc(1, instance_bytes()));
   const Options chosen = options == nullptr ? Options{} : *options;
   RunSetup setup;
   setup.seed = chosen.seed;
@@ -126,16 +137,16 @@ Outcome devs_api_create(const void* const* parameters, const Options* options, I
   *made = run == nullptr ? nullptr : instance;
   if (run == nullptr) {
     std::free(instance);
-    return Outcome::OutOfMemory;
+    return CallStatus::OutOfMemory;
   }
   instance->run = run;
   instance->inputs_first = chosen.inputs_first;
   return start(instance, parameters);
 }
 
-Instance* devs_api_clone(const Instance* instance) {
+LibraryInstance* devs_api_clone(const LibraryInstance* instance) {
   if (instance == nullptr || instance->in_callback || instance->never_started) return nullptr;
-  auto* copy = static_cast<Instance*>(std::malloc(instance_bytes()));
+  auto* copy = static_cast<LibraryInstance*>(std::malloc(instance_bytes()));
   if (copy == nullptr) return nullptr;
   std::memcpy(copy, instance, instance_bytes());
   copy->views = copy->given = {};
@@ -145,20 +156,20 @@ Instance* devs_api_clone(const Instance* instance) {
   return nullptr;
 }
 
-void devs_api_destroy(Instance* instance) {
+void devs_api_destroy(LibraryInstance* instance) {
   if (instance == nullptr || instance->in_callback) return;
   destroy_run(instance->run);
   std::free(instance);
 }
 
-void devs_api_listen(Instance* instance, std::size_t port, Relay relay, void (*callback)(), void* user) {
+void devs_api_listen(LibraryInstance* instance, std::size_t port, Relay relay, void (*callback)(), void* user) {
   if (instance != nullptr) instance->listeners()[port] = {relay, callback, user};
 }
 
-Outcome devs_api_send(Instance* instance, std::size_t port, Time time, std::size_t index, const void* value) {
+CallStatus devs_api_send(LibraryInstance* instance, std::size_t port, Time time, std::size_t index, const void* value) {
   const PortInfo& input = info().inputs[port];
   const Subject subject{"send_", input.name};
-  if (const Outcome admitted = admit(instance, subject); admitted != Outcome::Ok) return admitted;
+  if (const CallStatus admitted = admit(instance, subject); admitted != CallStatus::Ok) return admitted;
   if (time < instance->now) return refuse_past(instance, subject, time);
   if (time == time_inf) return refuse(instance, subject, "an input needs a finite time");
   if (input.length >= 0 && index >= static_cast<std::size_t>(input.length))
@@ -174,54 +185,54 @@ Outcome devs_api_send(Instance* instance, std::size_t port, Time time, std::size
   });
   advance_run(run, info().parallel != 0 || instance->inputs_first ? time - 1 : time, never);
   send_input(run, time, {static_cast<std::uint32_t>(port), static_cast<std::uint32_t>(index), instance->given.words()});
-  return outcome(instance);
+  return status_of(instance);
 }
 
-Outcome devs_api_step(Instance* instance) {
-  if (const Outcome admitted = admit(instance, {"step"}); admitted != Outcome::Ok) return admitted;
+CallStatus devs_api_step(LibraryInstance* instance) {
+  if (const CallStatus admitted = admit(instance, {"step"}); admitted != CallStatus::Ok) return admitted;
   advance_run(instance->run, next_step_time(instance->run), 1);
-  return outcome(instance);
+  return status_of(instance);
 }
 
-Outcome devs_api_run_until(Instance* instance, Time time) {
-  if (const Outcome admitted = admit(instance, {"run_until"}); admitted != Outcome::Ok) return admitted;
+CallStatus devs_api_run_until(LibraryInstance* instance, Time time) {
+  if (const CallStatus admitted = admit(instance, {"run_until"}); admitted != CallStatus::Ok) return admitted;
   if (time < instance->now) return refuse_past(instance, {"run_until"}, time);
   if (advance_run(instance->run, time, never) == Status::Ok && time != time_inf) instance->now = time;
-  return outcome(instance);
+  return status_of(instance);
 }
 
-Outcome devs_api_report(Instance* instance, std::size_t report, void* value) {
+CallStatus devs_api_report(LibraryInstance* instance, std::size_t report, void* value) {
   const Subject subject{"report_", info().reports[report].name};
-  if (const Outcome admitted = admit(instance, subject); admitted != Outcome::Ok) return admitted;
+  if (const CallStatus admitted = admit(instance, subject); admitted != CallStatus::Ok) return admitted;
   if (value == nullptr) return refuse(instance, subject, "the place for the value is NULL");
-  struct Request {
-    Instance* instance;
+  struct ReportRequest {
+    LibraryInstance* instance;
     void* value;
   } request{instance, value};
   compute_report(instance->run, instance->now, report,
                  {&request, [](void* context, const char*, const TypeInfo* type, const Word* words) {
-                    const auto [asker, place] = *static_cast<Request*>(context);
+                    const auto [asker, place] = *static_cast<ReportRequest*>(context);
                     std::memcpy(place, make_view(asker->run, type, words, asker->views), type->size);
                   }});
-  return outcome(instance);
+  return status_of(instance);
 }
 
-Time devs_api_next(const Instance* instance) {
+Time devs_api_next(const LibraryInstance* instance) {
   return instance == nullptr || instance->in_callback || instance->never_started ? time_inf
                                                                                  : next_step_time(instance->run);
 }
 
-Time devs_api_now(const Instance* instance) {
+Time devs_api_now(const LibraryInstance* instance) {
   return instance == nullptr ? 0 : std::max(instance->now, run_progress(instance->run).now);
 }
 
-bool devs_api_stopped(const Instance* instance) {
+bool devs_api_stopped(const LibraryInstance* instance) {
   return instance != nullptr && run_status(instance->run) == Status::Stopped;
 }
 
-const char* devs_api_error(const Instance* instance) {
+const char* devs_api_error(const LibraryInstance* instance) {
   if (instance == nullptr) return "there is no instance: memory ran out, or NULL was passed";
-  return run_status(instance->run) <= Status::Stopped ? instance->refusal : run_error(instance->run);
+  return has_failed(instance) ? run_error(instance->run) : instance->refusal;
 }
 
 }  // namespace devs

@@ -6,10 +6,10 @@
 
 namespace devs {
 
-struct Instance;
+struct LibraryInstance;
 
 // The values of devs_status.
-enum class Outcome : int { Ok, ModelError, Refused, OutOfMemory };
+enum class CallStatus : int { Ok, ModelError, Refused, OutOfMemory };
 
 // devs_options
 struct Options {
@@ -25,18 +25,18 @@ using Relay = void (*)(void (*callback)(), void* user, Time time, std::size_t in
 
 extern "C" {
 // `parameters` points at each one's value in its C form; either may be null, and so may `options`.
-Outcome devs_api_create(const void* const* parameters, const Options* options, Instance** made);
-Instance* devs_api_clone(const Instance* instance);
-void devs_api_destroy(Instance* instance);
-void devs_api_listen(Instance* instance, std::size_t port, Relay relay, void (*callback)(), void* user);
-Outcome devs_api_send(Instance* instance, std::size_t port, Time time, std::size_t index, const void* value);
-Outcome devs_api_step(Instance* instance);
-Outcome devs_api_run_until(Instance* instance, Time time);
-Outcome devs_api_report(Instance* instance, std::size_t report, void* value);
-Time devs_api_next(const Instance* instance);
-Time devs_api_now(const Instance* instance);
-bool devs_api_stopped(const Instance* instance);
-const char* devs_api_error(const Instance* instance);
+CallStatus devs_api_create(const void* const* parameters, const Options* options, LibraryInstance** made);
+LibraryInstance* devs_api_clone(const LibraryInstance* instance);
+void devs_api_destroy(LibraryInstance* instance);
+void devs_api_listen(LibraryInstance* instance, std::size_t port, Relay relay, void (*callback)(), void* user);
+CallStatus devs_api_send(LibraryInstance* instance, std::size_t port, Time time, std::size_t index, const void* value);
+CallStatus devs_api_step(LibraryInstance* instance);
+CallStatus devs_api_run_until(LibraryInstance* instance, Time time);
+CallStatus devs_api_report(LibraryInstance* instance, std::size_t report, void* value);
+Time devs_api_next(const LibraryInstance* instance);
+Time devs_api_now(const LibraryInstance* instance);
+bool devs_api_stopped(const LibraryInstance* instance);
+const char* devs_api_error(const LibraryInstance* instance);
 }
 
 }  // namespace devs

@@ -28,7 +28,8 @@ void read_segment(std::string_view text) try {
   for (SegmentRow row; reader.next(row);) {
     if (row.kind == EventKind::Null) continue;
     const Span<PortInfo> ports = row.kind == EventKind::Input ? sample::model.inputs : sample::model.outputs;
-    check_round_trip(ports[row.message.port].type, {row.message.value, row.message.value + row.value_words});
+    const TypeInfo* type = ports[row.message.port].type;
+    check_round_trip(type, {row.message.value, skip_value(type, row.message.value)});
   }
 } catch (const InputError&) {
   return;

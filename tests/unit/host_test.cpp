@@ -14,12 +14,12 @@ namespace devs {
 namespace {
 
 Estimate estimate_of(std::initializer_list<double> values) {
-  Statistics statistics;
-  for (const double value : values) statistics.add(0, {{"name", "", Kind::String, 0}, {"x", "", Kind::Real, value}});
-  return statistics.finish().at(0).estimates.at(0);
+  Estimator estimator;
+  for (const double value : values) estimator.add(0, {{"name", "", Kind::String, 0}, {"x", "", Kind::Real, value}});
+  return estimator.finish().at(0).estimates.at(0);
 }
 
-TEST(Statistics, GivesStudentsInterval) {
+TEST(Estimator, GivesStudentsInterval) {
   const Estimate estimate = estimate_of({1e12 + 1, 1e12 + 2, 1e12 + 3, 1e12 + 4, 1e12 + 5});
   EXPECT_EQ(estimate.name, "x");
   EXPECT_EQ(estimate.mean, 1e12 + 3);
@@ -28,7 +28,7 @@ TEST(Statistics, GivesStudentsInterval) {
   EXPECT_NEAR(estimate.ci95, 2.776445 * std::sqrt(0.5), 1e-6);
 }
 
-TEST(Statistics, InventsNoSpread) {
+TEST(Estimator, InventsNoSpread) {
   EXPECT_EQ(estimate_of({0.1, 0.1, 0.1}).mean, 0.1);
   EXPECT_EQ(estimate_of({0.1, 0.1, 0.1}).sd, 0);
   EXPECT_TRUE(std::isnan(estimate_of({7}).ci95));

@@ -51,7 +51,7 @@ class Acceptor {
 
     const Event start{*options_.repeat_from};
     if (start.time >= end.time) {
-      throw devs::InputError(fmt::format("error: --repeat-from {} leaves nothing to repeat: the segment ends at {}",
+      throw devs::InputError(fmt::format("--repeat-from {} leaves nothing to repeat: the segment ends at {}",
                                          time_text(network_, start.time), time_text(network_, end.time)));
     }
     round.push_back(end);

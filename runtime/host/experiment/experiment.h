@@ -6,6 +6,6 @@
 namespace devs {
 
 // On the first rank. Throws InputError.
-ExitStatus run_experiment(const Plan& plan, const Ranks& ranks);
+ExitStatus run_experiment(const ExperimentDesign& design, const Ranks& ranks);
 
 }  // namespace devs

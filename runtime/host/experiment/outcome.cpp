@@ -8,9 +8,9 @@
 namespace devs {
 namespace {
 
-std::vector<Measure> measures_of(const std::vector<Report>& reports, Int decimals) {
+std::vector<Measure> measures_of(const std::vector<ReportValue>& reports, Int decimals) {
   std::vector<Measure> measures;
-  for (const Report& report : reports) {
+  for (const ReportValue& report : reports) {
     const Word* words = report.value.data();
     for_each_leaf(report.name, *report.type, [&](const std::string& name, const TypeInfo& type) {
       measures.push_back({name, "", type.kind, as_number(type.kind, *words, decimals)});
@@ -22,18 +22,18 @@ std::vector<Measure> measures_of(const std::vector<Report>& reports, Int decimal
 
 }  // namespace
 
-Outcome perform(const Plan& plan, Word run, const std::function<bool()>& may_go_on) try {
-  const RunOptions& options = plan.options();
-  const Engine& engine = plan.engine(plan.point_of(run));
+RunOutcome perform(const ExperimentDesign& design, Word run, const std::function<bool()>& may_go_on) try {
+  const RunOptions& options = design.options();
+  const Engine& engine = design.engine(design.point_of(run));
   const ModelInfo& model = engine.info();
   const Time until = until_of(options, model);
   std::optional<SegmentReader> inputs;
   if (!options.inputs.empty()) inputs.emplace(options.inputs, model, OutputRows::Refused, until);
   if (inputs && run > 0) inputs->omit_warnings();
 
-  const std::vector<const Word*> parameters = plan.parameters(plan.point_of(run));
+  const std::vector<const Word*> parameters = design.parameters(design.point_of(run));
   RunSetup setup = setup_of(options);
-  setup.replication = plan.replication_of(run);
+  setup.replication = design.replication_of(run);
   setup.parameters = parameters.data();
   setup.observer.output = [](void*, Time, Message) {};
   const std::unique_ptr<Simulation> simulation = engine.create(setup);
@@ -44,7 +44,7 @@ Outcome perform(const Plan& plan, Word run, const std::function<bool()>& may_go_
   }
   if (ending.status == Status::Paused) return {ExitStatus::Interrupted, "", {}};
   if (ending.failed()) return {exit_status_of(ending.status), simulation->error(), {}};
-  std::vector<Report> reports;
+  std::vector<ReportValue> reports;
   if (collect_reports(*simulation, ending.time, options.report_all, reports) == Status::Failed) {
     return {ExitStatus::ModelFailed, simulation->error(), {}};
   }
@@ -55,7 +55,7 @@ Outcome perform(const Plan& plan, Word run, const std::function<bool()>& may_go_
   return {ExitStatus::ModelFailed, "error: out of memory\n", {}};
 } catch (const std::exception& bug) {
   // Whoever waits for this run must get an answer.
-  return {ExitStatus::Bug, std::string("internal error, which is a bug in devsc: ") + bug.what() + "\n", {}};
+  return {ExitStatus::Bug, bug_message(bug), {}};
 }
 
 }  // namespace devs

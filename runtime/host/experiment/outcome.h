@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "runtime/host/exit_status.h"
-#include "runtime/host/experiment/plan.h"
+#include "runtime/host/experiment/design.h"
 
 namespace devs {
 
@@ -16,25 +16,25 @@ struct Measure {
   double number = 0;
 };
 
-struct Outcome {
+struct RunOutcome {
   ExitStatus status = ExitStatus::Done;
   std::string error;  // ends in a line break
   std::vector<Measure> measures;
 };
 
-struct Range {
+struct RunRange {
   Word first = 0;
   Word count = 0;
 };
 
 // The outcomes of the first runs of a range. The others have still to be made.
 struct Batch {
-  Range range;
-  std::vector<Outcome> outcomes;
+  RunRange range;
+  std::vector<RunOutcome> outcomes;
   bool interrupted = false;
 };
 
 // Makes one run. It is given up, as Interrupted, once `may_go_on` says no.
-Outcome perform(const Plan& plan, Word run, const std::function<bool()>& may_go_on);
+RunOutcome perform(const ExperimentDesign& design, Word run, const std::function<bool()>& may_go_on);
 
 }  // namespace devs

@@ -11,7 +11,7 @@
 
 namespace devs {
 
-Pool::Pool(const Plan& plan, std::size_t threads) : plan_(plan) {
+Pool::Pool(const ExperimentDesign& design, std::size_t threads) : design_(design) {
   try {
     while (threads_.size() < threads) threads_.emplace_back([this] { work(); });
   } catch (...) {
@@ -30,7 +30,7 @@ void Pool::close() {
   threads_.clear();
 }
 
-void Pool::submit(Range range) {
+void Pool::submit(RunRange range) {
   {
     const std::lock_guard lock(mutex_);
     ranges_.push_back(range);
@@ -52,7 +52,7 @@ void Pool::work() noexcept {
   while (true) {
     submitted_.wait(lock, [this] { return closed_ || !ranges_.empty(); });
     if (closed_) return;
-    const Range range = ranges_.front();
+    const RunRange range = ranges_.front();
     ranges_.pop_front();
     lock.unlock();
     Batch batch = make_batch(range);
@@ -62,13 +62,13 @@ void Pool::work() noexcept {
   }
 }
 
-Batch Pool::make_batch(Range range) const {
+Batch Pool::make_batch(RunRange range) const {
   const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(50);
   Batch batch{range, {}};
   Word run = range.first;
   const std::function<bool()> may_go_on = [&] { return run < end_ && !interrupted(); };
   for (; run < range.first + range.count && may_go_on(); ++run) {
-    Outcome outcome = perform(plan_, run, may_go_on);
+    RunOutcome outcome = perform(design_, run, may_go_on);
     if (outcome.status == ExitStatus::Interrupted) break;
     batch.outcomes.push_back(std::move(outcome));
     if (batch.outcomes.back().status != ExitStatus::Done || Clock::now() > deadline) break;

@@ -16,10 +16,10 @@ namespace devs {
 // be shared out again.
 class Pool {
  public:
-  Pool(const Plan& plan, std::size_t threads);
+  Pool(const ExperimentDesign& design, std::size_t threads);
   ~Pool() { close(); }
 
-  void submit(Range range);
+  void submit(RunRange range);
   std::optional<Batch> collect(std::chrono::microseconds patience);
 
   // Gives up this run and all later ones.
@@ -27,15 +27,15 @@ class Pool {
 
  private:
   void work() noexcept;
-  Batch make_batch(Range range) const;
+  Batch make_batch(RunRange range) const;
   void close();
 
-  const Plan& plan_;
+  const ExperimentDesign& design_;
   std::atomic<Word> end_ = UINT64_MAX;
   std::mutex mutex_;
   std::condition_variable submitted_;
   std::condition_variable finished_;
-  std::deque<Range> ranges_;
+  std::deque<RunRange> ranges_;
   std::deque<Batch> batches_;
   bool closed_ = false;
   std::list<BigStackThread> threads_;

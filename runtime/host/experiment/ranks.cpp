@@ -20,13 +20,13 @@ namespace devs {
 namespace {
 
 // All ranks run the same executable, so plain values cross as their bytes.
-struct Packer {
+struct LetterPacker {
   std::string bytes;
 
   void copy(void* value, std::size_t size) { bytes.append(static_cast<const char*>(value), size); }
 };
 
-struct Unpacker {
+struct LetterUnpacker {
   const char* next;
 
   void copy(void* value, std::size_t size) { std::memcpy(value, std::exchange(next, next + size), size); }
@@ -48,7 +48,7 @@ void transfer(auto& stream, Letter& letter) {
   plain(letter.batch.range);
   plain(letter.batch.interrupted);
   length(letter.batch.outcomes);
-  for (Outcome& outcome : letter.batch.outcomes) {
+  for (RunOutcome& outcome : letter.batch.outcomes) {
     plain(outcome.status);
     text(outcome.error);
     length(outcome.measures);
@@ -78,7 +78,7 @@ Ranks::~Ranks() {
 }
 
 void Ranks::send(Letter letter) const {
-  Packer packer;
+  LetterPacker packer;
   transfer(packer, letter);
   devs_mpi.post(letter.rank, packer.bytes.data(), packer.bytes.size());
 }
@@ -89,7 +89,7 @@ std::optional<Letter> Ranks::receive() const {
   if (count_ == 1 || devs_mpi.peek(&letter.rank, &length) == 0) return std::nullopt;
   std::string bytes(length, '\0');
   devs_mpi.take(letter.rank, bytes.data(), length);
-  Unpacker unpacker{bytes.data()};
+  LetterUnpacker unpacker{bytes.data()};
   transfer(unpacker, letter);
   return letter;
 }

@@ -1,7 +1,7 @@
 // The shell command that makes one run of an experiment by itself.
 #pragma once
 
-#include "runtime/host/model_source.h"
+#include "runtime/host/engine_provider.h"
 
 namespace devs {
 

@@ -12,16 +12,16 @@ namespace devs {
 namespace accumulators = boost::accumulators;
 
 // Values are taken relative to the first, which keeps the digits of a large mean with a small spread.
-struct Statistics::Sample {
+struct Estimator::Sample {
   std::size_t measure;
   double origin;
   accumulators::accumulator_set<double, accumulators::stats<accumulators::tag::variance>> offsets;
 };
 
-Statistics::Statistics() = default;
-Statistics::~Statistics() = default;
+Estimator::Estimator() = default;
+Estimator::~Estimator() = default;
 
-void Statistics::add(Word point, const std::vector<Measure>& measures) {
+void Estimator::add(Word point, const std::vector<Measure>& measures) {
   if (points_.empty() || points_.back().point != point) {
     close_point();
     points_.push_back({point, 0, {}});
@@ -36,7 +36,7 @@ void Statistics::add(Word point, const std::vector<Measure>& measures) {
   for (Sample& sample : samples_) sample.offsets(measures[sample.measure].number - sample.origin);
 }
 
-void Statistics::close_point() {
+void Estimator::close_point() {
   if (samples_.empty()) return;
   const auto runs = static_cast<double>(points_.back().runs);
   const double t = runs > 1 ? quantile(boost::math::students_t(runs - 1), 0.975) : NAN;
@@ -50,7 +50,7 @@ void Statistics::close_point() {
   samples_.clear();
 }
 
-std::vector<PointSummary> Statistics::finish() {
+std::vector<PointSummary> Estimator::finish() {
   close_point();
   return std::move(points_);
 }

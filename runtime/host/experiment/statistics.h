@@ -19,10 +19,10 @@ struct PointSummary {
   std::vector<Estimate> estimates;  // of the numbers, times and bools
 };
 
-class Statistics {
+class Estimator {
  public:
-  Statistics();
-  ~Statistics();
+  Estimator();
+  ~Estimator();
 
   // The runs of one point must come together.
   void add(Word point, const std::vector<Measure>& measures);

@@ -29,17 +29,17 @@ std::string unit_member(bool is_time) { return is_time ? R"("unit": "s")" : R"("
 
 }  // namespace
 
-std::string estimates_table(const Plan& plan, const std::vector<PointSummary>& points) {
-  const bool has_spread = plan.replications() > 1;
+std::string estimates_table(const ExperimentDesign& design, const std::vector<PointSummary>& points) {
+  const bool has_spread = design.replications() > 1;
   TextRows rows(1);
-  for (const Axis& axis : plan.axes()) rows[0].push_back(axis.name);
+  for (const Axis& axis : design.axes()) rows[0].push_back(axis.name);
   rows[0].insert(rows[0].end(), {"report", has_spread ? "mean" : "value"});
   if (has_spread) rows[0].insert(rows[0].end(), {"ci95", "sd", "n"});
   for (const PointSummary& summary : points) {
     for (const Estimate& estimate : summary.estimates) {
       std::vector<std::string>& row = rows.emplace_back();
       const bool first = &estimate == summary.estimates.data();
-      for (const Axis& axis : plan.axes()) row.push_back(first ? printable(axis.at(summary.point).label, 40) : "");
+      for (const Axis& axis : design.axes()) row.push_back(first ? printable(axis.at(summary.point).label, 40) : "");
       row.insert(row.end(), {estimate.name, rounded(estimate.mean, 6, estimate.is_time)});
       if (!has_spread) continue;
       row.insert(row.end(), {"±" + rounded(estimate.ci95, 3, estimate.is_time),
@@ -49,11 +49,11 @@ std::string estimates_table(const Plan& plan, const std::vector<PointSummary>& p
   return rows.size() > 1 ? aligned(rows) : "";
 }
 
-std::string experiment_report_file(const Plan& plan, const std::vector<PointSummary>& points) {
+std::string experiment_report_file(const ExperimentDesign& design, const std::vector<PointSummary>& points) {
   const auto point_json = [&](const PointSummary& summary) {
     std::string json = "\n  {\"parameters\": {";
-    for (const Axis& axis : plan.axes()) {
-      json += (&axis == plan.axes().data() ? "" : ", ") + json_string(axis.name) + ": " + axis.at(summary.point).json;
+    for (const Axis& axis : design.axes()) {
+      json += (&axis == design.axes().data() ? "" : ", ") + json_string(axis.name) + ": " + axis.at(summary.point).json;
     }
     json += "}, \"reports\": {";
     for (const Estimate& estimate : summary.estimates) {
@@ -62,11 +62,11 @@ std::string experiment_report_file(const Plan& plan, const std::vector<PointSumm
     }
     return json + "}}";
   };
-  return report_file_start(plan.model(), setup_of(plan.options())) + ", \"points\": " + json_array(points, point_json) +
-         "}\n";
+  return report_file_start(design.model(), setup_of(design.options())) +
+         ", \"points\": " + json_array(points, point_json) + "}\n";
 }
 
-std::string plot_data(const Plan& plan, const std::vector<PointSummary>& points) {
+std::string plot_data(const ExperimentDesign& design, const std::vector<PointSummary>& points) {
   const auto value_json = [](const SweptValue& value) {
     return "{\"label\": " + json_string(value.label) + ", \"number\": " + json_real(value.number.value_or(NAN)) + "}";
   };
@@ -80,12 +80,14 @@ std::string plot_data(const Plan& plan, const std::vector<PointSummary>& points)
       return "{\"name\": " + json_string(estimate.name) + ", " + unit_member(estimate.is_time) + ", " +
              estimate_members(estimate, summary.runs) + "}";
     };
-    return "{\"positions\": " + json_array(plan.axes(), position) +
+    return "{\"positions\": " + json_array(design.axes(), position) +
            ", \"estimates\": " + json_array(summary.estimates, estimate_json) + "}";
   };
-  return "{\"model\": " + json_string(plan.model().name) + ", \"seed\": \"" + std::to_string(plan.options().seed) +
-         "\", \"runs\": " + std::to_string(plan.runs()) + ", \"replications\": " + std::to_string(plan.replications()) +
-         ", \"axes\": " + json_array(plan.axes(), axis_json) + ", \"points\": " + json_array(points, point_json) + "}";
+  return "{\"model\": " + json_string(design.model().name) + ", \"seed\": \"" + std::to_string(design.options().seed) +
+         "\", \"runs\": " + std::to_string(design.runs()) +
+         ", \"replications\": " + std::to_string(design.replications()) +
+         ", \"axes\": " + json_array(design.axes(), axis_json) + ", \"points\": " + json_array(points, point_json) +
+         "}";
 }
 
 }  // namespace devs

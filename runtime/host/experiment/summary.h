@@ -5,8 +5,8 @@
 
 namespace devs {
 
-std::string estimates_table(const Plan& plan, const std::vector<PointSummary>& points);
-std::string experiment_report_file(const Plan& plan, const std::vector<PointSummary>& points);
-std::string plot_data(const Plan& plan, const std::vector<PointSummary>& points);
+std::string estimates_table(const ExperimentDesign& design, const std::vector<PointSummary>& points);
+std::string experiment_report_file(const ExperimentDesign& design, const std::vector<PointSummary>& points);
+std::string plot_data(const ExperimentDesign& design, const std::vector<PointSummary>& points);
 
 }  // namespace devs

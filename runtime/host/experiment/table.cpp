@@ -8,16 +8,16 @@
 namespace devs {
 
 void TableWriter::write_header(const std::vector<Measure>& measures) {
-  if (std::ranges::count(plan_.axes(), "replication", &Axis::name) > 0 ||
+  if (std::ranges::count(design_.axes(), "replication", &Axis::name) > 0 ||
       std::ranges::count(measures, "replication", &Measure::name) > 0) {
-    throw InputError("error: --table has a column `replication` of its own; rename the model's report or parameter");
+    throw InputError("--table has a column `replication` of its own; rename the model's report or parameter");
   }
   std::string header;
-  for (const Axis& axis : plan_.axes()) header += axis.name + ",";
+  for (const Axis& axis : design_.axes()) header += axis.name + ",";
   header += "replication";
   for (const Measure& measure : measures) {
     // A report that is named like a swept parameter is that parameter.
-    if (std::ranges::count(plan_.axes(), measure.name, &Axis::name) == 0) {
+    if (std::ranges::count(design_.axes(), measure.name, &Axis::name) == 0) {
       shown_.push_back(names_.size());
       append_csv_cell(header += ',', measure.name);
     }
@@ -31,15 +31,15 @@ void TableWriter::add(Word run, const std::vector<Measure>& measures) {
   if (!has_header_) write_header(measures);
   if (!std::ranges::equal(names_, measures, {}, {}, &Measure::name)) {
     throw InputError(
-        "error: --table needs the same columns in every row, but the swept values change which components there are; "
+        "--table needs the same columns in every row, but the swept values change which components there are; "
         "leave out --report-all");
   }
   std::string row;
-  for (const Axis& axis : plan_.axes()) {
-    append_csv_cell(row, axis.at(plan_.point_of(run)).cell);
+  for (const Axis& axis : design_.axes()) {
+    append_csv_cell(row, axis.at(design_.point_of(run)).cell);
     row += ',';
   }
-  row += std::to_string(plan_.replication_of(run));
+  row += std::to_string(design_.replication_of(run));
   for (const std::size_t index : shown_) append_csv_cell(row += ',', measures[index].cell);
   file_.write(row += '\n');
 }

@@ -10,16 +10,16 @@ namespace {
 using Subject = Letter::Subject;
 
 // Under mpirun the ranks share the cores already.
-std::size_t jobs_for_each_rank(const Plan& plan, const Ranks& ranks) {
-  const Word jobs = plan.options().jobs;
-  return std::min<Word>(jobs != 0 ? jobs : ranks.count() > 1 ? 1 : usable_cores(), plan.runs());
+std::size_t jobs_for_each_rank(const ExperimentDesign& design, const Ranks& ranks) {
+  const Word jobs = design.options().jobs;
+  return std::min<Word>(jobs != 0 ? jobs : ranks.count() > 1 ? 1 : usable_cores(), design.runs());
 }
 
 }  // namespace
 
-Workers::Workers(const Plan& plan, const Ranks& ranks)
-    : ranks_(ranks), pool_(plan, affordable_threads(jobs_for_each_rank(plan, ranks))) {
-  const std::size_t jobs = jobs_for_each_rank(plan, ranks);
+Workers::Workers(const ExperimentDesign& design, const Ranks& ranks)
+    : ranks_(ranks), pool_(design, affordable_threads(jobs_for_each_rank(design, ranks))) {
+  const std::size_t jobs = jobs_for_each_rank(design, ranks);
   for (std::size_t job = 0; job < jobs; ++job) {
     for (int rank = 0; rank < ranks.count(); ++rank) idle_.push_back(rank);
   }
@@ -31,7 +31,7 @@ Workers::~Workers() {
   while (any_busy()) collect();
 }
 
-void Workers::submit(Range range) {
+void Workers::submit(RunRange range) {
   const int rank = idle_.front();
   rank == 0 ? pool_.submit(range) : ranks_.send({Subject::Work, {range, {}}, rank});
   idle_.pop_front();
@@ -53,9 +53,9 @@ void Workers::cancel_from(Word run) {
   for (int rank = 1; rank < ranks_.count(); ++rank) ranks_.send({Subject::Cancel, {{run, 0}, {}}, rank});
 }
 
-void serve(const Plan& plan, const Ranks& ranks) {
+void serve(const ExperimentDesign& design, const Ranks& ranks) {
   const GentleInterrupt gentle;
-  Pool pool(plan, affordable_threads(jobs_for_each_rank(plan, ranks)));
+  Pool pool(design, affordable_threads(jobs_for_each_rank(design, ranks)));
   while (true) {
     while (const std::optional<Letter> letter = ranks.receive()) {
       if (letter->subject == Subject::Quit) return;
@@ -66,7 +66,7 @@ void serve(const Plan& plan, const Ranks& ranks) {
   }
 }
 
-void refuse_to_serve(const Outcome& failure, const Ranks& ranks) {
+void refuse_to_serve(const RunOutcome& failure, const Ranks& ranks) {
   const GentleInterrupt gentle;
   while (true) {
     while (const std::optional<Letter> letter = ranks.receive()) {

@@ -8,7 +8,7 @@ namespace devs {
 
 class Workers {
  public:
-  Workers(const Plan& plan, const Ranks& ranks);
+  Workers(const ExperimentDesign& design, const Ranks& ranks);
   // Calls off and waits for all work, since MPI may not end with a message on its way.
   ~Workers();
 
@@ -16,7 +16,7 @@ class Workers {
   bool any_idle() const { return !idle_.empty(); }
   bool any_busy() const { return idle_.size() < count_; }
 
-  void submit(Range range);
+  void submit(RunRange range);
   // Waits for a moment at most.
   std::optional<Batch> collect();
   void cancel_from(Word run);
@@ -29,9 +29,9 @@ class Workers {
 };
 
 // Makes the runs that the first rank asks for, until it is dismissed.
-void serve(const Plan& plan, const Ranks& ranks);
+void serve(const ExperimentDesign& design, const Ranks& ranks);
 
 // For a rank that cannot work: answers every request with `failure`, which the first rank then reports.
-void refuse_to_serve(const Outcome& failure, const Ranks& ranks);
+void refuse_to_serve(const RunOutcome& failure, const Ranks& ranks);
 
 }  // namespace devs

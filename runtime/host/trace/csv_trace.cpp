@@ -40,7 +40,7 @@ class CsvTrace : public Trace {
     file().write(row_);
   }
 
-  std::vector<Component> components_;
+  std::vector<TracedComponent> components_;
   std::string row_;
 };
 

@@ -22,23 +22,23 @@ constexpr std::size_t events_in_all = 150'000;
 constexpr std::size_t events_in_one_track = 5'000;
 constexpr std::size_t longest_text = 240;
 
-struct Variable {
+struct PlottedVariable {
   std::string name;
   const TypeInfo* type;
   ValueTrack track;
 };
 
 struct Lane {
-  Component component;
+  TracedComponent component;
   EventTrack inputs;
   EventTrack transitions;
   EventTrack outputs;
 };
 
-struct Record {
+struct ComponentHistory {
   std::string path;
   std::string model;
-  std::vector<Variable> variables;
+  std::vector<PlottedVariable> variables;
 };
 
 class HtmlTrace : public Trace {
@@ -47,7 +47,7 @@ class HtmlTrace : public Trace {
 
   void finish(Time end) override {
     std::string components;
-    for (std::size_t id = 0; id < records_.size(); ++id) components += (id == 0 ? "" : ",\n") + component_json(id);
+    for (std::size_t id = 0; id < histories_.size(); ++id) components += (id == 0 ? "" : ",\n") + component_json(id);
     const std::vector<std::string> all_notices = notices();
     for (const std::string& notice : all_notices) tell("warning: --trace: " + notice + "\n");
     write_trace_page(file(), "{\"model\":" + json_string(model().name) + ",\"end\":" + seconds(end) + ",\"notices\":" +
@@ -57,14 +57,14 @@ class HtmlTrace : public Trace {
  private:
   void add(const ComponentInfo& component) override {
     if (watched_++ >= most_components || variable_count_ >= most_variables) return;
-    Record& record = records_.emplace_back(Record{component.path, component.model, {}});
+    ComponentHistory& history = histories_.emplace_back(ComponentHistory{component.path, component.model, {}});
     for (const FieldInfo& field : component.state) {
       for_each_leaf(field.name, *field.type, [&](const std::string& name, const TypeInfo& type) {
-        record.variables.push_back({is_container(type.kind) ? name + ".len()" : name, &type, {}});
+        history.variables.push_back({is_container(type.kind) ? name + ".len()" : name, &type, {}});
       });
     }
-    variable_count_ += record.variables.size();
-    if (lanes_.size() < most_lanes) lanes_.push_back({Component(component), {}, {}, {}});
+    variable_count_ += history.variables.size();
+    if (lanes_.size() < most_lanes) lanes_.push_back({TracedComponent(component), {}, {}, {}});
   }
 
   void message(std::size_t id, Time time, bool output, Message message) override {
@@ -77,11 +77,11 @@ class HtmlTrace : public Trace {
   }
 
   void transition(std::size_t id, Time time, Transition kind, const Word* state, Time) override {
-    if (id >= records_.size()) return;
+    if (id >= histories_.size()) return;
     if (id < lanes_.size() && lanes_[id].transitions.wants(time)) {
       add_event(lanes_[id].transitions, time, name_of(kind), lanes_[id].component.state_json(state, model().decimals));
     }
-    for (Variable& variable : records_[id].variables) {
+    for (PlottedVariable& variable : histories_[id].variables) {
       const std::size_t quota =
           std::clamp(changes_in_all / variable_count_, ValueTrack::least_quota, changes_in_one_track);
       const Kind sort = variable.type->kind;
@@ -97,7 +97,7 @@ class HtmlTrace : public Trace {
 
   std::string seconds(Time time) const { return time_text(time, model().decimals); }
 
-  std::string variable_json(Variable& variable) {
+  std::string variable_json(PlottedVariable& variable) {
     variable.track.finish();
     thinned_ |= variable.track.is_thinned();
     const TypeInfo& type = *variable.type;
@@ -120,12 +120,12 @@ class HtmlTrace : public Trace {
   }
 
   std::string component_json(std::size_t id) {
-    Record& record = records_[id];
+    ComponentHistory& history = histories_[id];
     std::string variables;
-    for (Variable& variable : record.variables) {
+    for (PlottedVariable& variable : history.variables) {
       if (!variable.track.changes().empty()) variables += (variables.empty() ? "" : ",") + variable_json(variable);
     }
-    std::string json = "{\"path\":" + json_string(record.path) + ",\"model\":" + json_string(record.model) +
+    std::string json = "{\"path\":" + json_string(history.path) + ",\"model\":" + json_string(history.model) +
                        ",\"variables\":[" + variables + "]";
     if (id >= lanes_.size()) return json + "}";
     return json + ",\"lane\":{\"input\":" + events_json(lanes_[id].inputs) +
@@ -139,7 +139,7 @@ class HtmlTrace : public Trace {
       notices.push_back("the page has " + std::string(what) + " only the first " + grouped(kept) + " of " +
                         counted(watched_, "component") + "; choose others with --watch");
     };
-    if (records_.size() < watched_) only_first(records_.size(), "the state of");
+    if (histories_.size() < watched_) only_first(histories_.size(), "the state of");
     if (lanes_.size() < watched_) only_first(lanes_.size(), "the events of");
     if (thinned_) {
       notices.emplace_back(
@@ -149,7 +149,7 @@ class HtmlTrace : public Trace {
     return notices;
   }
 
-  std::vector<Record> records_;
+  std::vector<ComponentHistory> histories_;
   std::vector<Lane> lanes_;
   std::size_t watched_ = 0;
   std::size_t variable_count_ = 0;

@@ -45,7 +45,7 @@ void Trace::check_watches() const {
   for (const Watch& watch : watches_) {
     if (watch.matched) continue;
     throw InputError(
-        "error: --watch " + backticked(watch.text) +
+        "--watch " + backticked(watch.text) +
         " matches no component; a path leaves out the root's name, as in `desk[2]`, `desk[*]` or `plant.*`");
   }
 }
@@ -55,23 +55,28 @@ std::unique_ptr<Trace> open_trace(const RunOptions& options, const ModelInfo& mo
   if (has_extension(options.trace, ".csv")) return open_csv_trace(options, model);
   if (has_extension(options.trace, ".vcd")) return open_vcd_trace(options, model);
   if (has_extension(options.trace, ".html")) return open_html_trace(options, model);
-  throw InputError("error: --trace: the name " + backticked(options.trace) + " must end in .csv, .vcd or .html");
+  throw InputError("--trace: the name " + backticked(options.trace) + " must end in .csv, .vcd or .html");
 }
 
-Component::Component(const ComponentInfo& info)
+TracedComponent::TracedComponent(const ComponentInfo& info)
     : path(info.path),
       state(info.state.begin(), info.state.end()),
       inputs(info.inputs.begin(), info.inputs.end()),
       outputs(info.outputs.begin(), info.outputs.end()) {}
 
-std::string Component::state_json(const Word* words, Int decimals) const {
+std::string TracedComponent::state_json(const Word* words, Int decimals) const {
   const TypeInfo record = {.kind = Kind::Struct, .fields = {state.data(), state.size()}};
   return value_text(&record, words, Style::Json, decimals);
 }
 
 const char* name_of(Transition kind) {
-  static constexpr const char* names[] = {"initial", "internal", "external", "confluent"};
-  return names[static_cast<std::size_t>(kind)];
+  switch (kind) {
+    case Transition::Initial: return "initial";
+    case Transition::Internal: return "internal";
+    case Transition::External: return "external";
+    case Transition::Confluent: return "confluent";
+  }
+  __builtin_unreachable();
 }
 
 }  // namespace devs

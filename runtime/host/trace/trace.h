@@ -62,8 +62,8 @@ std::unique_ptr<Trace> open_vcd_trace(const RunOptions& options, const ModelInfo
 std::unique_ptr<Trace> open_html_trace(const RunOptions& options, const ModelInfo& model);
 
 // A lasting copy of what a tracer is told about a component.
-struct Component {
-  explicit Component(const ComponentInfo& info);
+struct TracedComponent {
+  explicit TracedComponent(const ComponentInfo& info);
 
   const PortInfo& port(bool output, Message message) const { return (output ? outputs : inputs)[message.port]; }
 

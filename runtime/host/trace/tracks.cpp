@@ -41,7 +41,7 @@ void EventTrack::add(Time time, std::string text, std::size_t quota) {
   events_.push_back({time, std::move(text)});
   if (events_.size() <= quota) return;
   span_ = span_for(time, quota / 2);
-  const auto same_span = [this](const Event& one, const Event& other) {
+  const auto same_span = [this](const LabelledEvent& one, const LabelledEvent& other) {
     return one.time / span_ == other.time / span_;
   };
   events_.erase(std::unique(events_.begin(), events_.end(), same_span), events_.end());

@@ -36,7 +36,7 @@ class ValueTrack {
 // Events of one kind. A span keeps its first.
 class EventTrack {
  public:
-  struct Event {
+  struct LabelledEvent {
     Time time;
     std::string text;
   };
@@ -45,11 +45,11 @@ class EventTrack {
   bool wants(Time time) const { return span_ == 0 || time / span_ != events_.back().time / span_; }
   void add(Time time, std::string text, std::size_t quota);
 
-  const std::vector<Event>& events() const { return events_; }
+  const std::vector<LabelledEvent>& events() const { return events_; }
   bool is_thinned() const { return span_ != 0; }
 
  private:
-  std::vector<Event> events_;
+  std::vector<LabelledEvent> events_;
   Word span_ = 0;
 };
 

@@ -38,8 +38,12 @@ const char* type_and_size(Kind kind) {
     case Kind::Time: return "real 64";
     case Kind::Enum:
     case Kind::String: return "string 1";
-    default: return "integer 64";
+    case Kind::Int:
+    case Kind::List:
+    case Kind::Map: return "integer 64";
+    case Kind::Struct: break;
   }
+  throw std::logic_error("a struct is no leaf");
 }
 
 // White space ends a value, so it is written as an octal escape.
@@ -61,11 +65,15 @@ std::string change_of(const TypeInfo& type, const Word* words, Int decimals) {
     case Kind::Time: return "r" + value_text(&type, words, Style::Cell, decimals) + " ";
     case Kind::Enum:
     case Kind::String: return "s" + escaped(value_text(&type, words, Style::Str, decimals)) + " ";
-    default: {
+    case Kind::Int:
+    case Kind::List:
+    case Kind::Map: {
       char bits[64];
       return "b" + std::string(bits, std::to_chars(bits, std::end(bits), *words, 2).ptr) + " ";
     }
+    case Kind::Struct: break;
   }
+  throw std::logic_error("a struct is no leaf");
 }
 
 class VcdTrace : public Trace {
@@ -77,7 +85,7 @@ class VcdTrace : public Trace {
   void finish(Time end) override { move_to(end); }
 
  private:
-  struct Variable {
+  struct DumpedVariable {
     const TypeInfo* type;  // null for the event of a port
     std::string latest;
   };
@@ -162,7 +170,7 @@ class VcdTrace : public Trace {
   std::string changes(std::size_t first, std::size_t end, const Word* words) {
     std::string text;
     for (std::size_t index = first; index < end; ++index) {
-      Variable& variable = variables_[index];
+      DumpedVariable& variable = variables_[index];
       std::string change = change_of(*variable.type, words, model().decimals);
       words = skip_value(variable.type, words);
       if (change == variable.latest) continue;
@@ -185,7 +193,7 @@ class VcdTrace : public Trace {
   }
 
   std::vector<std::string> scopes_;
-  std::vector<Variable> variables_;
+  std::vector<DumpedVariable> variables_;
   std::vector<ComponentVariables> components_;
   std::string initial_values_;
   std::optional<Time> now_;  // nothing until the definitions have ended

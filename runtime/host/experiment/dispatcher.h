@@ -10,12 +10,13 @@ namespace devs {
 
 struct FinishedRun {
   Word run;
-  Outcome outcome;
+  RunOutcome outcome;
 };
 
-class Schedule {
+class RunDispatcher {
  public:
-  Schedule(const Plan& plan, const Ranks& ranks) : workers_(plan, ranks), end_(plan.runs()), unassigned_{{0, end_}} {}
+  RunDispatcher(const ExperimentDesign& design, const Ranks& ranks)
+      : workers_(design, ranks), end_(design.runs()), unassigned_{{0, end_}} {}
 
   // Hands out work and waits a moment for some to come back. False once no more will.
   bool advance();
@@ -32,7 +33,7 @@ class Schedule {
   Workers workers_;
   Word end_;                         // no run from here on is wanted
   std::map<Word, Word> unassigned_;  // the first run and the count of each range
-  std::map<Word, Outcome> waiting_;
+  std::map<Word, RunOutcome> waiting_;
   Word delivered_ = 0;
   Word finished_ = 0;
   Word batch_size_ = 1;

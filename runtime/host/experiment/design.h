@@ -28,10 +28,10 @@ struct Axis {
   const SweptValue& at(Word point) const { return values[position(point)]; }
 };
 
-class Plan {
+class ExperimentDesign {
  public:
   // Reads every value and compiles every engine, so that a mistake shows before the first run.
-  Plan(const RunOptions& options, ModelSource& source, const Arguments& arguments);
+  ExperimentDesign(const RunOptions& options, EngineProvider& provider, const ParameterValues& arguments);
 
   const RunOptions& options() const { return options_; }
   const ModelInfo& model() const { return engines_.front()->info(); }
@@ -46,10 +46,10 @@ class Plan {
   std::vector<const Word*> parameters(Word point) const;
 
  private:
-  void compile(ModelSource& source);
+  void compile(EngineProvider& provider);
 
   const RunOptions& options_;
-  const Arguments& arguments_;
+  const ParameterValues& arguments_;
   std::vector<Axis> axes_;
   Word replications_;
   Word runs_;

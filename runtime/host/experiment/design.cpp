@@ -1,4 +1,4 @@
-#include "runtime/host/experiment/plan.h"
+#include "runtime/host/experiment/design.h"
 
 #include <algorithm>
 #include <bit>
@@ -51,21 +51,22 @@ Axis read_axis(const Sweep& sweep, const ModelInfo& model) {
 
 }  // namespace
 
-Plan::Plan(const RunOptions& options, ModelSource& source, const Arguments& arguments)
+ExperimentDesign::ExperimentDesign(const RunOptions& options, EngineProvider& provider,
+                                   const ParameterValues& arguments)
     : options_(options),
       arguments_(arguments),
       replications_(std::max<Word>(options.replications, 1)),
       runs_(replications_) {
-  for (const Sweep& sweep : options.sweeps) axes_.push_back(read_axis(sweep, source.info()));
+  for (const Sweep& sweep : options.sweeps) axes_.push_back(read_axis(sweep, provider.info()));
   for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
     axis->stride = runs_ / replications_;
     if (__builtin_mul_overflow(runs_, axis->values.size(), &runs_)) runs_ = UINT64_MAX;
   }
-  if (runs_ > most_runs) throw InputError("error: an experiment may have at most 2^48 runs");
-  compile(source);
+  if (runs_ > most_runs) throw InputError("an experiment may have at most 2^48 runs");
+  compile(provider);
 }
 
-void Plan::compile(ModelSource& source) {
+void ExperimentDesign::compile(EngineProvider& provider) {
   std::vector<Axis*> compiled;
   Word count = 1;
   for (Axis& axis : axes_) {
@@ -82,7 +83,7 @@ void Plan::compile(ModelSource& source) {
       values.push_back(&axis->values[number / stride % axis->values.size()]);
       settings.push_back({axis->name, values.back()->argument});
     }
-    const ModelInfo& model = engines_.emplace_back(source.engine(settings, false))->info();
+    const ModelInfo& model = engines_.emplace_back(provider.engine(settings, false))->info();
     for (std::size_t index = 0; index < compiled.size(); ++index) {
       const ParameterInfo& parameter = model.parameters[compiled[index]->parameter];
       describe(*values[index], parameter.type, parameter.value, model.decimals);
@@ -90,7 +91,7 @@ void Plan::compile(ModelSource& source) {
   }
 }
 
-const Engine& Plan::engine(Word point) const {
+const Engine& ExperimentDesign::engine(Word point) const {
   Word number = 0;
   for (const Axis& axis : axes_) {
     if (axis.compiled_in) number = number * axis.values.size() + axis.position(point);
@@ -98,7 +99,7 @@ const Engine& Plan::engine(Word point) const {
   return *engines_[number];
 }
 
-std::vector<const Word*> Plan::parameters(Word point) const {
+std::vector<const Word*> ExperimentDesign::parameters(Word point) const {
   std::vector<const Word*> pointers = arguments_.pointers();
   for (const Axis& axis : axes_) {
     if (!axis.compiled_in) pointers[axis.parameter] = axis.at(point).words.data();

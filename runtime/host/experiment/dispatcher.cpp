@@ -1,4 +1,4 @@
-#include "runtime/host/experiment/schedule.h"
+#include "runtime/host/experiment/dispatcher.h"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ constexpr Word lead_for_each_worker = 4 * largest_batch;
 
 }  // namespace
 
-bool Schedule::advance() {
+bool RunDispatcher::advance() {
   hand_out();
   if (!workers_.any_busy()) return false;
   std::optional<Batch> batch = workers_.collect();
@@ -26,7 +26,7 @@ bool Schedule::advance() {
   return true;
 }
 
-void Schedule::hand_out() {
+void RunDispatcher::hand_out() {
   const Word horizon = std::min(end_, delivered_ + lead_for_each_worker * workers_.count());
   while (!interrupted_ && workers_.any_idle() && !unassigned_.empty() && unassigned_.begin()->first < horizon) {
     const auto [first, count] = *unassigned_.begin();
@@ -39,14 +39,14 @@ void Schedule::hand_out() {
   }
 }
 
-void Schedule::take_in(Batch batch) {
+void RunDispatcher::take_in(Batch batch) {
   const Word made = batch.outcomes.size();
   const bool whole = made == batch.range.count;
   if (!whole) unassigned_.emplace(batch.range.first + made, batch.range.count - made);
   batch_size_ = std::clamp<Word>(whole ? 2 * made : made, 1, largest_batch);
   finished_ += made;
   Word run = batch.range.first;
-  for (Outcome& outcome : batch.outcomes) {
+  for (RunOutcome& outcome : batch.outcomes) {
     if (outcome.status != ExitStatus::Done && run < end_) {
       end_ = run + 1;
       workers_.cancel_from(end_);
@@ -55,7 +55,7 @@ void Schedule::take_in(Batch batch) {
   }
 }
 
-std::optional<FinishedRun> Schedule::next() {
+std::optional<FinishedRun> RunDispatcher::next() {
   if (waiting_.empty()) return std::nullopt;
   const Word run = waiting_.begin()->first;
   const bool gaps_are_final = interrupted_ && !workers_.any_busy();

@@ -13,9 +13,9 @@ struct Setting {
   std::string text;
 };
 
-class ModelSource {
+class EngineProvider {
  public:
-  virtual ~ModelSource() = default;
+  virtual ~EngineProvider() = default;
 
   virtual const ModelInfo& info() const = 0;
 
