@@ -68,7 +68,7 @@ Node Checker::check_argument(const Expr& given, const ast::Type& type, Inference
     result = known == nullptr ? std::nullopt : std::optional(known);
   }
   Node function = function_argument(given, parameters, result);
-  const Closure& closure = *closure_of(function.type);
+  const BoundLambda& closure = *closure_of(function.type);
   for (std::size_t at = 0; at < parameters.size(); ++at)
     inference.learn(type.arguments[at], closure.parameters[at], Inference::Firm);
   if (!type.result.empty()) {

@@ -46,7 +46,7 @@ class Checker {
   // root.cpp
   const Declaration* find_root();
   void check_root(const Declaration& root);
-  Expr setting_expression(const ast::Parameter& parameter, const std::string& text);
+  Expr setting_expression(const ast::Parameter& parameter, const std::string& given);
 
   // names.cpp
   struct Global {
@@ -169,10 +169,10 @@ class Checker {
                       std::optional<Type> result);
   Node call_closure(Node function, const Expr& expr);
   Type unknown_function(const Surroundings& around, const ast::Type& type);
-  Type add_closure(Type captures, Closure closure);
+  Type add_closure(Type captures, BoundLambda closure);
   std::vector<Type> parameter_types(const Surroundings& around, const Declaration& declared);
   static void collect_names(const Expr& expr, std::map<std::string, Location>& names);
-  const Closure* closure_of(Type type) const;
+  const BoundLambda* closure_of(Type type) const;
 
   // builtins.cpp
   std::optional<Node> call_builtin(const Expr& expr, Type hint);
@@ -282,7 +282,7 @@ class Checker {
   std::map<InstanceKey, FunctionId> functions_;
   std::map<InstanceKey, ModelInstance> models_;
   std::map<InstanceKey, Type> lambdas_;
-  std::map<Type, Closure> closures_;
+  std::map<Type, BoundLambda> closures_;
   std::map<std::pair<std::string, Type>, std::uint32_t> loads_;
   std::map<const Declaration*, std::pair<Progress, std::uint32_t>> constants_;
 };

@@ -8,12 +8,12 @@ namespace devsc {
 
 using Member = ModelInstance::Member;
 
-const Closure* Checker::closure_of(Type type) const {
+const BoundLambda* Checker::closure_of(Type type) const {
   const auto found = closures_.find(type);
   return found == closures_.end() ? nullptr : &found->second;
 }
 
-Type Checker::add_closure(Type captures, Closure closure) {
+Type Checker::add_closure(Type captures, BoundLambda closure) {
   closures_.emplace(captures, std::move(closure));
   return captures;
 }
@@ -33,7 +33,7 @@ void Checker::collect_names(const Expr& expr, std::map<std::string, Location>& n
 
 // Stands for a function parameter while a declaration is checked without a caller. It never runs.
 Type Checker::unknown_function(const Surroundings& around, const ast::Type& type) {
-  Closure closure{reserve_function(), false, {}, type.result.empty() ? nullptr : resolve_in(around, type.result[0])};
+  BoundLambda closure{reserve_function(), false, {}, type.result.empty() ? nullptr : resolve_in(around, type.result[0])};
   for (const ast::Type& parameter : type.arguments) closure.parameters.push_back(resolve_in(around, parameter));
   program_[closure.function].result = closure.result;
   return add_closure(add_struct("fn", {}, type.where), std::move(closure));
@@ -69,7 +69,7 @@ Node Checker::function_argument(const Expr& given, const std::vector<Type>& para
       fail(given.where, Diag::FunctionExpected, counted(parameters.size(), "parameter"));
     function = named_function(global, given, parameters, result);
   }
-  const Closure& closure = *closure_of(function.type);
+  const BoundLambda& closure = *closure_of(function.type);
   if (closure.parameters.size() != parameters.size())
     fail(given.where, Diag::FunctionExpected, counted(parameters.size(), "parameter"));
   const auto describe = [](const std::vector<Type>& from, Type to) {
@@ -172,7 +172,7 @@ Node Checker::lambda(const Expr& expr, const std::vector<Type>& parameters, std:
 }
 
 Node Checker::call_closure(Node function, const Expr& expr) {
-  const Closure& closure = *closure_of(function.type);
+  const BoundLambda& closure = *closure_of(function.type);
   require_arguments(expr, expr[0].text, closure.parameters.size());
   Node call = indexed(Op::Call, closure.result, expr.where, closure.function.index());
   if (closure.takes_captures) call.operands.push_back(std::move(function));

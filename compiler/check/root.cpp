@@ -6,6 +6,7 @@
 #include "compiler/check/checker.h"
 #include "compiler/check/suggest.h"
 #include "compiler/syntax/parse.h"
+#include "runtime/data/literal.h"
 
 namespace devsc {
 namespace {
@@ -18,6 +19,14 @@ void collect_used_models(const ast::Declaration& group, const std::string& self,
     }
     collect_used_models(member, self, used);
   }
+}
+
+bool is_swept(const CheckOptions& options, const std::string& name) {
+  return std::ranges::count(options.listed, name) > 0;
+}
+
+std::string option_that_sets(const CheckOptions& options, const std::string& name) {
+  return (is_swept(options, name) ? "--sweep " : "--set ") + name;
 }
 
 }  // namespace
@@ -58,13 +67,18 @@ const ast::Declaration* Checker::find_root() {
   return nullptr;
 }
 
-ast::Expr Checker::setting_expression(const ast::Parameter& parameter, const std::string& text) {
-  const FileId file = program_.sources->add("--set " + parameter.name.text, text, Origin::CommandLine);
+ast::Expr Checker::setting_expression(const ast::Parameter& parameter, const std::string& given) {
+  const Type type =
+      given.starts_with('@') || parameter.type.kind == ast::Type::Function ? nullptr : resolve(parameter.type);
+  // A sweep's values may be spelled as a built program takes them.
+  const bool respelled = type != nullptr && is_swept(options_, parameter.name.text);
+  const std::string text = respelled ? devs::respelled_as_source(*type, given, program_.decimals) : given;
+  const FileId file = program_.sources->add(option_that_sets(options_, parameter.name.text), text, Origin::CommandLine);
   const Location all{file, 1, 1, static_cast<std::uint32_t>(text.size())};
   if (text.starts_with('@')) {
     return {Expr::Call, all, "", {{Expr::Name, all, "@"}, {Expr::String, all, text.substr(1)}}, {{}}};
   }
-  const Type type = parameter.type.kind == ast::Type::Function ? nullptr : resolve(parameter.type);
+  if (const auto plain = type == string_type ? devs::unquoted(text) : std::nullopt) return {Expr::String, all, *plain};
   if (type == string_type && !text.starts_with('"')) {
     require_utf8(file, diagnostics_);
     return {Expr::String, all, text};
@@ -88,14 +102,15 @@ void Checker::check_root(const Declaration& root) {
     if (parameter == root.parameters.end()) {
       Suggestion suggestion(name);
       for (const ast::Parameter& each : root.parameters) suggestion.consider(each.name.text);
-      suggestion.add_to(error({}, Diag::BadSet, name, fmt::format("`{}` has no such parameter", root.name.text)));
+      suggestion.add_to(error({}, Diag::BadSet, option_that_sets(options_, name),
+                              fmt::format("`{}` has no such parameter", root.name.text)));
       throw Abandon();
     }
     call.names.push_back(parameter->name);
     call.operands.push_back(setting_expression(*parameter, text));
   }
   for (const ast::Parameter& parameter : root.parameters) {
-    const bool listed = std::ranges::count(options_.listed, parameter.name.text) > 0;
+    const bool listed = is_swept(options_, parameter.name.text);
     const bool wanted = options_.settable == CheckOptions::Settable::All ||
                         (options_.settable == CheckOptions::Settable::Listed && listed);
     program_.settable.push_back(wanted && !parameter.is_const && parameter.type.kind != ast::Type::Function);

@@ -46,7 +46,7 @@ struct StructInstance {
 };
 
 // A function as an argument. Its value is a struct of what it captures, and its code is known from that struct's type.
-struct Closure {
+struct BoundLambda {
   FunctionId function;
   bool takes_captures;
   std::vector<Type> parameters;

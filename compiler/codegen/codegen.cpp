@@ -51,6 +51,9 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const std::string& triple, con
                         (!llvm::Triple(triple).isX86() || llvm::X86::parseArchX86(cpu, true) != llvm::X86::CK_None);
     if (!usable)
       throw devs::InputError(fmt::format("--cpu {}: no such 64-bit CPU is known; try `native` or `x86-64-v3`", cpu));
+    for (const auto& feature : llvm::sys::getHostCPUFeatures()) {
+      if (options.runs_here && !feature.second) features.AddFeature(feature.first(), false);
+    }
   }
   llvm::TargetOptions settings;
   settings.AllowFPOpFusion = llvm::FPOpFusion::Strict;

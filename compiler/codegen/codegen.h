@@ -11,7 +11,8 @@ namespace devsc {
 
 struct CodeOptions {
   int optimisation = 2;
-  std::string cpu;  // `native`, LLVM's name for one, or empty for a portable baseline
+  std::string cpu;         // `native`, LLVM's name for one, or empty for a portable baseline
+  bool runs_here = false;  // then the code uses nothing that this machine's CPU lacks
 };
 
 enum class CodeForm { Object, Assembly, Llvm };

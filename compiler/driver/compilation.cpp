@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include <boost/algorithm/string/replace.hpp>
+#include <cstdio>
 #include <cstdlib>
 
 #include "compiler/elaborate/elaborate.h"
@@ -23,8 +23,7 @@ CheckOptions ModelOptions::for_checking() const {
   return options;
 }
 
-void run_stage(Sources& sources, Compilation::Warnings warnings, const std::function<void(Diagnostics&)>& stage,
-               const std::vector<std::string>& swept) {
+void run_stage(Sources& sources, Compilation::Warnings warnings, const std::function<void(Diagnostics&)>& stage) {
   Diagnostics diagnostics(sources);
   bool failed = false;
   try {
@@ -33,8 +32,7 @@ void run_stage(Sources& sources, Compilation::Warnings warnings, const std::func
     failed = true;
   }
   if (failed || warnings == Compilation::Warnings::Show) {
-    std::string text = diagnostics.render(isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr);
-    for (const std::string& name : swept) boost::replace_all(text, "--set " + name + ":", "--sweep " + name + ":");
+    const std::string text = diagnostics.render(isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr);
     std::fputs(text.c_str(), stderr);
   }
   if (failed)
@@ -43,13 +41,10 @@ void run_stage(Sources& sources, Compilation::Warnings warnings, const std::func
 }
 
 Compilation::Compilation(const CheckOptions& options, Warnings warnings) {
-  run_stage(
-      *sources_, warnings,
-      [&](Diagnostics& diagnostics) {
-        program_ = check(options, sources_, diagnostics);
-        network_ = elaborate(program_, diagnostics);
-      },
-      options.listed);
+  run_stage(*sources_, warnings, [&](Diagnostics& diagnostics) {
+    program_ = check(options, sources_, diagnostics);
+    network_ = elaborate(program_, diagnostics);
+  });
 }
 
 std::vector<devs::NamedPath> Compilation::sources_read() const {

@@ -49,9 +49,7 @@ class Compilation {
   Network network_;
 };
 
-// Runs a stage that reports to `diagnostics`, prints them, and throws CompilationFailed if it failed. The
-// checker takes every setting for a --set, so `swept` names those that the user gave with --sweep.
-void run_stage(Sources& sources, Compilation::Warnings warnings, const std::function<void(Diagnostics&)>& stage,
-               const std::vector<std::string>& swept = {});
+// Runs a stage that reports to `diagnostics`, prints them, and throws CompilationFailed if it failed.
+void run_stage(Sources& sources, Compilation::Warnings warnings, const std::function<void(Diagnostics&)>& stage);
 
 }  // namespace devsc

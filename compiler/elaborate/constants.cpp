@@ -1,8 +1,6 @@
 #include "compiler/elaborate/constants.h"
 
 #include "compiler/ir/wire.h"
-#include "runtime/data/input_error.h"
-#include "runtime/data/load.h"
 
 namespace devsc {
 
@@ -68,24 +66,6 @@ const Value& Constants::struct_zero(const Program&, Type type, const Node& at) {
     defaults.zero = Value::of_items(std::move(fields));
   });
   return defaults.zero;
-}
-
-void Constants::prepare_defaults(Type type, const Node& at, std::set<Type>& seen) {
-  if (type == nullptr || !seen.insert(type).second) return;
-  if (type->kind == Kind::Struct) struct_zero(program_, type, at);
-  for (const Type inner : {type->key, type->element}) prepare_defaults(inner, at, seen);
-  for (const devs::FieldInfo& field : type->fields) prepare_defaults(field.type, at, seen);
-}
-
-Value Constants::load(const Node& at) {
-  std::set<Type> seen;
-  prepare_defaults(at.type, at, seen);
-  try {
-    return decode(at.type, devs::load_file(at.value.text(), at.type, program_.decimals));
-  } catch (const devs::InputError& error) {
-    diagnostics_.report(at.where, Diag::CannotLoad, error.fault());
-    throw AlreadyReported();
-  }
 }
 
 void Constants::print(InstanceId, const std::string& text) { fmt::print(stderr, "compile time:{}", text); }

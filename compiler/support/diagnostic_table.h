@@ -26,7 +26,7 @@
   X(NoRoot, Error, "there is no model to run: none in this file is without type parameters and unused by the others") \
   X(SeveralRoots, Usage, "this file has several models that could be the root: {}; pick one with --model") \
   X(BadRoot, Usage, "--model: {}") \
-  X(BadSet, Usage, "--set {}: {}") \
+  X(BadSet, Usage, "{}: {}") \
   /* Names */ \
   X(UnknownName, Error, "there is no {} named `{}`") \
   X(PrivateName, Error, "`{}` is private to its file, because it begins with `_`") \

@@ -2,37 +2,13 @@
 
 #include <algorithm>
 
-#include "runtime/data/cell.h"
+#include "runtime/data/literal.h"
 #include "runtime/data/load.h"
 #include "runtime/data/messages.h"
-#include "runtime/data/spelling.h"
 #include "runtime/data/value_text.h"
 #include "runtime/host/terminal.h"
 
 namespace devs {
-namespace {
-
-// Whether JSON and .devs spell its values alike, so that one command line serves devsc and a built program.
-bool is_spelled_as_json(const TypeInfo& type) {
-  if (type.kind == Kind::List) return is_spelled_as_json(*type.element);
-  return type.kind == Kind::Bool || type.kind == Kind::Int || type.kind == Kind::Real;
-}
-
-std::vector<Word> read_literal(const TypeInfo& type, std::string text, Int decimals) {
-  if (type.kind == Kind::Struct || type.kind == Kind::Map || (type.kind == Kind::List && !is_spelled_as_json(type))) {
-    throw BadValue("give a " + backticked(type.name) + " in a file: @FILE.json or @FILE.csv");
-  }
-  if (type.kind == Kind::Enum && text.starts_with(type.name + std::string("."))) text.erase(0, text.find('.'));
-  if (type.kind == Kind::Enum && text.starts_with('.')) text.erase(0, 1);
-  if (type.kind != Kind::Enum && type.kind != Kind::String) std::erase(text, '_');
-  CellReader reader(decimals);
-  std::vector<Word> words;
-  reader.read(&type, text, words);
-  if (!reader.take_warning()) return words;
-  throw BadValue(backticked(text) + " is no whole number of ticks of " + time_text(1, decimals) + "s");
-}
-
-}  // namespace
 
 std::size_t find_parameter(const ModelInfo& model, const std::string& option, const std::string& name) {
   const ParameterInfo* parameter = std::ranges::find(model.parameters, name, &ParameterInfo::name);

@@ -1,9 +1,8 @@
 #include "runtime/host/experiment/design.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
+#include "runtime/data/literal.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/scalar.h"
 #include "runtime/data/value_text.h"
@@ -17,6 +16,7 @@ constexpr Word most_runs = Word{1} << 48;
 // Fills in how the value is shown. Data from a file goes by the file's name.
 void describe(SweptValue& value, const TypeInfo* type, const Word* words, Int decimals) {
   static constexpr TypeInfo string_type = {.kind = Kind::String, .fields = {}};
+  if (type != nullptr) value.argument = respelled_as_source(*type, value.argument, decimals);
   std::vector<Word> name;
   if (value.argument.starts_with('@') || type == nullptr) {
     const std::string text = printable(value.argument.substr(type == nullptr ? 0 : 1), SIZE_MAX);
@@ -28,10 +28,6 @@ void describe(SweptValue& value, const TypeInfo* type, const Word* words, Int de
   value.cell = value_text(type, words, Style::Cell, decimals);
   value.json = value_text(type, words, Style::Json, decimals);
   if (is_quantity(type->kind)) value.number = as_number(type->kind, *words, decimals);
-  // The command that replays a run needs the language's own spelling: `90s` for `90`, `0.5` for `.5`.
-  const bool is_finite_real = type->kind == Kind::Real && std::isfinite(std::bit_cast<double>(*words));
-  if (type->kind == Kind::Time || type->kind == Kind::Int || type->kind == Kind::Bool || is_finite_real)
-    value.argument = value.label;
 }
 
 Axis read_axis(const Sweep& sweep, const ModelInfo& model) {

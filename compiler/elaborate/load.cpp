@@ -1,0 +1,28 @@
+// The values of `load` and `--set NAME=@FILE`.
+#include "runtime/data/load.h"
+
+#include "compiler/elaborate/constants.h"
+#include "compiler/ir/wire.h"
+#include "runtime/data/input_error.h"
+
+namespace devsc {
+
+void Constants::prepare_defaults(Type type, const Node& at, std::set<Type>& seen) {
+  if (type == nullptr || !seen.insert(type).second) return;
+  if (type->kind == Kind::Struct) struct_zero(program_, type, at);
+  for (const Type inner : {type->key, type->element}) prepare_defaults(inner, at, seen);
+  for (const devs::FieldInfo& field : type->fields) prepare_defaults(field.type, at, seen);
+}
+
+Value Constants::load(const Node& at) {
+  std::set<Type> seen;
+  prepare_defaults(at.type, at, seen);
+  try {
+    return decode(at.type, devs::load_file(at.value.text(), at.type, program_.decimals));
+  } catch (const devs::InputError& error) {
+    diagnostics_.report(at.where, Diag::CannotLoad, error.fault());
+    throw AlreadyReported();
+  }
+}
+
+}  // namespace devsc
