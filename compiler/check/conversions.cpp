@@ -1,11 +1,13 @@
-// Implicit conversions, and the common type of several expressions.
+#include "compiler/check/conversions.h"
+
 #include <algorithm>
 #include <limits>
 
-#include "compiler/check/checker.h"
+#include "compiler/check/expressions.h"
 #include "compiler/check/suggest.h"
+#include "compiler/support/diagnostics/values.h"
 
-namespace devsc {
+namespace devsc::checking {
 namespace {
 
 bool is_zero(const Node& node) { return node.op == Op::Literal && node.type == int_type && node.value.as_int() == 0; }
@@ -21,36 +23,32 @@ template <class Tree, class Visit>
 bool for_each_part(Tree& node, Type type, const Visit& visit) {
   auto& parts = node.operands;
   const bool same_kind = node.type->kind == type->kind;
-  switch (node.op) {
-    case Op::Block: visit(parts.back(), type); return true;
-    case Op::If:
-    case Op::Match:
-      for (std::size_t arm = 1; arm < parts.size(); arm += 2) visit(parts[arm], type);
-      visit(parts.back(), type);
-      return true;
-    case Op::Fill:
-      if (same_kind) visit(parts[0], type->element);
-      return same_kind;
-    case Op::MakeList:
-    case Op::MakeMap:
-      for (std::size_t part = 0; same_kind && part < parts.size(); ++part) {
-        visit(parts[part], node.op == Op::MakeMap && part % 2 == 0 ? type->key : type->element);
-      }
-      return same_kind;
-    default: return false;
+  if (node.op == Op::Block) {
+    visit(parts.back(), type);
+    return true;
   }
+  if (node.op == Op::If || node.op == Op::Match) {
+    for (std::size_t arm = 1; arm < parts.size(); arm += 2) visit(parts[arm], type);
+    visit(parts.back(), type);
+    return true;
+  }
+  if (!same_kind || (node.op != Op::Fill && node.op != Op::MakeList && node.op != Op::MakeMap)) return false;
+  for (std::size_t part = 0; part < (node.op == Op::Fill ? 1 : parts.size()); ++part) {
+    visit(parts[part], node.op == Op::MakeMap && part % 2 == 0 ? type->key : type->element);
+  }
+  return true;
 }
 
 }  // namespace
 
 // Whether it is made of nothing but `0` and `inf`, which take their type from their surroundings.
-bool Checker::is_open(const Node& node) {
+bool is_open(const Node& node) {
   if (is_zero(node) || is_inf(node)) return true;
   bool open = true;
   return for_each_part(node, node.type, [&](const Node& part, Type) { open = open && is_open(part); }) && open;
 }
 
-bool Checker::needs_hint(const Expr& expr) {
+bool needs_hint(const Expr& expr) {
   switch (expr.kind) {
     case Expr::Dot:
     case Expr::Lambda: return true;
@@ -64,11 +62,21 @@ bool Checker::needs_hint(const Expr& expr) {
         if (!needs_hint(expr[result])) return false;
       }
       return true;
-    default: return false;
+    case Expr::Number:
+    case Expr::String:
+    case Expr::Keyword:
+    case Expr::Name:
+    case Expr::Member:
+    case Expr::Call:
+    case Expr::Index:
+    case Expr::Operator:
+    case Expr::Range:
+    case Expr::Patterns: break;
   }
+  return false;
 }
 
-bool Checker::converts(const Node& node, Type type) {
+bool converts(const Node& node, Type type) {
   if (node.type == type) return true;
   if (type == real_type && (node.type == int_type || is_inf(node))) return true;
   if (type == time_type && is_zero(node)) return true;
@@ -76,26 +84,26 @@ bool Checker::converts(const Node& node, Type type) {
   return for_each_part(node, type, [&](const Node& part, Type wanted) { all = all && converts(part, wanted); }) && all;
 }
 
-Node Checker::convert(Node node, Type type) {
+Node convert(Context& context, Node node, Type type) {
   if (node.type == type) return node;
-  if (!converts(node, type)) fail_mismatch(node, type);
+  if (!converts(node, type)) fail_mismatch(context, node, type);
   const Location where = node.where;
   if (node.op == Op::Literal) {
-    if (type == time_type) return whole(type, where, 0);
+    if (type == time_type) return int_literal(type, where, 0);
     const double real =
         is_inf(node) ? std::numeric_limits<double>::infinity() : static_cast<double>(node.value.as_int());
     return literal(type, where, Value::of_real(real));
   }
-  if (is_inf(node)) return primitive(Primitive::NegateReal, where, convert(std::move(node.operands[0]), type));
+  if (is_inf(node)) return primitive(Primitive::NegateReal, where, convert(context, std::move(node.operands[0]), type));
   if (type == real_type && node.type == int_type) return primitive(Primitive::IntToReal, where, std::move(node));
-  for_each_part(node, type, [&](Node& part, Type wanted) { part = convert(std::move(part), wanted); });
+  for_each_part(node, type, [&](Node& part, Type wanted) { part = convert(context, std::move(part), wanted); });
   node.type = type;
   return node;
 }
 
-void Checker::fail_mismatch(const Node& node, Type type) {
-  Diagnostic& mismatch = error(node.where, Diag::TypeMismatch, type->name, node.type->name);
-  const std::string_view text = program_.sources->text(node.where);
+void fail_mismatch(Context& context, const Node& node, Type type) {
+  Diagnostic& mismatch = context.error(node.where, Diag::TypeMismatch, type->name, node.type->name);
+  const std::string_view text = context.program.sources->text(node.where);
   const bool is_number = node.type == int_type || node.type == real_type;
   const bool is_quotient = node.op == Op::Primitive && static_cast<Primitive>(node.index) == Primitive::DivideReal;
   if (type == time_type && is_number) {
@@ -118,9 +126,11 @@ void Checker::fail_mismatch(const Node& node, Type type) {
   throw Abandon();
 }
 
-Node Checker::expect(const Expr& expr, Type type) { return convert(value(expr, type), type); }
+Node expect(Context& context, const Expr& expr, Type type) {
+  return convert(context, check_value(context, expr, type), type);
+}
 
-std::vector<Node> Checker::unify(const std::vector<const Expr*>& exprs, Type hint) {
+std::vector<Node> unify(Context& context, const std::vector<const Expr*>& exprs, Type hint) {
   std::vector<Node> nodes(exprs.size());
   std::vector<Type> candidates;
   if (hint != nullptr) candidates.push_back(hint);
@@ -129,7 +139,7 @@ std::vector<Node> Checker::unify(const std::vector<const Expr*>& exprs, Type hin
     for (std::size_t at = 0; at < exprs.size(); ++at) {
       if (needs_hint(*exprs[at]) != hinted) continue;
       const bool follows_first = first != nullptr && (hint == nullptr || (hinted && first->kind != hint->kind));
-      nodes[at] = value(*exprs[at], follows_first ? first : hint);
+      nodes[at] = check_value(context, *exprs[at], follows_first ? first : hint);
       if (first == nullptr) first = nodes[at].type;
       if (std::ranges::count(candidates, nodes[at].type) == 0 && candidates.size() < 8)
         candidates.push_back(nodes[at].type);
@@ -140,30 +150,31 @@ std::vector<Node> Checker::unify(const std::vector<const Expr*>& exprs, Type hin
   };
   const auto suiting = std::ranges::find_if(candidates, suits_all);
   const Type common = suiting != candidates.end() ? *suiting : candidates.front();
-  for (Node& node : nodes) node = convert(std::move(node), common);
+  for (Node& node : nodes) node = convert(context, std::move(node), common);
   return nodes;
 }
 
-void Checker::require_constant(const Node& node, const std::string& what) {
+void require_constant(Context& context, const Node& node, const std::string& what) {
   walk(node, [&](const Node& part) {
-    const Field* field =
-        part.op == Op::Field && scope_->model != nullptr ? &scope_->model->ir.fields[part.index] : nullptr;
+    const Field* field = part.op == Op::Field && context.scope->model != nullptr
+                             ? &context.scope->model->ir.fields[part.index]
+                             : nullptr;
     if (field != nullptr && !field->is_const) {
-      Diagnostic& varying = error(part.where, Diag::NotConstant, what, field->name);
+      Diagnostic& varying = context.error(part.where, Diag::NotConstant, what, field->name);
       if (field->kind != FieldKind::State) varying.note(field->where, "declare it `const`");
       throw Abandon();
     }
-    if (part.op == Op::Local && scope_->body->varying.contains(part.index)) {
-      error(part.where, Diag::NotConstant, what, scope_->body->varying[part.index])
+    if (part.op == Op::Local && context.scope->body->varying.contains(part.index)) {
+      context.error(part.where, Diag::NotConstant, what, context.scope->body->varying[part.index])
           .help("declare that parameter `const`");
       throw Abandon();
     }
-    if (part.op == Op::Call && program_.functions[part.index].owner) {
-      error(part.where, Diag::NotConstant, what, program_.functions[part.index].name)
+    if (part.op == Op::Call && context.program.functions[part.index].owner) {
+      context.error(part.where, Diag::NotConstant, what, context.program.functions[part.index].name)
           .help("a function inside a model sees its state; move it to the top level");
       throw Abandon();
     }
   });
 }
 
-}  // namespace devsc
+}  // namespace devsc::checking

@@ -5,6 +5,8 @@
 #include <boost/graph/strong_components.hpp>
 
 #include "compiler/ir/primitive.h"
+#include "compiler/support/diagnostics/names.h"
+#include "compiler/support/diagnostics/statements.h"
 
 namespace devsc {
 namespace {

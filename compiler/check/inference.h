@@ -1,16 +1,16 @@
 // Infers a call's type arguments from its arguments, and from the expected type for what those leave open.
 #pragma once
 
-#include "compiler/check/checker.h"
+#include "compiler/check/types.h"
 
-namespace devsc {
+namespace devsc::checking {
 
-class Checker::Inference {
+class Inference {
  public:
   enum Strength { None, Open, Expected, Firm, Written };  // no guess is as strong as Written
 
-  Inference(Checker& checker, const Surroundings& around, const std::vector<ast::Name>* parameters)
-      : checker_(checker), around_(around) {
+  Inference(Context& context, const Surroundings& around, const std::vector<ast::Name>* parameters)
+      : context_(context), around_(around) {
     if (parameters == nullptr) return;
     for (const ast::Name& parameter : *parameters) guesses_.push_back({parameter.text});
   }
@@ -26,7 +26,7 @@ class Checker::Inference {
       return;
     }
     std::vector<Type> arguments;
-    if (const auto instance = checker_.struct_of_.find(actual); instance != checker_.struct_of_.end()) {
+    if (const auto instance = context_.struct_of.find(actual); instance != context_.struct_of.end()) {
       if (instance->second->declaration->name.text == pattern.name.text)
         arguments = types_of(instance->second->around.types);
     } else if (is(actual, Kind::List) && pattern.name.text == "list") {
@@ -41,7 +41,7 @@ class Checker::Inference {
 
   // What `pattern` is by the guesses so far; null if it needs one that is weaker than `at_least`.
   Type resolve(const ast::Type& pattern, Strength at_least) {
-    return is_known(pattern, at_least) ? checker_.resolve_in(surroundings(), pattern) : nullptr;
+    return is_known(pattern, at_least) ? resolve_type_in(context_, surroundings(), pattern) : nullptr;
   }
 
   // The callee's surroundings, with every type parameter that has a guess.
@@ -80,9 +80,9 @@ class Checker::Inference {
     return std::ranges::all_of(pattern.arguments, [&](const ast::Type& inner) { return is_known(inner, at_least); });
   }
 
-  Checker& checker_;
+  Context& context_;
   Surroundings around_;
   std::vector<Guess> guesses_;
 };
 
-}  // namespace devsc
+}  // namespace devsc::checking

@@ -1,65 +1,61 @@
-// `match`, as a statement and as an expression: checks that it covers every case, and lowers it to comparisons.
+#include "compiler/check/match.h"
+
 #include <unordered_set>
 
-#include "compiler/check/checker.h"
+#include "compiler/check/conversions.h"
+#include "compiler/check/expressions.h"
+#include "compiler/check/names.h"
+#include "compiler/check/statements.h"
+#include "compiler/support/diagnostics/values.h"
 
-namespace devsc {
+namespace devsc::checking {
+namespace {
 
 // The value of a literal, or of a constant that is just a literal.
-std::optional<Value> Checker::known_value(const Node& node) const {
+std::optional<Value> known_value(Context& context, const Node& node) {
   if (node.op == Op::Literal) return node.value;
   FunctionId initialiser;
-  if (node.op == Op::Constant) initialiser = program_.constants[node.index].initialiser;
-  if (node.op == Op::Field) initialiser = scope_->model->ir.fields[node.index].initialiser;
-  if (!initialiser || program_[initialiser].body.op != Op::Return) return {};
-  return known_value(program_[initialiser].body[0]);
+  if (node.op == Op::Constant) initialiser = context.program.constants[node.index].initialiser;
+  if (node.op == Op::Field) initialiser = context.scope->model->ir.fields[node.index].initialiser;
+  if (!initialiser || context.program[initialiser].body.op != Op::Return) return {};
+  return known_value(context, context.program[initialiser].body[0]);
 }
 
-Node Checker::match_expression(const Expr& expr, Type hint) {
-  std::vector<const Expr*> arms;
-  std::vector<const Expr*> results;
-  for (std::size_t at = 1; at < expr.operands.size(); at += 2) {
-    arms.push_back(&expr[at]);
-    results.push_back(&expr[at + 1]);
-  }
-  return match(expr[0], arms, expr.where, [&] { return unify(results, hint); });
-}
-
-Node Checker::match(const Expr& subject, const std::vector<const Expr*>& arms, Location where,
-                    const std::function<std::vector<Node>()>& results) {
+Node check_match(Context& context, const Expr& subject, const std::vector<const Expr*>& arms, Location where,
+                 const std::function<std::vector<Node>()>& results) {
   std::vector<Node> statements;
-  const Node held = declare_temporary(value(subject), statements);
+  const Node held = declare_temporary(context, check_value(context, subject), statements);
   const Type type = held.type;
   const bool countable = type == bool_type || is(type, Kind::Enum);
   if (!countable && type != int_type && type != string_type) {
-    fail(subject.where, Diag::BadOperands, "match", fmt::format("`{}`", type->name));
+    context.fail(subject.where, Diag::BadOperands, "match", fmt::format("`{}`", type->name));
   }
 
   std::unordered_set<Value, ValueHash> covered;
   bool covers_rest = false;
   std::vector<Node> conditions;
   for (const Expr* arm : arms) {
-    Node any = make(Op::Match, bool_type, arm->where);
+    Node any = make_node(Op::Match, bool_type, arm->where);
     for (const Expr& pattern : arm->operands) {
-      if (covers_rest) fail(pattern.where, Diag::UnreachablePattern);
+      if (covers_rest) context.fail(pattern.where, Diag::UnreachablePattern);
       covers_rest = pattern.kind == Expr::Name && pattern.text == "_";
       if (covers_rest) continue;
-      const auto local = scope_->locals.find(pattern.text);
+      const auto local = context.scope->locals.find(pattern.text);
       const bool is_captured_const =
-          pattern.kind == Expr::Name && local != scope_->locals.end() && local->second.is_const;
-      const std::size_t outer_locals = is_captured_const ? 0 : scope_->body->function.locals.size();
-      Node constant = expect(pattern, type);
-      require_constant(constant, "a pattern");
+          pattern.kind == Expr::Name && local != context.scope->locals.end() && local->second.is_const;
+      const std::size_t outer_locals = is_captured_const ? 0 : context.scope->body->function.locals.size();
+      Node constant = expect(context, pattern, type);
+      require_constant(context, constant, "a pattern");
       walk(constant, [&](const Node& part) {
         const bool varies =
             (part.op == Op::Local && part.index < outer_locals) ||
             (part.op >= Op::Discrete && part.op <= Op::BagLength) ||
             (part.op == Op::Primitive && info(static_cast<Primitive>(part.index)).source != PrimitiveInfo::Pure);
-        if (varies) fail(part.where, Diag::NotConstant, "a pattern", program_.sources->text(part.where));
+        if (varies) context.fail(part.where, Diag::NotConstant, "a pattern", context.program.sources->text(part.where));
       });
-      const std::optional<Value> known = known_value(constant);
-      if (known && !covered.insert(*known).second) fail(pattern.where, Diag::UnreachablePattern);
-      if (!any.operands.empty()) any.operands.push_back(whole(bool_type, pattern.where, 1));
+      const std::optional<Value> known = known_value(context, constant);
+      if (known && !covered.insert(*known).second) context.fail(pattern.where, Diag::UnreachablePattern);
+      if (!any.operands.empty()) any.operands.push_back(int_literal(bool_type, pattern.where, 1));
       any.operands.push_back(compare(Comparison::Equal, pattern.where, held, std::move(constant)));
     }
     conditions.push_back(any.operands.size() == 1 ? std::move(any.operands[0]) : std::move(any));
@@ -72,15 +68,38 @@ Node Checker::match(const Expr& subject, const std::vector<const Expr*>& arms, L
     missing += missing.empty() ? "" : ", ";
     missing += type != bool_type ? fmt::format("`.{}`", type->fields[member].name) : member == 0 ? "`false`" : "`true`";
   }
-  if (!missing.empty()) error(where, Diag::MatchNotExhaustive, missing);
+  if (!missing.empty()) context.error(where, Diag::MatchNotExhaustive, missing);
 
   std::vector<Node> values = results();
-  Node chain = make(Op::Match, values[0].type, where);
+  Node chain = make_node(Op::Match, values[0].type, where);
   for (std::size_t arm = 0; arm < values.size(); ++arm) {
     if (arm + 1 < values.size()) chain.operands.push_back(std::move(conditions[arm]));
     chain.operands.push_back(std::move(values[arm]));
   }
-  return after(std::move(statements), std::move(chain));
+  return value_after(std::move(statements), std::move(chain));
 }
 
-}  // namespace devsc
+}  // namespace
+
+Node match_expression(Context& context, const Expr& expr, Type hint) {
+  std::vector<const Expr*> arms;
+  std::vector<const Expr*> results;
+  for (std::size_t at = 1; at < expr.operands.size(); at += 2) {
+    arms.push_back(&expr[at]);
+    results.push_back(&expr[at + 1]);
+  }
+  return check_match(context, expr[0], arms, expr.where, [&] { return unify(context, results, hint); });
+}
+
+Node match_statement(Context& context, const Statement& written) {
+  std::vector<const Expr*> arms;
+  for (std::size_t arm = 1; arm < written.exprs.size(); ++arm) arms.push_back(&written.exprs[arm]);
+  return check_match(context, written.exprs[0], arms, written.where, [&] {
+    std::vector<Node> bodies;
+    bodies.reserve(arms.size());
+    for (const Statement& body : written.body) bodies.push_back(check_block(context, body));
+    return bodies;
+  });
+}
+
+}  // namespace devsc::checking

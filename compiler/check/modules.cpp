@@ -4,6 +4,8 @@
 #include <filesystem>
 
 #include "compiler/check/suggest.h"
+#include "compiler/support/diagnostics/files.h"
+#include "compiler/support/diagnostics/names.h"
 #include "compiler/support/limits.h"
 #include "compiler/syntax/parse.h"
 #include "runtime/data/input_error.h"

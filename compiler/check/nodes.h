@@ -14,7 +14,7 @@ Node indexed(Op op, Type type, Location where, Index index, Operands... operands
 }
 
 template <class... Operands>
-Node make(Op op, Type type, Location where, Operands... operands) {
+Node make_node(Op op, Type type, Location where, Operands... operands) {
   return indexed(op, type, where, 0, std::move(operands)...);
 }
 
@@ -22,7 +22,7 @@ inline Node literal(Type type, Location where, Value value) {
   return {.op = Op::Literal, .type = type, .where = where, .value = std::move(value)};
 }
 
-inline Node whole(Type type, Location where, Int value) { return literal(type, where, Value::of_int(value)); }
+inline Node int_literal(Type type, Location where, Int value) { return literal(type, where, Value::of_int(value)); }
 
 template <class... Operands>
 Node primitive(Primitive id, Location where, Operands... operands) {
@@ -35,11 +35,11 @@ inline Node compare(Comparison comparison, Location where, Node left, Node right
 
 inline Node is_empty(Node length) {
   const Location where = length.where;
-  return compare(Comparison::Equal, where, std::move(length), whole(int_type, where, 0));
+  return compare(Comparison::Equal, where, std::move(length), int_literal(int_type, where, 0));
 }
 
 // `value`, after `statements` have run.
-inline Node after(std::vector<Node> statements, Node value) {
+inline Node value_after(std::vector<Node> statements, Node value) {
   if (statements.empty()) return value;
   Node block{Op::Block, value.type, value.where, 0, std::move(statements)};
   block.operands.push_back(std::move(value));
@@ -48,7 +48,7 @@ inline Node after(std::vector<Node> statements, Node value) {
 
 inline Node returning(Node value) {
   const Location where = value.where;
-  return value.type == nullptr ? value : make(Op::Return, nullptr, where, std::move(value));
+  return value.type == nullptr ? value : make_node(Op::Return, nullptr, where, std::move(value));
 }
 
 }  // namespace devsc

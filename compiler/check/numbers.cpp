@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "compiler/support/diagnostics/syntax.h"
 #include "runtime/data/decimal.h"
 
 namespace devsc {

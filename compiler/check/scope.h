@@ -6,7 +6,11 @@
 
 #include "compiler/check/modules.h"
 
-namespace devsc {
+namespace devsc::checking {
+
+using ast::Declaration;
+using ast::Expr;
+using ast::Statement;
 
 // Thrown once an error is reported, or on meeting something that has already failed, which stops cascades.
 struct Abandon {};
@@ -46,7 +50,7 @@ struct StructInstance {
 };
 
 // A function as an argument. Its value is a struct of what it captures, and its code is known from that struct's type.
-struct BoundLambda {
+struct Callable {
   FunctionId function;
   bool takes_captures;
   std::vector<Type> parameters;
@@ -89,6 +93,8 @@ struct ModelInstance {
   }
 };
 
+using Member = ModelInstance::Member;
+
 // What a local name stands for.
 struct Binding {
   enum Kind { Value, Component, Uncaptured, Failed };
@@ -107,19 +113,37 @@ struct Body {
   std::map<std::uint32_t, std::string> varying = {};  // locals that stand for parameters which are not `const`
 };
 
+// What the code that is being checked is for, which decides what it sees.
+enum class Role {
+  Code,
+  Lifetime,    // `ta`
+  BagHandler,  // `external { }` and `confluent { }`
+  Making,      // the structure that makes components
+  Wiring,      // the structure that couples them
+  Coupling,    // a filter, a translation, or a comprehension in the wiring
+  Property,    // `invariant` and `accepting`
+  Report,
+};
+
+// The loops of a comprehension are no part of the structure that it stands in.
+inline Role within_expression(Role role) {
+  return role == Role::Making ? Role::Code : role == Role::Wiring ? Role::Coupling : role;
+}
+
 struct Scope : Surroundings {
   Body* body = nullptr;
   std::map<std::string, Binding> locals = {};
   std::vector<std::pair<std::string, std::optional<Binding>>> hidden = {};  // what each binding replaced
   std::uint32_t field_limit = UINT32_MAX;                                   // fields from here on have no value yet
   int loop_depth = 0;
-  bool structural = false;
-  bool sees_bags = false;
-  bool sees_children = false;
-  bool sees_descendants = false;
-  std::optional<std::uint32_t> report_limit = {};  // in a report: how many of the model's own come before it
-  bool is_lifetime = false;
+  Role role = Role::Code;
+  std::uint32_t report_limit = 0;  // in a report: how many of the model's own come before it
   std::set<const ast::Expr*> lifetime_results = {};
+
+  bool is_structural() const { return role == Role::Making || role == Role::Wiring; }
+  bool sees_bags() const { return role == Role::BagHandler; }
+  bool sees_descendants() const { return role == Role::Property || role == Role::Report; }
+  bool sees_children() const { return role == Role::Wiring || role == Role::Coupling || sees_descendants(); }
 
   void bind(const std::string& name, Binding binding) {
     const auto earlier = locals.find(name);
@@ -162,4 +186,4 @@ class Override {
   T earlier_;
 };
 
-}  // namespace devsc
+}  // namespace devsc::checking

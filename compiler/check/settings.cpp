@@ -1,6 +1,8 @@
 // `resolution`, `semantics` and `until`.
 #include "compiler/check/modules.h"
 #include "compiler/check/numbers.h"
+#include "compiler/support/diagnostics/files.h"
+#include "compiler/support/diagnostics/names.h"
 
 namespace devsc {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "compiler/check/effects.h"
 #include "compiler/ir/primitive.h"
+#include "compiler/support/diagnostics/models.h"
 
 namespace devsc {
 namespace {

@@ -1,22 +1,20 @@
-// What to say of a name that was not found: what it is instead, or what may have been meant.
-#include "compiler/check/checker.h"
+#include "compiler/check/unknown_names.h"
+
+#include <algorithm>
+
+#include "compiler/check/lambdas.h"
+#include "compiler/check/names.h"
 #include "compiler/check/suggest.h"
+#include "compiler/support/diagnostics/names.h"
 
-namespace devsc {
-
-using Member = ModelInstance::Member;
-
+namespace devsc::checking {
 namespace {
 
-const char* describe(ast::Declaration::Kind kind) {
-  switch (kind) {
-    case ast::Declaration::Const: return "a constant";
-    case ast::Declaration::Function: return "a function; call it, or pass it where a function is wanted";
-    case ast::Declaration::Import: return "an import; reach into it with a dot";
-    case ast::Declaration::Enum:
-    case ast::Declaration::Struct: return "a type";
-    default: return "a model, which only a `component` can make";
-  }
+const char* describe(const Declaration& global) {
+  if (global.kind == Declaration::Const) return "a constant";
+  if (global.kind == Declaration::Function) return "a function; call it, or pass it where a function is wanted";
+  if (global.kind == Declaration::Import) return "an import; reach into it with a dot";
+  return global.is_model() ? "a model, which only a `component` can make" : "a type";
 }
 
 const char* describe(Member::Kind kind) {
@@ -25,8 +23,9 @@ const char* describe(Member::Kind kind) {
     case Member::Input: return "an input port; its messages are seen in its handler, or as a bag inside `external { }`";
     case Member::Output: return "an output port; send on it with `emit`";
     case Member::Function: return "a function; call it with parentheses";
-    default: return "a component";
+    case Member::Component: return "a component";
   }
+  __builtin_unreachable();
 }
 
 bool declares(std::string_view source, const std::string& name) {
@@ -38,65 +37,68 @@ bool declares(std::string_view source, const std::string& name) {
   return false;
 }
 
+std::vector<const Module*> visible_modules(Context& context, const Module* only) {
+  if (only != nullptr) return {only};
+  std::vector<const Module*> modules{context.scope->module};
+  modules.insert(modules.end(), context.scope->module->imports.begin(), context.scope->module->imports.end());
+  modules.insert(modules.end(), context.scope->module->standard_imports.begin(),
+                 context.scope->module->standard_imports.end());
+  return modules;
+}
+
+// Fails if the name exists, but as something that cannot stand here.
+void refuse_other_kind(Context& context, const ast::Name& name, Sought sought, const Module* only) {
+  const auto refuse = [&](const char* what) {
+    Diagnostic& misplaced = context.error(name.where, Diag::Misplaced, fmt::format("`{}` is {}", name.text, what));
+    if (sought == Sought::Model) misplaced.help("a component is made from an `atomic` or `coupled` model");
+    throw Abandon();
+  };
+  if (const ModelInstance* model = only == nullptr ? context.scope->model : nullptr) {
+    if (const Member* member = model->find(name.text)) refuse(describe(member->kind));
+    if (sought == Sought::Value && model->report_index.contains(name.text)) {
+      if (context.scope->role == Role::Report) context.fail(name.where, Diag::UsedBeforeItsTurn, name.text);
+      fail_reads_report(context, name);
+    }
+  }
+  for (const Module* module : visible_modules(context, only)) {
+    const auto found = module->names.find(name.text);
+    if (found == module->names.end()) continue;
+    if (module != context.scope->module) refuse_private(context, name, found->second->where);
+    refuse(describe(*found->second));
+  }
+}
+
 }  // namespace
 
-void Checker::fail_unknown(const ast::Name& name, Sought sought, const Module* only) {
+void fail_unknown(Context& context, const ast::Name& name, Sought sought, const Module* only) {
   static constexpr const char* words[] = {"value", "constant", "function", "type", "model", "import"};
-  refuse_other_kind(name, sought, only);
-  Diagnostic& unknown = error(name.where, Diag::UnknownName, words[static_cast<int>(sought)], name.text);
-  const auto module = std::ranges::find_if(options_.standard_library,
+  refuse_other_kind(context, name, sought, only);
+  Diagnostic& unknown = context.error(name.where, Diag::UnknownName, words[static_cast<int>(sought)], name.text);
+  const auto module = std::ranges::find_if(context.options.standard_library,
                                            [&](const auto& each) { return declares(each.second, name.text); });
-  if (module != options_.standard_library.end()) {
+  if (module != context.options.standard_library.end()) {
     unknown.help(fmt::format("the standard library has it: add `import {};`", module->first));
   } else if ((sought == Sought::Type || sought == Sought::Function) &&
              (name.text == "float" || name.text == "double")) {
     unknown.help("write `real`");
   } else {
     Suggestion suggestion(name.text);
-    for (const std::string& candidate : candidates(sought, only)) suggestion.consider(candidate);
+    for (const std::string& candidate : names_in_sight(context, sought, only)) suggestion.consider(candidate);
     suggestion.add_to(unknown);
   }
   throw Abandon();
 }
 
-std::vector<const Module*> Checker::visible_modules(const Module* only) const {
-  if (only != nullptr) return {only};
-  std::vector<const Module*> modules{scope_->module};
-  modules.insert(modules.end(), scope_->module->imports.begin(), scope_->module->imports.end());
-  modules.insert(modules.end(), scope_->module->standard_imports.begin(), scope_->module->standard_imports.end());
-  return modules;
-}
-
-// Fails if the name exists, but as something that cannot stand here.
-void Checker::refuse_other_kind(const ast::Name& name, Sought sought, const Module* only) {
-  const auto refuse = [&](const char* what) {
-    Diagnostic& misplaced = error(name.where, Diag::Misplaced, fmt::format("`{}` is {}", name.text, what));
-    if (sought == Sought::Model) misplaced.help("a component is made from an `atomic` or `coupled` model");
-    throw Abandon();
-  };
-  if (const ModelInstance* model = only == nullptr ? scope_->model : nullptr) {
-    if (const Member* member = model->find(name.text)) refuse(describe(member->kind));
-    if (sought == Sought::Value && model->report_index.contains(name.text)) {
-      if (scope_->report_limit) fail(name.where, Diag::UsedBeforeItsTurn, name.text);
-      fail_reads_report(name);
-    }
-  }
-  for (const Module* module : visible_modules(only)) {
-    const auto found = module->names.find(name.text);
-    if (found == module->names.end()) continue;
-    if (module != scope_->module) refuse_private(name, found->second->where);
-    refuse(describe(found->second->kind));
-  }
-}
-
-void Checker::fail_reads_report(const ast::Name& name) {
-  error(name.where, Diag::Misplaced, fmt::format("`{}` is a report, which only another report may read", name.text))
+void fail_reads_report(Context& context, const ast::Name& name) {
+  context
+      .error(name.where, Diag::Misplaced,
+             fmt::format("`{}` is a report, which only another report may read", name.text))
       .help("a report is computed when the run ends; read the state variables that it is made from");
   throw Abandon();
 }
 
 // The names in sight that could stand where this kind is sought.
-std::vector<std::string> Checker::candidates(Sought sought, const Module* only) const {
+std::vector<std::string> names_in_sight(Context& context, Sought sought, const Module* only) {
   static const std::map<Sought, Wanted> kinds = {
       {Sought::Value, {Declaration::Const, Declaration::Enum, Declaration::Import}},  // the last two before a dot
       {Sought::Constant, {Declaration::Const}},
@@ -108,24 +110,24 @@ std::vector<std::string> Checker::candidates(Sought sought, const Module* only) 
   const bool is_value = only == nullptr && sought == Sought::Value;
   const bool is_function = only == nullptr && sought == Sought::Function;
   std::vector<std::string> names;
-  for (const auto& [name, binding] : scope_->locals) {
-    if (closure_of(binding.node.type) != nullptr ? is_function : is_value) names.push_back(name);
+  for (const auto& [name, binding] : context.scope->locals) {
+    if (callable_of(context, binding.node.type) != nullptr ? is_function : is_value) names.push_back(name);
   }
-  if (const ModelInstance* model = scope_->model) {
+  if (const ModelInstance* model = context.scope->model) {
     for (const auto& [name, member] : model->members) {
       const bool is_called = member.kind == Member::Function ||
                              (member.kind == Member::Field && model->ir.fields[member.index].is_function);
       if (is_called ? is_function : is_value) names.push_back(name);
     }
   }
-  if (scope_->structure != nullptr) {
-    for (const Declaration& member : scope_->structure->declaration->members) {
+  if (context.scope->structure != nullptr) {
+    for (const Declaration& member : context.scope->structure->declaration->members) {
       if (member.kind == Declaration::Function ? is_function : is_value) names.push_back(member.name.text);
     }
   }
-  for (const Module* module : visible_modules(only)) {
+  for (const Module* module : visible_modules(context, only)) {
     for (const auto& [name, declared] : module->names) {
-      const bool visible = module == scope_->module || !name.starts_with('_');
+      const bool visible = module == context.scope->module || !name.starts_with('_');
       if (visible && kinds.at(sought).contains(declared->kind)) names.push_back(name);
     }
   }
@@ -140,8 +142,8 @@ std::vector<std::string> Checker::candidates(Sought sought, const Module* only) 
   return names;
 }
 
-void Checker::fail_no_member(const std::string& whole, const char* what, const ast::Name& name,
-                             const std::vector<std::string>& candidates) {
+void fail_no_member(Context& context, const std::string& whole, const char* what, const ast::Name& name,
+                    const std::vector<std::string>& candidates) {
   constexpr std::size_t most_listed = 12;
   Suggestion suggestion(name.text);
   std::string listed;
@@ -150,9 +152,9 @@ void Checker::fail_no_member(const std::string& whole, const char* what, const a
     suggestion.consider(candidate);
     listed += (listed.empty() ? "it has `" : ", `") + candidate + "`";
   }
-  Diagnostic& unknown = error(name.where, Diag::NoSuchMember, whole, what, name.text);
+  Diagnostic& unknown = context.error(name.where, Diag::NoSuchMember, whole, what, name.text);
   if (!suggestion.add_to(unknown) && !listed.empty() && candidates.size() <= most_listed) unknown.help(listed);
   throw Abandon();
 }
 
-}  // namespace devsc
+}  // namespace devsc::checking

@@ -4,6 +4,7 @@
 
 #include "compiler/elaborate/constants.h"
 #include "compiler/elaborate/wiring.h"
+#include "compiler/support/diagnostics/models.h"
 
 namespace devsc {
 namespace {
@@ -12,7 +13,7 @@ InstanceId as_instance(const Value& value) { return InstanceId(value.as_word());
 
 class Elaborator : public Constants {
  public:
-  Elaborator(Program& program, Network& network, Diagnostics& diagnostics, const limits::Budget& budget)
+  Elaborator(Program& program, Network& network, Diagnostics& diagnostics, const limits::Adjustable& budget)
       : Constants(program, network, diagnostics),
         network_(network),
         wiring_(network, diagnostics),
@@ -207,7 +208,7 @@ class Elaborator : public Constants {
 
 }  // namespace
 
-Network elaborate(Program& program, Diagnostics& diagnostics, const limits::Budget& budget) {
+Network elaborate(Program& program, Diagnostics& diagnostics, const limits::Adjustable& budget) {
   Network network;
   network.program = &program;
   Elaborator elaborator(program, network, diagnostics, budget);

@@ -9,6 +9,6 @@ namespace devsc {
 
 // Gives the program's constants their values. The network is empty if the program has no root.
 // Throws CompileFailure.
-Network elaborate(Program& program, Diagnostics& diagnostics, const limits::Budget& budget = {});
+Network elaborate(Program& program, Diagnostics& diagnostics, const limits::Adjustable& budget = {});
 
 }  // namespace devsc

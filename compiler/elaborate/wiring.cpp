@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "compiler/eval/evaluator.h"
+#include "compiler/support/diagnostics/models.h"
 #include "compiler/support/limits.h"
 
 namespace devsc {

@@ -96,7 +96,7 @@ class Flattener {
 
 }  // namespace
 
-Closure flatten(const Network& network, bool traced, Diagnostics& diagnostics, const limits::Budget& budget) {
+Closure flatten(const Network& network, bool traced, Diagnostics& diagnostics, const limits::Adjustable& budget) {
   return Flattener(network, traced, budget.routes).run(diagnostics);
 }
 

@@ -8,6 +8,6 @@
 namespace devsc {
 
 // Throws CompileFailure if there are too many routes.
-Closure flatten(const Network& network, bool traced, Diagnostics& diagnostics, const limits::Budget& budget = {});
+Closure flatten(const Network& network, bool traced, Diagnostics& diagnostics, const limits::Adjustable& budget = {});
 
 }  // namespace devsc

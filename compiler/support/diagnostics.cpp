@@ -8,26 +8,10 @@
 namespace devsc {
 namespace {
 
-enum Severity { Error, Warning, Usage };
-
-struct Entry {
-  const char* name;
-  Severity severity;
-  const char* message;
-};
-
-constexpr Entry table[] = {
-#define DEVSC_DIAGNOSTIC_ENTRY(name, severity, message) {#name, severity, message},
-    DEVSC_DIAGNOSTICS(DEVSC_DIAGNOSTIC_ENTRY)
-#undef DEVSC_DIAGNOSTIC_ENTRY
-};
-
-const Entry& entry(Diag id) { return table[static_cast<std::size_t>(id)]; }
-
 // UnknownName becomes unknown-name.
-std::string tag(Diag id) {
+std::string tag(const DiagnosticKind& kind) {
   std::string text;
-  for (const char* at = entry(id).name; *at != 0; ++at) {
+  for (const char* at = kind.name; *at != 0; ++at) {
     if (std::isupper(*at) != 0 && !text.empty()) text += '-';
     text += static_cast<char>(std::tolower(*at));
   }
@@ -41,15 +25,15 @@ std::string counted(std::size_t count, std::string_view singular, std::string_vi
   return plural.empty() ? fmt::format("{} {}s", count, singular) : fmt::format("{} {}", count, plural);
 }
 
-Diagnostic& Diagnostics::add(Location where, Diag id, fmt::format_args arguments) {
-  if (!seen_.emplace(where, id).second) return repeated_ = {};
-  if (entry(id).severity != Warning && ++error_count_ > limits::errors_shown) throw CompileFailure();
-  return all_.emplace_back(Diagnostic{id, where, fmt::vformat(entry(id).message, arguments)});
+Diagnostic& Diagnostics::add(Location where, const DiagnosticKind& kind, fmt::format_args arguments) {
+  if (!seen_.emplace(where, &kind).second) return repeated_ = {};
+  if (kind.severity != Severity::Warning && ++error_count_ > limits::errors_shown) throw CompileFailure();
+  return all_.emplace_back(Diagnostic{&kind, where, fmt::vformat(kind.message, arguments)});
 }
 
 bool Diagnostics::blames_command_line() const {
   return std::ranges::all_of(all_, [&](const Diagnostic& diagnostic) {
-    return entry(diagnostic.id).severity != Error || comes_from(diagnostic.where, Origin::CommandLine);
+    return diagnostic.kind->severity != Severity::Error || comes_from(diagnostic.where, Origin::CommandLine);
   });
 }
 
@@ -77,9 +61,9 @@ std::string Diagnostics::render(Diagnostic diagnostic, bool colour) const {
                    : fmt::format("{}{}: {}\n", position, label, message)) +
            (where.length > 0 ? sources_.excerpt(where, colour) : "");
   };
-  const bool warning = entry(diagnostic.id).severity == Warning;
+  const bool warning = diagnostic.kind->severity == Severity::Warning;
   std::string text = line(diagnostic.where, warning ? "warning" : "error", warning ? "35" : "31",
-                          fmt::format("{} [{}]", diagnostic.message, tag(diagnostic.id)));
+                          fmt::format("{} [{}]", diagnostic.message, tag(*diagnostic.kind)));
   for (const Diagnostic::Note& note : diagnostic.notes) {
     text += line(note.where, note.where.file ? "note" : "      = help", "36", note.text);
   }

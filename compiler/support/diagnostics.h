@@ -7,16 +7,10 @@
 #include <exception>
 #include <set>
 
-#include "compiler/support/diagnostic_table.h"
+#include "compiler/support/diagnostics/general.h"
 #include "compiler/support/sources.h"
 
 namespace devsc {
-
-enum class Diag {
-#define DEVSC_DIAGNOSTIC_NAME(name, severity, message) name,
-  DEVSC_DIAGNOSTICS(DEVSC_DIAGNOSTIC_NAME)
-#undef DEVSC_DIAGNOSTIC_NAME
-};
 
 // Compiling cannot go on. The reasons are in the Diagnostics.
 struct CompileFailure : std::exception {};
@@ -30,7 +24,7 @@ struct Diagnostic {
     std::string text;
   };
 
-  Diag id;
+  const DiagnosticKind* kind;
   Location where;  // no file for an error about the compilation as a whole
   std::string message;
   std::vector<Note> notes = {};
@@ -48,13 +42,13 @@ class Diagnostics {
 
   // A place gets each kind of diagnostic once, however many copies of a generic hold it.
   template <class... Arguments>
-  Diagnostic& report(Location where, Diag id, const Arguments&... arguments) {
-    return add(where, id, fmt::make_format_args(arguments...));
+  Diagnostic& report(Location where, const DiagnosticKind& kind, const Arguments&... arguments) {
+    return add(where, kind, fmt::make_format_args(arguments...));
   }
 
   template <class... Arguments>
-  [[noreturn]] void fatal(Location where, Diag id, const Arguments&... arguments) {
-    report(where, id, arguments...);
+  [[noreturn]] void fatal(Location where, const DiagnosticKind& kind, const Arguments&... arguments) {
+    report(where, kind, arguments...);
     throw CompileFailure();
   }
 
@@ -70,13 +64,13 @@ class Diagnostics {
   std::string render(bool colour) const;
 
  private:
-  Diagnostic& add(Location where, Diag id, fmt::format_args arguments);
+  Diagnostic& add(Location where, const DiagnosticKind& kind, fmt::format_args arguments);
   std::string render(Diagnostic diagnostic, bool colour) const;
   bool comes_from(Location where, Origin origin) const { return where.file && sources_[where.file].origin == origin; }
 
   Sources& sources_;
   std::deque<Diagnostic> all_;
-  std::set<std::pair<Location, Diag>> seen_;
+  std::set<std::pair<Location, const DiagnosticKind*>> seen_;
   Diagnostic repeated_{};
   std::size_t error_count_ = 0;
 };

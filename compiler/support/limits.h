@@ -21,7 +21,7 @@ inline constexpr std::size_t routes = std::size_t{1} << 28;
 inline constexpr std::size_t errors_shown = 50;
 
 // The limits on what a legal model may ask for. A fuzzer lowers them, to tell a long computation from a hang.
-struct Budget {
+struct Adjustable {
   std::uint64_t operations = limits::operations;
   std::size_t ports = limits::ports;
   std::size_t routes = limits::routes;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "compiler/support/diagnostics/syntax.h"
 #include "compiler/support/limits.h"
 #include "compiler/syntax/builder.h"
 

@@ -1,4 +1,5 @@
 // Types, declarations and the members of models.
+#include "compiler/support/diagnostics/syntax.h"
 #include "compiler/syntax/builder.h"
 
 namespace devsc {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "DevsLexer.h"
+#include "compiler/support/diagnostics/syntax.h"
 #include "compiler/support/limits.h"
 #include "compiler/syntax/syntax_error.h"
 

@@ -1,6 +1,7 @@
 #include "compiler/syntax/syntax_error.h"
 
 #include <set>
+#include "compiler/support/diagnostics/syntax.h"
 
 namespace devsc {
 namespace {

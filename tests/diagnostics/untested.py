@@ -1,4 +1,4 @@
-"""Fails if a row of the table of diagnostics is expected by no test in this folder."""
+"""Fails if a row of a table of diagnostics is expected by no test in this folder."""
 
 import re
 import sys
@@ -7,8 +7,9 @@ from pathlib import Path
 from expect import read_sections
 
 
-def main(table: Path) -> int:
-    rows = re.findall(r"^\s*X\((\w+), (?:Error|Warning|Usage),", table.read_text(encoding="utf-8"), re.MULTILINE)
+def main(tables: Path) -> int:
+    rows = [row for table in tables.glob("*.h")
+            for row in re.findall(r"^DEVSC_DIAGNOSTIC\((\w+),", table.read_text(encoding="utf-8"), re.MULTILINE)]
     names = {re.sub(r"(?<=.)(?=[A-Z])", "-", row).lower() for row in rows}
     tested = {message.name for test in Path(__file__).parent.glob("*.devs")
               for section in read_sections(test).values() for message in section.expectations()}

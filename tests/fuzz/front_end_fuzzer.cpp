@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Small, so that only a real hang takes long.
-constexpr limits::Budget budget{.operations = 1 << 16, .ports = 1 << 14, .routes = 1 << 14};
+constexpr limits::Adjustable budget{.operations = 1 << 16, .ports = 1 << 14, .routes = 1 << 14};
 
 // A path is a string, and no escape gives a dot or a slash. So every path out of the model's folder shows in the text.
 bool may_leave_folder(std::string_view text) {

@@ -1,0 +1,11 @@
+// `match`, as a statement and as an expression: checks that it covers every case, and lowers it to comparisons.
+#pragma once
+
+#include "compiler/check/context.h"
+
+namespace devsc::checking {
+
+Node match_expression(Context& context, const Expr& expr, Type hint);
+Node match_statement(Context& context, const ast::Statement& written);
+
+}  // namespace devsc::checking

@@ -1,0 +1,11 @@
+// Finds the root model, and gives it the command line's arguments.
+#pragma once
+
+#include "compiler/check/context.h"
+
+namespace devsc::checking {
+
+const Declaration* find_root(Context& context);
+void check_root(Context& context, const Declaration& root);
+
+}  // namespace devsc::checking

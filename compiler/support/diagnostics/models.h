@@ -1,0 +1,19 @@
+// The diagnostics of models, their ports and their structure.
+#pragma once
+
+#include "compiler/support/diagnostic_kind.h"
+
+// clang-format off
+DEVSC_DIAGNOSTIC(MissingHandler, Error, "the input `{0}` has no handler; add `external {0} {{ }}`")
+DEVSC_DIAGNOSTIC(MixedHandlers, Error, "a model has either a handler for each port or one `external {{ }}`, not both")
+DEVSC_DIAGNOSTIC(SignalValue, Error, "`{}` is a signal, and carries no value")
+DEVSC_DIAGNOSTIC(MissingValue, Error, "`{0}` carries `{1}`; give it one, as in `{0}(value)`")
+DEVSC_DIAGNOSTIC(WrongDirection, Error, "`{}` is {}")
+DEVSC_DIAGNOSTIC(FeedThrough, Error, "an own input cannot be coupled straight to an own output; put a component between them")
+DEVSC_DIAGNOSTIC(SelfCoupling, Error, "in classic DEVS `{}` cannot be coupled to itself; put a component between, or use `semantics parallel;`")
+DEVSC_DIAGNOSTIC(DuplicateCoupling, Error, "`{}` is coupled to `{}` twice")
+DEVSC_DIAGNOSTIC(BadSelect, Error, "{}")
+DEVSC_DIAGNOSTIC(SilentRestart, Warning, "a path through this handler changes nothing, yet restarts the lifetime; write `keep;`, or `restart;` if that is meant")
+DEVSC_DIAGNOSTIC(ElapsedCountedTwice, Warning, "`elapsed` is added here on a path that keeps, so the same time is added again at the next event")
+DEVSC_DIAGNOSTIC(Uncoupled, Warning, "`{}` has ports, but nothing is coupled to it")
+// clang-format on
