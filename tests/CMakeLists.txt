@@ -5,7 +5,7 @@ set(DEVSC_LLVM_TOOLS ${LLVM_TOOLS_BINARY_DIR} CACHE INTERNAL "For lit.cfg.py")
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
-target_link_libraries(unit_tests PRIVATE devsc_check devsc_codegen devsc_elaborate devsc_flatten devsc_eval devs_host nlohmann_json::nlohmann_json GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE devsc_check devsc_codegen devsc_elaborate devsc_explore devsc_flatten devsc_eval devs_host nlohmann_json::nlohmann_json GTest::gtest_main)
 
 add_subdirectory(fuzz)
 

@@ -34,7 +34,7 @@ std::string value_text(const Network& network, Type type, const Value& value) {
   return to_text(type, value, type == string_type ? devs::Style::Json : devs::Style::Str, network.program->decimals);
 }
 
-std::string message_text(const Network& network, InstanceId instance, bool output, const Message& message) {
+std::string message_text(const Network& network, InstanceId instance, bool output, const PortValue& message) {
   const Endpoint port{instance, output, message.port, message.index};
   const Type type = network.port(port).type;
   return network.port_name(port) + (type != nullptr ? "(" + value_text(network, type, message.value) + ")" : "");

@@ -9,7 +9,7 @@ namespace devsc::explore {
 std::string time_text(const Network& network, Time time);
 std::string value_text(const Network& network, Type type, const Value& value);
 // `lane[1](7)`, or just the port of a signal.
-std::string message_text(const Network& network, InstanceId instance, bool output, const Message& message);
+std::string message_text(const Network& network, InstanceId instance, bool output, const PortValue& message);
 // The position, the cause and the source line, as far as it has them; ends in a line break.
 std::string halt_text(const Network& network, const Halt& halt);
 

@@ -1,17 +1,11 @@
 // The total states (s, ts, te) of all atomic components, and their events.
 #pragma once
 
-#include "compiler/eval/evaluator.h"
+#include "compiler/eval/transitions.h"
 
 namespace devsc {
 
-struct Arrival {
-  Endpoint port;
-  Value value;
-};
-using Bag = std::vector<Arrival>;
-
-class Components : private World {
+class Components : public Transitions {
  public:
   struct TotalState {
     std::vector<Value> variables;
@@ -27,15 +21,10 @@ class Components : private World {
   const TotalState& operator[](InstanceId instance) const { return states_[instance.index()]; }
   Time now() const { return now_; }
   bool stopped() const { return stopped_; }
-  Evaluator& evaluator() { return evaluator_; }
   Int choose(InstanceId instance, Int lo, Int hi) { return devs::choose_between(streams_[instance.index()], lo, hi); }
 
   void start(InstanceId instance);
   void pass_time_to(Time time);
-  Bag output(InstanceId instance);
-  void internal(InstanceId instance);
-  void external(InstanceId instance, const Bag& bag);
-  void confluent(InstanceId instance, const Bag& bag);
   void check_invariants(InstanceId instance);
 
   // Reports see `end` as the time until this is called again.
@@ -43,32 +32,24 @@ class Components : private World {
   Value report(InstanceId instance, std::uint32_t report) override;
 
  private:
-  void restart(InstanceId instance);
-  void external_event(InstanceId instance, FunctionId function, std::span<const Value> arguments);
+  void end_lifetime(InstanceId instance) override { states_[instance.index()].in_window = false; }
+  void begin_lifetime(InstanceId instance, Time lifetime) override;
 
   Value* state(InstanceId instance) override { return states_[instance.index()].variables.data(); }
   Time now(const Node&) override { return report_time_.value_or(now_); }
   Time elapsed(InstanceId instance, const Node&) override { return (*this)[instance].elapsed; }
   Time remaining(InstanceId instance, const Node&) override { return (*this)[instance].remaining(); }
-  Value bag(const Endpoint& input) override;
-  void emit(const Endpoint& output, Value value) override { emitted_.push_back({output, std::move(value)}); }
-  void keep() override { kept_ = true; }
   void stop() override { stopped_ = true; }
   Word chance_bits(InstanceId instance, const Node&) override { return streams_[instance.index()].chance_bits(); }
   Int choose(InstanceId instance, Int lo, Int hi, const Node&) override { return choose(instance, lo, hi); }
   Time between(InstanceId instance, Time lo, Time hi, const Node& at) override;
   void print(InstanceId instance, const std::string& text) override;
 
-  const Network& network_;
   devs::Observer observer_;
-  Evaluator evaluator_;
   std::vector<TotalState> states_;
   std::vector<devs::Streams> streams_;
   Time now_ = 0;
   bool stopped_ = false;
-  bool kept_ = false;
-  Bag emitted_;
-  const Bag* bag_ = nullptr;
   std::optional<Time> report_time_;
   std::map<std::pair<InstanceId, std::uint32_t>, Value> reports_;
 };

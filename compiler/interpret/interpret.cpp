@@ -55,7 +55,7 @@ class Interpreter : public devs::Simulation {
       if (components_.stopped()) return Status::Stopped;
       components_.pass_time_to(time);
       const Endpoint port{root_instance, false, message.port, message.index};
-      inputs_.push_back({port, decode(network_.port(port).type, message.value)});
+      inputs_.push_back({port.port, port.index, decode(network_.port(port).type, message.value)});
       if (!program_.parallel) step({});
       return components_.stopped() ? Status::Stopped : Status::Ok;
     });
@@ -156,7 +156,8 @@ class Interpreter : public devs::Simulation {
       if (is_root_output && setup_.observer.output != nullptr)
         setup_.observer.output(setup_.observer.context, components_.now(), message);
     }
-    if (!port.output && network_.model_of(port.instance).atomic) bags[port.instance].push_back({port, value});
+    if (!port.output && network_.model_of(port.instance).atomic)
+      bags[port.instance].push_back({port.port, port.index, value});
     for (const Link& link : network_.links_from(network_.port_id(port))) {
       Value carried = value;
       if (components_.evaluator().carry(link, carried)) route(network_.target(link), carried, bags);
@@ -166,9 +167,10 @@ class Interpreter : public devs::Simulation {
   void step(const std::vector<InstanceId>& senders) {
     std::map<InstanceId, Bag> bags;
     const Bag inputs = std::exchange(inputs_, {});
-    for (const Arrival& input : inputs) route(input.port, input.value, bags);
+    for (const PortValue& input : inputs) route({root_instance, false, input.port, input.index}, input.value, bags);
     for (const InstanceId sender : senders) {
-      for (const Arrival& sent : components_.output(sender)) route(sent.port, sent.value, bags);
+      for (const PortValue& sent : components_.output(sender))
+        route({sender, true, sent.port, sent.index}, sent.value, bags);
       bags.try_emplace(sender);
     }
     for (const auto& [instance, bag] : bags) {

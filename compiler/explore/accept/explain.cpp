@@ -15,14 +15,14 @@ constexpr std::size_t most_lines = 12;
 
 const Network& network_of(const Follower& follower) { return follower.tracker().machine().slice().network(); }
 
-std::string list_of(const Network& network, bool output, std::span<const Message> messages) {
+std::string list_of(const Network& network, bool output, std::span<const PortValue> messages) {
   std::vector<std::string> texts;
-  for (const Message& message : messages) texts.push_back(message_text(network, root_instance, output, message));
+  for (const PortValue& message : messages) texts.push_back(message_text(network, root_instance, output, message));
   return fmt::to_string(fmt::join(texts, ", "));
 }
 
 std::string owed_by(const Follower& follower, const Place& place) {
-  const Bag& owed = follower.tracker().machine().components().bag(place.owed);
+  const Bag& owed = follower.tracker().machine().components().messages(place.owed);
   return list_of(network_of(follower), true, std::span(owed).subspan(place.shown));
 }
 
@@ -87,7 +87,7 @@ class Prospects {
       if (++steps_ > most_steps_previewed) throw LimitReached("enough has been seen");
       if (next == nullptr) return;
       if (step.outputs == 0) return add(std::move(*next));
-      const Bag& outputs = tracker.machine().components().bag(step.outputs);
+      const Bag& outputs = tracker.machine().components().messages(step.outputs);
       const std::string text = list_of(network_, true, outputs) + (values_vary ? ", or other values," : "");
       outputs_[text].emplace(when.lo, when.hi.value_or(time_inf));
     });

@@ -59,7 +59,7 @@ ClockUses Tracker::uses(ConfigId config, Time gap) const {
 State Tracker::adopt(const Tracker& other, const State& state) {
   Place place = state.place;
   place.config = machine_.adopt(other.machine_, place.config);
-  place.owed = machine_.components().add(other.machine_.components().bag(place.owed));
+  place.owed = machine_.components().add(other.machine_.components().messages(place.owed));
   return {place, state.zone.carried_over(uses(place.config), {})};
 }
 
@@ -72,7 +72,7 @@ void Tracker::let_time_pass(State& state, Time gap) const {
 void Tracker::arrive(const Step& step, Place place, const Zone& before, const Visit& visit) const {
   if (step.halt || !step.target) return visit(step, nullptr);
   place.config = *step.target;
-  if (place.shown == machine_.components().bag(place.owed).size()) place.owed = place.shown = 0;
+  if (place.shown == machine_.components().messages(place.owed).size()) place.owed = place.shown = 0;
   State next{place, timing_.after(step, before, uses(place.config))};
   visit(step, &next);
 }
@@ -81,7 +81,7 @@ void Tracker::start(const Visit& visit) {
   machine_.start([&](const Step& step) { arrive(step, {}, Zone(), visit); });
 }
 
-bool Tracker::shows(const Message& output, const Message& row) const {
+bool Tracker::shows(const PortValue& output, const PortValue& row) const {
   if (output == row) return true;
   // Only NaNs differ in their bits and not in how they are written.
   if (output.port != row.port || output.index != row.index || !output.value.holds_nan()) return false;
@@ -93,7 +93,7 @@ void Tracker::pay_owed(const State& state, const Leg& leg, const Visit& visit) c
   if (leg.gap > 0 || leg.event.kind == EventKind::Input) return;
   Place place = state.place;
   if (leg.event.kind == EventKind::Output &&
-      !shows(machine_.components().bag(place.owed)[place.shown++], leg.event.messages[0]))
+      !shows(machine_.components().messages(place.owed)[place.shown++], leg.event.messages[0]))
     return;
   arrive({.move = {Move::Wait}, .target = place.config, .progress = true}, place, state.zone, visit);
 }
@@ -102,7 +102,7 @@ void Tracker::take_silently(const State& state, const Leg& leg, const Move& move
                             const Visit& visit) {
   LegReadings readings(*this, state.place.config, zone, leg.origin, true);
   const auto go_on = [&](const Step& step) { arrive(step, state.place, zone, visit); };
-  const Machine::Filter silent{[](std::size_t /*position*/, const Message& /*output*/) { return false; }};
+  const Machine::Filter silent{[](std::size_t /*position*/, const PortValue& /*output*/) { return false; }};
   machine_.perform(state.place.config, move, readings, std::cref(go_on), &silent);
 }
 
@@ -118,7 +118,7 @@ void Tracker::take_showing(const State& state, const Leg& leg, const Move& move,
   // row.
   std::size_t furthest = 0;
   bool goes_on = false;
-  const auto allows = [&](std::size_t position, const Message& output) {
+  const auto allows = [&](std::size_t position, const PortValue& output) {
     if (position == 0) goes_on = false;
     if (position == 0 && is_output) return shows(output, event.messages[0]);
     if (!event.outputs_then || goes_on) return true;

@@ -45,7 +45,6 @@ Outcomes Components::enumerate(const Key& key, Readings& readings, const std::fu
     outcome_ = {};
     choices_made_ = 0;
     moot_stream_ = {};
-    emitted_.clear();
     root_outputs_.clear();
     deliveries_.clear();
     try {

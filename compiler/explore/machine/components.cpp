@@ -27,16 +27,15 @@ std::size_t Components::StateHash::operator()(const ComponentState& state) const
 
 std::size_t Components::BagHash::operator()(const Bag& bag) const {
   std::size_t seed = 0;
-  for (const Message& message : bag) seed = mix(mix(mix(seed, message.port), message.index), message.value.hash());
+  for (const PortValue& message : bag) seed = mix(mix(mix(seed, message.port), message.index), message.value.hash());
   return seed;
 }
 
 Components::Components(const Slice& slice, Terms terms, Budget& budget)
-    : slice_(slice),
-      network_(slice.network()),
+    : Transitions(terms.whole ? slice.whole() : slice.sliced(), slice.network()),
+      slice_(slice),
       terms_(terms),
-      budget_(budget),
-      evaluator_(terms.whole ? slice.whole() : slice.sliced(), network_, *this) {
+      budget_(budget) {
   for (std::size_t id = 0; id < network_.instances.size(); ++id) {
     first_atoms_.push_back(instances_.size());
     if (network_.model_of(InstanceId(id)).atomic) instances_.emplace_back(id);
@@ -65,20 +64,12 @@ void Components::enter(Atom atom, ComponentState state, bool moves) {
   moves_ = moves;
 }
 
-Value Components::call(FunctionId function, std::span<const Value> arguments) {
-  return function ? evaluator_.call(function, instances_[atom_], arguments) : Value();
-}
-
 Outcomes Components::start(Atom atom, Readings& readings) {
   return recall({Starting, atom, 0, 0}, readings, [&] {
     enter(atom, {}, false);
     const std::span<const Field> fields = std::span(model().fields).subspan(model().first_state);
     for (const Field& field : fields) current_.variables.push_back(blank(field.type));
-    for (std::size_t variable = 0; variable < fields.size(); ++variable) {
-      if (fields[variable].initialiser) current_.variables[variable] = call(fields[variable].initialiser);
-    }
-    call(model().init);
-    restart();
+    initial(instances_[atom]);
     outcome_.state = add(atom, std::move(current_));
   });
 }
@@ -86,17 +77,18 @@ Outcomes Components::start(Atom atom, Readings& readings) {
 Outcomes Components::output(Atom atom, StateId state, Readings& readings) {
   return recall({Emitting, atom, state, 0}, readings, [&] {
     enter(atom, states_[state], true);
-    call(model().output);
-    for (const Message& message : emitted_) route({instances_[atom], true, message.port, message.index}, message.value);
+    const Bag emitted = Transitions::output(instances_[atom]);
+    for (const PortValue& message : emitted)
+      route({instances_[atom], true, message.port, message.index}, message.value);
     finish_routing();
-    if (terms_.replay) outcome_.emitted = add(emitted_);
+    if (terms_.replay) outcome_.emitted = add(emitted);
     outcome_.state = current_.draws == states_[state].draws ? state : add(atom, std::move(current_));
   });
 }
 
 Outcomes Components::route_inputs(BagId inputs, Readings& readings) {
   return recall({Routing, 0, 0, inputs}, readings, [&] {
-    for (const Message& message : bags_[inputs])
+    for (const PortValue& message : bags_[inputs])
       route({root_instance, false, message.port, message.index}, message.value);
     finish_routing();
   });
@@ -105,52 +97,34 @@ Outcomes Components::route_inputs(BagId inputs, Readings& readings) {
 Outcomes Components::transition(Atom atom, StateId state, bool moves, BagId bag, Readings& readings) {
   return recall({moves ? Moving : Receiving, atom, state, bag}, readings, [&] {
     enter(atom, states_[state], moves);
-    arrived_ = &bags_[bag];
-    const Confluence order = moves && bag != 0 ? model().confluence : Confluence::InternalFirst;
-    if (order == Confluence::ExternalFirst) receive();
-    if (moves) {
-      call(order == Confluence::Block ? model().confluent : model().internal);
-      restart();
+    if (!moves) {
+      external(instances_[atom], bags_[bag]);
+    } else if (bag == 0) {
+      internal(instances_[atom]);
+    } else {
+      confluent(instances_[atom], bags_[bag]);
     }
-    if (order == Confluence::InternalFirst && bag != 0) receive();
     outcome_.state = add(atom, std::move(current_));
   });
 }
 
-void Components::receive() {
-  const auto external_event = [&](FunctionId handler, std::span<const Value> arguments) {
-    keeps_ = false;
-    call(handler, arguments);
-    if (!keeps_) restart();
-  };
-  if (model().external) return external_event(model().external, {});
-  for (const Message& message : *arrived_) {
-    const Port& port = model().inputs[message.port];
-    Few<Value> arguments;
-    if (port.length_field) arguments.push_back(Value::of_int(message.index));
-    if (port.type != nullptr) arguments.push_back(message.value);
-    external_event(port.handler, {arguments.data(), arguments.size()});
-  }
-}
-
-void Components::restart() {
+void Components::end_lifetime(InstanceId /*instance*/) {
   outcome_.restarted = true;
   window_.reset();
-  const Time lifetime = model().ta ? call(model().ta).as_int() : time_inf;
-  if (lifetime < 0) {
-    evaluator_.fail(slice_.whole()[model().ta].where, instances_[atom_], devs::Fault::NegativeLifetime, lifetime);
-  }
+}
+
+void Components::begin_lifetime(InstanceId /*instance*/, Time lifetime) {
   current_.lifetime = window_.value_or(Lifetime{lifetime, lifetime});
 }
 
 void Components::route(const Endpoint& source, const Value& value) {
-  const Message message{source.port, source.index, network_.port(source).type != nullptr ? value : Value()};
+  const PortValue message{source.port, source.index, network_.port(source).type != nullptr ? value : Value()};
   if (source.output && source.instance == root_instance) return root_outputs_.push_back(message);
   if (!source.output && network_.model_of(source.instance).atomic) {
     return deliveries_[first_atom(source.instance)].push_back(message);
   }
   for (const Link& link : network_.links_from(network_.port_id(source))) {
-    evaluator_.spend(sizeof(Message), Node{.where = network_.coupling(link).where});
+    evaluator_.spend(sizeof(PortValue), Node{.where = network_.coupling(link).where});
     if (Value carried = message.value; evaluator_.carry(link, carried)) route(network_.target(link), carried);
   }
 }
@@ -201,18 +175,6 @@ Time Components::remaining(InstanceId instance, const Node& at) {
                instance};
   }
   return left;
-}
-
-Value Components::bag(const Endpoint& input) {
-  Value::Items values;
-  for (const Message& message : *arrived_) {
-    if (message.port == input.port && message.index == input.index) values.push_back(message.value);
-  }
-  return Value::of_items(std::move(values));
-}
-
-void Components::emit(const Endpoint& output, Value value) {
-  emitted_.push_back({output.port, output.index, std::move(value)});
 }
 
 Time Components::between(InstanceId instance, Time lo, Time hi, const Node& at) {

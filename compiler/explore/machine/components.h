@@ -5,7 +5,7 @@
 #include <functional>
 #include <unordered_map>
 
-#include "compiler/eval/evaluator.h"
+#include "compiler/eval/transitions.h"
 #include "compiler/explore/budget.h"
 #include "compiler/explore/machine/interner.h"
 #include "compiler/explore/machine/step.h"
@@ -40,7 +40,7 @@ struct Terms {
   bool whole = false;             // runs the code as written, with nothing left out
 };
 
-class Components : private World {
+class Components : private Transitions {
  public:
   Components(const Slice& slice, Terms terms, Budget& budget);
 
@@ -51,7 +51,7 @@ class Components : private World {
 
   const ComponentState& operator[](StateId state) const { return states_[state]; }
   StateId add(Atom atom, ComponentState state);
-  const Bag& bag(BagId id) const { return bags_[id]; }
+  const Bag& messages(BagId id) const { return bags_[id]; }
   BagId add(Bag bag) { return bags_(std::move(bag)); }
   std::size_t values_held() const { return values_held_ + bags_.size(); }
 
@@ -93,9 +93,8 @@ class Components : private World {
 
   void enter(Atom atom, ComponentState state, bool moves);
   const Model& model() const { return network_.model_of(instances_[atom_]); }
-  Value call(FunctionId function, std::span<const Value> arguments = {});
-  void restart();
-  void receive();
+  void end_lifetime(InstanceId instance) override;
+  void begin_lifetime(InstanceId instance, Time lifetime) override;
   void route(const Endpoint& source, const Value& value);
   void finish_routing();
 
@@ -103,17 +102,12 @@ class Components : private World {
   Time now(const Node& at) override;
   Time elapsed(InstanceId instance, const Node& at) override;
   Time remaining(InstanceId instance, const Node& at) override;
-  Value bag(const Endpoint& input) override;
-  void emit(const Endpoint& output, Value value) override;
-  void keep() override { keeps_ = true; }
   void stop() override { outcome_.stops = true; }
   Time between(InstanceId instance, Time lo, Time hi, const Node& at) override;
 
   const Slice& slice_;
-  const Network& network_;
   Terms terms_;
   Budget& budget_;
-  Evaluator evaluator_;
   std::vector<InstanceId> instances_;
   std::vector<Atom> first_atoms_;
   std::vector<devs::Streams> streams_;
@@ -133,10 +127,8 @@ class Components : private World {
   Atom atom_ = 0;
   ComponentState current_;
   bool moves_ = false;
-  bool keeps_ = false;
   std::optional<Lifetime> window_;
-  const Bag* arrived_ = nullptr;
-  Bag emitted_, root_outputs_;
+  Bag root_outputs_;
   std::map<Atom, Bag> deliveries_;
   std::span<const StateId> judged_;
 };

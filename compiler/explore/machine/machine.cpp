@@ -96,8 +96,9 @@ void Machine::perform(ConfigId source, const Move& move, Readings& readings, con
     std::size_t shown = 0;
     for (std::size_t sender = 0; sender < sent.size(); ++sender) {
       if (sent[sender]->outputs != 0) outputs.push_back(sent[sender]->outputs);
-      const auto allowed = [&](const Message& output) { return filter->allows(shown++, output); };
-      if (filter != nullptr && !std::ranges::all_of(components_.bag(sent[sender]->outputs), allowed)) return sender + 1;
+      const auto allowed = [&](const PortValue& output) { return filter->allows(shown++, output); };
+      if (filter != nullptr && !std::ranges::all_of(components_.messages(sent[sender]->outputs), allowed))
+        return sender + 1;
     }
     step.outputs = joined(outputs);
     if (filter == nullptr || !filter->needs_one || shown > 0) deliver(config, sent, readings, step, visit);
@@ -108,7 +109,8 @@ void Machine::perform(ConfigId source, const Move& move, Readings& readings, con
 BagId Machine::joined(const Few<BagId>& bags) {
   if (bags.size() < 2) return bags.empty() ? 0 : bags[0];
   Bag all;
-  for (const BagId bag : bags) all.insert(all.end(), components_.bag(bag).begin(), components_.bag(bag).end());
+  for (const BagId bag : bags)
+    all.insert(all.end(), components_.messages(bag).begin(), components_.messages(bag).end());
   return components_.add(std::move(all));
 }
 

@@ -29,7 +29,7 @@ class Machine {
   using Visit = std::function<void(Step&)>;
   // Which steps are of interest, by their root outputs. The transitions of the others are not run.
   struct Filter {
-    std::function<bool(std::size_t position, const Message& output)> allows;
+    std::function<bool(std::size_t position, const PortValue& output)> allows;
     bool needs_one = false;
   };
 

@@ -4,7 +4,7 @@
 #include <boost/container/small_vector.hpp>
 #include <memory>
 
-#include "compiler/ir/network.h"
+#include "compiler/eval/transitions.h"
 
 namespace devsc::explore {
 
@@ -17,15 +17,6 @@ using Atom = std::uint32_t;
 using BagId = std::uint32_t;
 // The state variables and lifetimes of all components.
 using ConfigId = std::uint32_t;
-
-struct Message {
-  std::uint32_t port = 0;
-  std::uint32_t index = 0;
-  Value value = {};
-
-  bool operator==(const Message&) const = default;
-};
-using Bag = std::vector<Message>;
 
 struct Lifetime {
   Time lo = time_inf;

@@ -46,7 +46,7 @@ class Narrator : private Readings {
     Components& components = machine_.components();
     components.set_script({timed.step.choices.data(), timed.step.choices.size()});
     Move move = timed.step.move;
-    move.inputs = components.add(searched_.components().bag(move.inputs));
+    move.inputs = components.add(searched_.components().messages(move.inputs));
     Step step;
     const auto keep = [&](const Step& taken) { step = taken; };
     config_ ? machine_.perform(*config_, move, *this, keep) : machine_.start(keep);
@@ -54,8 +54,8 @@ class Narrator : private Readings {
     if (step.halt && (!timed.step.halt || step.halt->kind != Halt::Error)) return false;
 
     story_.text += fmt::format("  {:>{}}  {}\n", time_text(network_, now_), time_width_, headline(move));
-    for (const Message& input : components.bag(move.inputs)) story_.events.push_back({now_, false, input});
-    for (const Message& output : components.bag(step.outputs)) story_.events.push_back({now_, true, output});
+    for (const PortValue& input : components.messages(move.inputs)) story_.events.push_back({now_, false, input});
+    for (const PortValue& output : components.messages(step.outputs)) story_.events.push_back({now_, true, output});
     for (Atom atom = 0; step.target && atom < components.count(); ++atom) tell_changes(atom, machine_[*step.target]);
     for (const Atom atom : step.restarted) restarted_at_[atom] = now_;
     story_.error = step.halt;
@@ -67,13 +67,14 @@ class Narrator : private Readings {
     if (move.kind == Move::Start) return "start";
     const Components& components = machine_.components();
     std::vector<std::string> parts;
-    for (const Message& input : components.bag(move.inputs)) {
+    for (const PortValue& input : components.messages(move.inputs)) {
       parts.push_back("input " + message_text(network_, root_instance, false, input));
     }
     for (std::size_t mover = 0; mover < move.movers.size(); ++mover) {
       const InstanceId instance = components.instance(move.movers[mover]);
       std::vector<std::string> sent;
-      for (const Message& message : components.bag(mover < machine_.emitted().size() ? machine_.emitted()[mover] : 0)) {
+      for (const PortValue& message :
+           components.messages(mover < machine_.emitted().size() ? machine_.emitted()[mover] : 0)) {
         sent.push_back(message_text(network_, instance, true, message));
       }
       parts.push_back(network_.path(instance) +

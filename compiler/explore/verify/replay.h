@@ -8,7 +8,7 @@ namespace devsc::explore {
 struct RootEvent {
   Time time;
   bool output;
-  Message message;
+  PortValue message;
 };
 
 struct Story {
