@@ -2,6 +2,9 @@
 // while the syntax tree is built (compiler/syntax/build_code.cpp).
 grammar Devs;
 
+// The lexer reads these words as names. compiler/syntax/contextual_words.cpp says where each is a keyword.
+tokens { START, WAIT, UNTIL, TRY, ARM, DEFER }
+
 // A file is parsed one declaration at a time.
 declaration
   : importDecl | constDecl | structDecl | enumDecl | functionDecl | modelDecl | setting
@@ -15,9 +18,11 @@ constDecl    : 'const' name (':' type)? '=' expression ';' ;
 structDecl   : 'struct' name typeParameters? '{' structMember* '}' ;
 structMember : functionDecl | name ':' type ('=' expression)? ';' ;
 enumDecl     : 'enum' name enumMembers ;
-enumMembers  : '{' name (',' name)* ','? '}' ;
+enumMembers  : '{' enumMember (',' enumMember)* ','? '}' ;
+enumMember   : name ('(' enumField (',' enumField)* ','? ')')? ;
+enumField    : name ':' type ('=' expression)? ;
 functionDecl : 'fn' name typeParameters? parameters ('->' type)? block ;
-setting      : which=('resolution' | 'semantics' | 'until') expression ';' ;
+setting      : which=('resolution' | 'semantics' | 'until' | 'epoch') expression ';' ;
 
 modelDecl
   : 'atomic' name typeParameters? parameters? '{' atomicMember* '}'
@@ -29,15 +34,18 @@ parameters     : '(' (parameter (',' parameter)* ','?)? ')' ;
 parameter      : isConst='const'? name ':' type ('=' expression)? ;
 
 type
-  : name ('.' name)? ('<' types '>')?
+  : name ('.' name)? ('<' types '>')? marks+=('?' | '??')*
   | isFunction='fn' '(' types? ')' ('->' type)?
-  | 'enum' enumMembers
+  | 'enum' enumMembers marks+=('?' | '??')*
   ;
 types : type (',' type)* ','? ;
 
 // Models
 
-atomicMember  : sharedMember | constDecl | functionDecl | stateDecl | lifetime | behaviour | handler | confluentOrder ;
+atomicMember
+  : sharedMember | constDecl | functionDecl | stateDecl | reportedState | process | lifetime | behaviour | handler
+  | confluentOrder
+  ;
 coupledMember : sharedMember | structure | selectDecl ;
 sharedMember  : port | enumDecl | letDecl | assertion | condition | reportDecl ;
 
@@ -46,6 +54,8 @@ letDecl        : 'let' name (':' type)? '=' expression ';' ;
 condition      : which=('invariant' | 'accepting') expression ';' ;
 reportDecl     : 'report' name ((':' type)? '=' expression)? ';' ;
 stateDecl      : 'state' name (':' type)? ('=' expression)? ';' ;
+reportedState  : 'report' stateDecl ;
+process        : 'process' name parameters block ;
 lifetime       : 'ta' ('=' expression ';' | block) ;
 behaviour      : which=('init' | 'output' | 'internal' | 'external' | 'confluent') block ;
 handler        : 'external' portName=name ('[' index=name ']')? ('(' value=name ')')? block ;
@@ -70,18 +80,24 @@ block : '{' statement* '}' ;
 
 statement
   : variable | ifStatement | whileStatement | forStatement | matchStatement | jump | emitStatement | assertion
-  | simpleStatement
+  | waitStatement | tryStatement | deferStatement | simpleStatement
   ;
 
 variable        : which=('let' | 'var') name (':' type)? ('=' expression)? ';' ;
-ifStatement     : 'if' expression block ('else' 'if' expression block)* ('else' block)? ;
-whileStatement  : 'while' expression block ;
+ifStatement     : 'if' guard block ('else' 'if' guard block)* ('else' block)? ;
+whileStatement  : 'while' guard block ;
+guard           : ('let' pattern=operand '=')? expression ;
 forStatement    : 'for' name 'in' range block ;
 matchStatement  : 'match' expression '{' (expressions '=>' block ','?)+ '}' ;
 jump            : which=('break' | 'continue') ';' | which='return' expression? ';' ;
 emitStatement   : 'emit' name ('[' index=expression ']')? ('(' value=expression ')')? ';' ;
 assertion       : 'assert' expression (',' expression)? ';' ;
-simpleStatement : expression (which=('=' | '+=' | '-=' | '*=' | '/=' | '%=') expression)? ';' ;
+waitStatement   : WAIT UNTIL? expression ';' ;
+tryStatement    : TRY block tryArm+ ;
+tryArm          : ARM expression block ;
+deferStatement  : DEFER block ;
+simpleStatement : expression (assignOperator expression)? ';' ;
+assignOperator  : '=' | '+=' | '-=' | '*=' | '/=' | '%=' | '&=' | '|=' | '^=' | '<<=' | '>' '>' '=' ;
 
 // Expressions
 
@@ -89,14 +105,16 @@ expression  : operand (binaryOperator operand)* ('?' expression ':' expression)?
 expressions : expression (',' expression)* ;
 range       : expression ('..' expression)? ;
 operand     : prefix+=('-' | '!' | '~')* primary postfix* ;
-postfix     : arguments | indices | '.' name ;
+postfix     : arguments | subscript | '.' name ;
+subscript   : '[' expression (isSlice='..' expression | (',' expression)* ','?) ']' ;
 arguments   : '(' (argument (',' argument)* ','?)? ')' ;
 argument    : (name '=')? expression ;
 indices     : '[' expression (',' expression)* ','? ']' ;
 
 // `>` is always a token by itself, so that `list<list<int>>= []` parses.
 binaryOperator
-  : '*' | '/' | '%' | '+' | '-' | '<<' | '&' | '^' | '|' | '==' | '!=' | '<' | '<=' | '&&' | '||' | '>' ('>' | '=')?
+  : '*' | '/' | '%' | '+' | '-' | '<<' | '&' | '^' | '|' | '==' | '!=' | '<' | '<=' | '&&' | '||' | '??'
+  | '>' ('>' | '=')?
   ;
 
 primary
@@ -104,6 +122,7 @@ primary
   | dot='.'? name
   | '(' expression ')'
   | brackets
+  | START started=name arguments
   | lambda
   | matchExpression
   ;
@@ -112,14 +131,15 @@ brackets        : '[' (emptyMap=':' | expression (listRest | mapRest | fill | co
 listRest        : (',' expression)* ','? ;
 mapRest         : ':' expression (',' expression ':' expression)* ','? ;
 fill            : ';' expression ;
-comprehension   : 'for' name 'in' range ('if' expression)? ;
+comprehension   : 'for' name 'in' range ('for' name 'in' range | 'if' expression)* ;
 lambda          : 'fn' '(' (name (',' name)* ','?)? ')' '=>' expression ;
 matchExpression : 'match' expression '{' arm (',' arm)* ','? '}' ;
 arm             : expressions '=>' expression ;
 
 name
   : NAME | 'in' | 'out' | 'state' | 'ta' | 'init' | 'output' | 'internal' | 'external' | 'confluent' | 'component'
-  | 'select' | 'when' | 'report' | 'invariant' | 'accepting' | 'as' | 'until' | 'resolution' | 'semantics'
+  | 'select' | 'when' | 'report' | 'invariant' | 'accepting' | 'as' | 'until' | 'resolution' | 'semantics' | 'epoch'
+  | 'process'
   ;
 
 NAME   : [a-zA-Z_] [a-zA-Z0-9_]* ;

@@ -49,6 +49,7 @@ void check_declaration(Context& context, const Module& module, const Declaration
     case Declaration::If:
     case Declaration::For:
     case Declaration::Group:
+    case Declaration::Process:
     case Declaration::Select: break;
   }
 }

@@ -70,6 +70,9 @@ bool needs_hint(const Expr& expr) {
     case Expr::Call:
     case Expr::Index:
     case Expr::Operator:
+    case Expr::Slice:
+    case Expr::Start:
+    case Expr::Bind:
     case Expr::Range:
     case Expr::Patterns: break;
   }

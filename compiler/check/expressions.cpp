@@ -218,6 +218,9 @@ Node check_expression(Context& context, const Expr& expr, Type hint) {
     case Expr::Lambda:
       context.fail(expr.where, Diag::Misplaced,
                    "`fn(...) =>` stands only as the argument of a parameter that is a function");
+    case Expr::Slice:
+    case Expr::Start:
+    case Expr::Bind:
     case Expr::Range:
     case Expr::Patterns:
       context.fail(expr.where, Diag::Misplaced, "a range needs a name for its index, as in `i in 0..n`");

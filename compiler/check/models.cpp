@@ -230,6 +230,7 @@ void check_member(Context& context, ModelInstance& model, const Declaration& mem
     case Declaration::If:
     case Declaration::For:
     case Declaration::Group:
+    case Declaration::Process:
     case Declaration::Select: break;
   }
 }

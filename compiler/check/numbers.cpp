@@ -10,7 +10,7 @@
 namespace devsc {
 namespace {
 
-constexpr std::string_view units[] = {"s", "ms", "us", "ns", "ps", "fs", "min", "h", "d"};
+constexpr std::string_view units[] = {"s", "ms", "us", "ns", "ps", "fs", "min", "h", "d", "w"};
 
 // As `resolution` is written: `100us`.
 std::string tick_text(Int decimals) {
@@ -47,7 +47,7 @@ std::optional<Node> number_literal(const ast::Expr& number, bool negative, Int d
   if (hexadecimal || (!unit.empty() && std::ranges::count(units, unit) == 0)) {
     diagnostics.report(number.where, Diag::BadNumber, number.text)
         .help(hexadecimal ? "hexadecimal has the digits 0 to f, and takes no unit"
-                          : "the units of time are fs, ps, ns, us, ms, s, min, h and d");
+                          : "the units of time are fs, ps, ns, us, ms, s, min, h, d and w");
     return {};
   }
   if (unit.empty()) {

@@ -131,6 +131,14 @@ Node check_statement(Context& context, const Statement& written) {
     case Statement::Keep: return make_node(Op::Keep, nullptr, where);
     case Statement::Restart: return make_node(Op::Restart, nullptr, where);
     case Statement::Stop: return make_node(Op::Stop, nullptr, where);
+    case Statement::Wait:
+      if (written.exprs.size() == 2) return check_expression(context, written.exprs[1], nullptr);
+      [[fallthrough]];
+    case Statement::WaitUntil:
+    case Statement::Try:
+    case Statement::After:
+    case Statement::When:
+    case Statement::Defer: context.fail(where, Diag::Misplaced, "this stands only in a process");
   }
   __builtin_unreachable();
 }

@@ -22,10 +22,11 @@ struct Habit {
 constexpr Habit habits[] = {
     // Numbers and operators
     {" \\. @ [0-9]| [0-9][0-9_]* \\. (# )?@", "a real has digits on both sides of its point"},
-    {" ([0-9][0-9_.]*) @ (fs|ps|ns|us|ms|s|min|h|d) ", "a unit follows its number without a space: write `{0}{1}`"},
+    {" ([0-9][0-9_.]*) @ (fs|ps|ns|us|ms|s|min|h|d|w) ", "a unit follows its number without a space: write `{0}{1}`"},
     {"\\+ @ \\+ |@ \\+ \\+ |- - @ [;)]", "there is no `++` or `--`; write `+= 1` or `-= 1`"},
     {"@ (and|or) | not @", "the logical operators are `&&`, `||` and `!`"},
-    {"@ \\.\\. ", "a range stands only in a `for`, a comprehension or a component array"},
+    {"\\[ @ \\.\\. | \\.\\. @ \\] ", "a slice names both its ends, as in `xs[0..n]` or `xs[n..xs.len()]`"},
+    {"@ \\.\\. ", "a range stands only in a `for`, a comprehension, a slice or a component array"},
 
     // Statements
     {"^. for (@ \\(|" NAME " @)", "a loop is written `for i in 0..n {{ }}`, or `for x in xs {{ }}`"},
@@ -33,12 +34,20 @@ constexpr Habit habits[] = {
     {"^. (external|internal|output|confluent|state|report) @", "a `}}` may be missing before `{0}`", Within::Code},
     {"^\\} @ ;", "no `;` follows a closing brace"},
 
+    // Processes
+    {" start @ (" NAME ") ;", "a process is started as a function is called: write `start {0}()`"},
+    {"^. process (" NAME ") @ \\{", "a process has parameters as a function does: write `process {0}() {{ }}`", Within::Atomic},
+    {"^. process " NAME " \\(.* @ -> ", "a process has no result; it can write to state, or `emit`"},
+    {"^. (@ process|process @) " NAME " \\(", "a process is declared among the members of an `atomic` model"},
+    {"^\\} (@ )?(catch|finally) ", "a `try` has the arms `after time {{ }}` and `when condition {{ }}`; `defer {{ }}` cleans up", Within::Code},
+
     // Members
     {"^. ta @", "a lifetime is written `ta = 1s;`, or `ta {{ return 1s; }}`", Within::Atomic},
     {"^. @ var ", "a model's variables are declared with `state`", Within::Atomic},
     {"^. @ (component|select|" NAME " (\\.|->)) ", "components and couplings belong in a `coupled` model", Within::Atomic},
     {"^. ((state|ta|init|output|internal|external|confluent) @|@ (fn|var) )",
      "a coupled model has no state, functions or transitions; only an `atomic` model does", Within::Coupled},
+    {"^. report state @", "a coupled model has no state; only an `atomic` model does", Within::Coupled},
     {"^. select @", "move `select` out of the `if` or `for`; it passes over components that do not exist", Within::Structure},
     {"^. (in|out|report|invariant|accepting) @", "move `{0}` out of the `if` or `for`", Within::Structure},
     {"^. " NAME " : [^(]*@ , ", "each field ends with `;`, as in `struct Job {{ id: int; size: real; }}`", Within::Struct},

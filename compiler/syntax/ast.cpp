@@ -6,16 +6,17 @@
 namespace devsc::ast {
 namespace {
 
-constexpr const char* expr_kinds[] = {"number", "string",        "keyword", "name", "dot",   "member",
-                                      "call",   "index",         "",        "?:",   "list",  "map",
-                                      "fill",   "comprehension", "..",      "fn",   "match", "patterns"};
-constexpr const char* statement_kinds[] = {"block", "let",    "var",   "assign",  "evaluate", "if",
-                                           "while", "for",    "match", "break",   "continue", "return",
-                                           "emit",  "assert", "keep",  "restart", "stop"};
+constexpr const char* expr_kinds[] = {"number", "string", "keyword", "name",     "dot",   "member", "call",
+                                      "index",  "",       "?:",      "list",     "map",   "fill",   "comprehension",
+                                      "..",     "fn",     "match",   "patterns", "slice", "start",  "let"};
+constexpr const char* statement_kinds[] = {"block",      "let",    "var",   "assign",  "evaluate", "if",
+                                           "while",      "for",    "match", "break",   "continue", "return",
+                                           "emit",       "assert", "keep",  "restart", "stop",     "wait",
+                                           "wait until", "try",    "after", "when",    "defer"};
 constexpr const char* declaration_kinds[] = {
     "import",   "setting",   "const",    "let", "state", "field",  "report",    "enum",      "struct",
     "fn",       "atomic",    "coupled",  "in",  "out",   "assert", "invariant", "accepting", "behaviour",
-    "external", "component", "coupling", "if",  "for",   "group",  "select"};
+    "external", "component", "coupling", "if",  "for",   "group",  "select",    "process"};
 
 std::string text(const Name& name) { return name.text; }
 std::string text(const Type& type);
@@ -42,8 +43,23 @@ std::string spaced(const std::vector<T>& items) {
   return all;
 }
 
+std::string member_text(const Name& member, const Declaration* data) {
+  if (data == nullptr) return member.text;
+  std::string fields;
+  for (const Declaration& field : data->members) {
+    fields += fmt::format(" ({}{}{})", field.name.text, spaced(field.type), spaced(field.value));
+  }
+  return fmt::format("({}{})", member.text, fields);
+}
+
 std::string text(const Type& type) {
-  if (type.kind == Type::Enum) return fmt::format("(enum{})", spaced(type.members));
+  if (type.kind == Type::Optional) return text(type.arguments[0]) + "?";
+  if (type.kind == Type::Enum) {
+    std::string members;
+    for (std::size_t at = 0; at < type.members.size(); ++at)
+      members += " " + member_text(type.members[at], type.data[at].get());
+    return fmt::format("(enum{})", members);
+  }
   if (type.kind == Type::Function) return fmt::format("(fn{} ->{})", spaced(type.arguments), spaced(type.result));
   const std::string name = (type.module.text.empty() ? "" : type.module.text + ".") + type.name.text;
   return type.arguments.empty() ? name : fmt::format("({}{})", name, spaced(type.arguments));

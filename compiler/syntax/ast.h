@@ -1,6 +1,7 @@
 // The syntax tree: a file as written, with operator precedence applied and nothing else decided.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,16 +15,19 @@ struct Name {
   Location where;
 };
 
+struct Declaration;
+
 struct Type {
-  enum Kind { Named, Function, Enum };
+  enum Kind { Named, Function, Enum, Optional };
 
   Kind kind = Named;
   Location where;
   Name module = {};  // `q` in `q.Server`
   Name name = {};
-  std::vector<Type> arguments = {};  // or a function's parameters
+  std::vector<Type> arguments = {};  // or a function's parameters, or what an optional holds
   std::vector<Type> result = {};     // a function's; at most one
   std::vector<Name> members = {};
+  std::vector<std::shared_ptr<const Declaration>> data = {};  // for each member, a Struct of its Fields, or null
 };
 
 struct Expr {
@@ -41,11 +45,14 @@ struct Expr {
     List,           // (elements...)
     Map,            // (key, value...)
     Fill,           // (element, count)
-    Comprehension,  // (element, source, [filter]), binding names[0]
+    Comprehension,  // (element, clauses...); `names` has the variable of each `for`, and is empty for an `if`
     Range,          // (lo, hi)
     Lambda,         // (body), binding `names`
     Match,          // (subject, Patterns, result, Patterns, result...)
     Patterns,       // (patterns...)
+    Slice,          // (whole, lo, hi)
+    Start,          // (Name of the process, arguments...), with labels as for Call
+    Bind,           // (pattern, value): `let pattern = value` as the condition of an If or a While
   };
 
   Kind kind = Name;
@@ -77,6 +84,12 @@ struct Statement {
     Keep,
     Restart,
     Stop,
+    Wait,       // (time, [call]): `wait(x);` is `call` instead wherever something named `wait` is declared
+    WaitUntil,  // (condition)
+    Try,        // `body` is a Block, and then an After or a When for each arm
+    After,      // (time), with a Block in `body`
+    When,       // (condition), likewise
+    Defer,      // a Block in `body`
   };
 
   Kind kind = Block;
@@ -112,7 +125,7 @@ struct Endpoint {
 struct Declaration {
   enum Kind {
     Import,     // `value` is a String, or a Name with dots in it; `name` is the alias
-    Setting,    // `name` is resolution, semantics or until; `value`
+    Setting,    // `name` is resolution, semantics, until or epoch; `value`
     Const,      // `name`, `type`, `value`
     Let,        // likewise
     State,      // likewise
@@ -136,6 +149,7 @@ struct Declaration {
     For,        // `name`, `value`, `members`
     Group,      // `members`
     Select,     // `selected`, `when`
+    Process,    // `name`, `parameters`, `body`
   };
 
   Kind kind = Group;

@@ -13,12 +13,24 @@ using ast::Statement;
 
 namespace {
 
+constexpr int fallback_level = 0;
 constexpr int comparison_level = 3;
 
 int level_of(const std::string& spelling) {
   static const std::map<std::string, int> levels = {
-      {"||", 1}, {"&&", 2}, {"|", 4}, {"^", 5}, {"&", 6}, {"<<", 7},
-      {">>", 7}, {"+", 8},  {"-", 8}, {"*", 9}, {"/", 9}, {"%", 9},
+      {"??", fallback_level},
+      {"||", 1},
+      {"&&", 2},
+      {"|", 4},
+      {"^", 5},
+      {"&", 6},
+      {"<<", 7},
+      {">>", 7},
+      {"+", 8},
+      {"-", 8},
+      {"*", 9},
+      {"/", 9},
+      {"%", 9},
   };
   const auto found = levels.find(spelling);
   return found == levels.end() ? comparison_level : found->second;
@@ -32,6 +44,22 @@ std::vector<Expr> list_of(Exprs... exprs) {
   return list;
 }
 
+// Of `wait(x)` or `wait(x).f()`, what is left if `wait` is the keyword.
+std::optional<Expr> after_wait(Expr chain) {
+  Expr* link = &chain;
+  while (link->kind == Expr::Call || link->kind == Expr::Member || link->kind == Expr::Index) {
+    const Expr& head = (*link)[0];
+    if (link->kind == Expr::Call && head.kind == Expr::Name && head.text == "wait") {
+      if (link->operands.size() != 2 || !link->names[0].text.empty()) break;
+      Expr bracketed = std::move(link->operands[1]);
+      *link = std::move(bracketed);
+      return chain;
+    }
+    link = link->operands.data();
+  }
+  return {};
+}
+
 }  // namespace
 
 Statement Builder::block(P::BlockContext* context) {
@@ -43,6 +71,7 @@ Statement Builder::block(P::BlockContext* context) {
 Statement Builder::statement(P::StatementContext* context) {
   if (auto* simple = context->simpleStatement()) return simple_statement(simple);
   if (auto* asserted = context->assertion()) return assertion(asserted);
+  if (auto* guarded = context->tryStatement()) return try_statement(guarded);
   Statement built{Statement::Block, at(context->start)};
   const auto add = [&](P::ExpressionContext* value) {
     if (value != nullptr) built.exprs.push_back(expression(value));
@@ -57,11 +86,11 @@ Statement Builder::statement(P::StatementContext* context) {
     add(variable->expression());
   } else if (auto* branches = context->ifStatement()) {
     built.kind = Statement::If;
-    built.exprs = expressions(branches->expression());
+    for (auto* condition : branches->guard()) built.exprs.push_back(guard(condition));
     add_blocks(branches->block());
   } else if (auto* loop = context->whileStatement()) {
     built.kind = Statement::While;
-    add(loop->expression());
+    built.exprs.push_back(guard(loop->guard()));
     add_blocks({loop->block()});
   } else if (auto* each = context->forStatement()) {
     built.kind = Statement::For;
@@ -79,6 +108,12 @@ Statement Builder::statement(P::StatementContext* context) {
     const std::string word = jump->which->getText();
     built.kind = word == "break" ? Statement::Break : word == "continue" ? Statement::Continue : Statement::Return;
     add(jump->expression());
+  } else if (auto* wait = context->waitStatement()) {
+    built.kind = wait->UNTIL() != nullptr ? Statement::WaitUntil : Statement::Wait;
+    add(wait->expression());
+  } else if (auto* deferred = context->deferStatement()) {
+    built.kind = Statement::Defer;
+    add_blocks({deferred->block()});
   } else {
     auto* emit = context->emitStatement();
     built.kind = Statement::Emit;
@@ -89,15 +124,40 @@ Statement Builder::statement(P::StatementContext* context) {
   return built;
 }
 
+Statement Builder::try_statement(P::TryStatementContext* context) {
+  Statement built{Statement::Try, at(context->start)};
+  built.body.push_back(block(context->block()));
+  for (auto* written : context->tryArm()) {
+    Statement arm{written->start->getText() == "after" ? Statement::After : Statement::When, at(written->start)};
+    arm.exprs.push_back(expression(written->expression()));
+    arm.body.push_back(block(written->block()));
+    built.body.push_back(std::move(arm));
+  }
+  return built;
+}
+
+Expr Builder::guard(P::GuardContext* context) {
+  if (context->pattern == nullptr) return expression(context->expression());
+  Expr pattern = operand(context->pattern);
+  return make(Expr::Bind, at(context), list_of(std::move(pattern), expression(context->expression())));
+}
+
 Statement Builder::assertion(P::AssertionContext* context) {
   return {.kind = Statement::Assert, .where = at(context), .exprs = expressions(context->expression())};
 }
 
 Statement Builder::simple_statement(P::SimpleStatementContext* context) {
   Statement built{.kind = Statement::Evaluate, .where = at(context), .exprs = expressions(context->expression())};
-  if (context->which != nullptr) {
+  if (auto* sign = context->assignOperator()) {
     built.kind = Statement::Assign;
-    built.name = name(context->which);
+    built.name = {sign->getText(), at(sign)};
+    if (at(sign).length != built.name.text.size()) diagnostics_.report(at(sign), Diag::SplitOperator, built.name.text);
+  } else if (context->start->getText() == "wait") {
+    if (std::optional<Expr> time = after_wait(built.exprs[0])) {
+      built.kind = Statement::Wait;
+      built.where = at(context->start);
+      built.exprs.insert(built.exprs.begin(), std::move(*time));
+    }
   } else if (const Expr& word = built.exprs[0]; word.kind == Expr::Name) {
     if (word.text == "keep") built.kind = Statement::Keep;
     if (word.text == "restart") built.kind = Statement::Restart;
@@ -141,6 +201,7 @@ Expr Builder::chain(const std::vector<P::OperandContext*>& operands,
   const antlr4::Token* first = operands[next]->start;
   Expr left = operand(operands[next]);
   bool compared = false;
+  bool left_is_test = false;  // a comparison, `&&` or `||`, without brackets
   while (next < operators.size()) {
     auto* sign = operators[next];
     std::string spelling = sign->getText();
@@ -153,7 +214,14 @@ Expr Builder::chain(const std::vector<P::OperandContext*>& operands,
         chained.help("type arguments are not written in a call; they follow from the arguments");
       }
     }
-    Expr right = chain(operands, operators, ++next, level + 1);
+    const std::size_t right_begins = ++next;
+    Expr right = chain(operands, operators, next, level + 1);
+    const bool right_is_test = next > right_begins && level_of(right.text) <= comparison_level;
+    if (level == fallback_level && (left_is_test || right_is_test)) {
+      diagnostics_.report(at(sign), Diag::LooseFallback, left_is_test ? left.text : right.text)
+          .help("add brackets, as in `(x ?? 0) > 3` or `x ?? (y > 3)`");
+    }
+    left_is_test = level != fallback_level && level <= comparison_level;
     left = make(Expr::Operator, location_of(file_, first, operands[next]->stop),
                 list_of(std::move(left), std::move(right)), std::move(spelling));
   }
@@ -172,10 +240,10 @@ Expr Builder::operand(P::OperandContext* context) {
     const Location where = location_of(file_, head->start, postfix->stop);
     if (auto* arguments = postfix->arguments()) {
       built = call(std::move(built), arguments, where);
-    } else if (auto* indices = postfix->indices()) {
+    } else if (auto* indices = postfix->subscript()) {
       std::vector<Expr> operands = expressions(indices->expression());
       operands.insert(operands.begin(), std::move(built));
-      built = make(Expr::Index, where, std::move(operands));
+      built = make(indices->isSlice != nullptr ? Expr::Slice : Expr::Index, where, std::move(operands));
     } else {
       built = make(Expr::Member, where, list_of(std::move(built)));
       built.names = {name(postfix->name())};
@@ -205,6 +273,11 @@ Expr Builder::primary(P::PrimaryContext* context) {
     if (literal->getType() == P::STRING) return string(literal);
     return {literal->getType() == P::NUMBER ? Expr::Number : Expr::Keyword, at(literal), literal->getText()};
   }
+  if (auto* process = context->started) {
+    Expr built = call({Expr::Name, at(process), name(process).text}, context->arguments(), at(context));
+    built.kind = Expr::Start;
+    return built;
+  }
   if (auto* word = context->name())
     return {context->dot != nullptr ? Expr::Dot : Expr::Name, at(context), name(word).text};
   if (auto* inner = context->expression()) return expression(inner);
@@ -226,13 +299,7 @@ Expr Builder::primary(P::PrimaryContext* context) {
 Expr Builder::brackets(P::BracketsContext* context) {
   if (context->expression() == nullptr) return {context->emptyMap != nullptr ? Expr::Map : Expr::List, at(context)};
   std::vector<Expr> operands = list_of(expression(context->expression()));
-  if (auto* each = context->comprehension()) {
-    operands.push_back(range(each->range()));
-    if (each->expression() != nullptr) operands.push_back(expression(each->expression()));
-    Expr built = make(Expr::Comprehension, at(context), std::move(operands));
-    built.names = {name(each->name())};
-    return built;
-  }
+  if (auto* clauses = context->comprehension()) return comprehension(std::move(operands[0]), clauses, at(context));
   if (auto* fill = context->fill()) {
     operands.push_back(expression(fill->expression()));
     return make(Expr::Fill, at(context), std::move(operands));
@@ -242,6 +309,25 @@ Expr Builder::brackets(P::BracketsContext* context) {
     operands.push_back(expression(rest));
   }
   return make(map != nullptr ? Expr::Map : Expr::List, at(context), std::move(operands));
+}
+
+Expr Builder::comprehension(Expr element, P::ComprehensionContext* context, Location where) {
+  std::vector<Expr> operands = list_of(std::move(element));
+  std::vector<ast::Name> variables;
+  for (auto* part : context->children) {
+    if (auto* variable = dynamic_cast<P::NameContext*>(part)) variables.push_back(name(variable));
+    if (auto* source = dynamic_cast<P::RangeContext*>(part)) operands.push_back(range(source));
+    if (auto* filter = dynamic_cast<P::ExpressionContext*>(part)) {
+      variables.emplace_back();
+      operands.push_back(expression(filter));
+    }
+  }
+  Expr built = make(Expr::Comprehension, where, std::move(operands));
+  // Each clause is a level around the next. The first two are within the comprehension's own.
+  built.depth += std::max(0, static_cast<int>(variables.size()) - 2);
+  if (built.depth > limits::syntax_nesting + 1) diagnostics_.fatal(where, Diag::NestedTooDeeply);
+  built.names = std::move(variables);
+  return built;
 }
 
 Expr Builder::string(const antlr4::Token* token) {

@@ -14,12 +14,30 @@ std::vector<ast::Name> Builder::names(const std::vector<P::NameContext*>& contex
 }
 
 ast::Type Builder::type(P::TypeContext* context) {
-  ast::Type built{ast::Type::Named, at(context)};
-  if (auto* members = context->enumMembers()) {
-    built.kind = ast::Type::Enum;
-    built.members = names(members->name());
-    return built;
+  ast::Type built = unmarked_type(context);
+  if (context->marks.empty()) return built;
+  if (context->marks.size() > 1 || context->marks[0]->getText() == "??") {
+    diagnostics_.report(at(context), Diag::OptionalOfOptional, context->getText());
   }
+  ast::Type optional{ast::Type::Optional, at(context)};
+  optional.arguments.push_back(std::move(built));
+  return optional;
+}
+
+ast::Type Builder::enum_type(P::EnumMembersContext* context, Location where) {
+  ast::Type built{ast::Type::Enum, where};
+  for (auto* member : context->enumMember()) {
+    built.members.push_back(name(member->name()));
+    Declaration data{Declaration::Struct, at(member->name()), built.members.back()};
+    for (auto* field : member->enumField()) data.members.push_back(named_value(Declaration::Field, field));
+    built.data.push_back(data.members.empty() ? nullptr : std::make_shared<const Declaration>(std::move(data)));
+  }
+  return built;
+}
+
+ast::Type Builder::unmarked_type(P::TypeContext* context) {
+  if (auto* members = context->enumMembers()) return enum_type(members, at(context));
+  ast::Type built{ast::Type::Named, at(context)};
   if (auto* arguments = context->types()) {
     for (auto* argument : arguments->type()) built.arguments.push_back(type(argument));
   }
@@ -48,7 +66,9 @@ Declaration Builder::named_value(Declaration::Kind kind, Context* context) {
 template <class Context>
 Declaration Builder::callable(Declaration::Kind kind, Context* context) {
   Declaration built{kind, at(context->name()), name(context->name())};
-  if (auto* generic = context->typeParameters()) built.type_parameters = names(generic->name());
+  if constexpr (requires { context->typeParameters(); }) {
+    if (auto* generic = context->typeParameters()) built.type_parameters = names(generic->name());
+  }
   if constexpr (requires { context->parameters(); }) {
     if (context->parameters() == nullptr) return built;
     for (auto* parameter : context->parameters()->parameter()) {
@@ -86,7 +106,8 @@ Declaration Builder::import(P::ImportDeclContext* context) {
 
 Declaration Builder::enumeration(P::EnumDeclContext* context) {
   const ast::Name declared = name(context->name());
-  ast::Type members{ast::Type::Enum, declared.where, {}, declared, {}, {}, names(context->enumMembers()->name())};
+  ast::Type members = enum_type(context->enumMembers(), declared.where);
+  members.name = declared;
   return {Declaration::Enum, declared.where, declared, std::move(members)};
 }
 
@@ -109,7 +130,12 @@ Declaration Builder::structure(P::StructDeclContext* context) {
 Declaration Builder::model(P::ModelDeclContext* context) {
   Declaration built =
       callable(context->start->getText() == "atomic" ? Declaration::Atomic : Declaration::Coupled, context);
-  for (auto* inner : context->atomicMember()) built.members.push_back(member(inner));
+  for (auto* inner : context->atomicMember()) {
+    built.members.push_back(member(inner));
+    if (inner->reportedState() == nullptr) continue;
+    const ast::Name reported = built.members.back().name;
+    built.members.push_back({Declaration::Report, reported.where, reported});
+  }
   for (auto* inner : context->coupledMember()) built.members.push_back(member(inner));
   return built;
 }
@@ -135,6 +161,12 @@ Declaration Builder::member(P::AtomicMemberContext* context) {
   if (auto* constant = context->constDecl()) return named_value(Declaration::Const, constant);
   if (auto* declared = context->functionDecl()) return function(declared);
   if (auto* state = context->stateDecl()) return named_value(Declaration::State, state);
+  if (auto* reported = context->reportedState()) return named_value(Declaration::State, reported->stateDecl());
+  if (auto* process = context->process()) {
+    Declaration built = callable(Declaration::Process, process);
+    built.body = block(process->block());
+    return built;
+  }
   Declaration built{Declaration::Behaviour, at(context->start), name(context->start)};
   if (auto* handler = context->handler()) {
     built.kind = Declaration::Handler;

@@ -33,6 +33,8 @@ class Builder {
 
   // build_declarations.cpp
   ast::Type type(P::TypeContext* context);
+  ast::Type unmarked_type(P::TypeContext* context);
+  ast::Type enum_type(P::EnumMembersContext* context, Location where);
   std::optional<ast::Type> optional_type(P::TypeContext* context);
   template <class Context>
   ast::Declaration named_value(ast::Declaration::Kind kind, Context* context);
@@ -58,6 +60,8 @@ class Builder {
   ast::Statement statement(P::StatementContext* context);
   ast::Statement assertion(P::AssertionContext* context);
   ast::Statement simple_statement(P::SimpleStatementContext* context);
+  ast::Statement try_statement(P::TryStatementContext* context);
+  ast::Expr guard(P::GuardContext* context);
   std::optional<ast::Expr> optional_expression(P::ExpressionContext* context);
   std::vector<ast::Expr> expressions(const std::vector<P::ExpressionContext*>& contexts);
   ast::Expr make(ast::Expr::Kind kind, Location where, std::vector<ast::Expr> operands, std::string text = {});
@@ -68,6 +72,7 @@ class Builder {
   ast::Expr call(ast::Expr callee, P::ArgumentsContext* context, Location where);
   ast::Expr primary(P::PrimaryContext* context);
   ast::Expr brackets(P::BracketsContext* context);
+  ast::Expr comprehension(ast::Expr element, P::ComprehensionContext* context, Location where);
   ast::Expr string(const antlr4::Token* token);
 
   FileId file_;

@@ -7,6 +7,7 @@
 #include "DevsLexer.h"
 #include "compiler/support/diagnostics/syntax.h"
 #include "compiler/support/limits.h"
+#include "compiler/syntax/contextual_words.h"
 #include "compiler/syntax/syntax_error.h"
 
 namespace devsc {
@@ -23,8 +24,8 @@ int nesting(char sign) {
 
 class NestingParser : public DevsParser, private antlr4::tree::ParseTreeListener {
  public:
-  NestingParser(antlr4::TokenStream* tokens, FileId file, Diagnostics& diagnostics)
-      : DevsParser(tokens), file_(file), diagnostics_(diagnostics) {
+  NestingParser(antlr4::TokenStream* tokens, ContextualWords& words, FileId file, Diagnostics& diagnostics)
+      : DevsParser(tokens), words_(words), file_(file), diagnostics_(diagnostics) {
     removeErrorListeners();
     addParseListener(this);
     setErrorHandler(std::make_shared<StopAtFirstError>());
@@ -35,12 +36,19 @@ class NestingParser : public DevsParser, private antlr4::tree::ParseTreeListener
     if (++depth_ > rules_per_level * limits::syntax_nesting) {
       diagnostics_.fatal(location_of(file_, context->start, context->start), Diag::NestedTooDeeply);
     }
+    if (context->getRuleIndex() == RuleStatement) words_.at_statement(_input->index());
   }
-  void exitEveryRule(antlr4::ParserRuleContext*) override { --depth_; }
+  void exitEveryRule(antlr4::ParserRuleContext* context) override {
+    --depth_;
+    if (context->getRuleIndex() != RuleBlock) return;
+    const std::size_t outer = static_cast<antlr4::ParserRuleContext*>(context->parent)->getRuleIndex();
+    if (outer == RuleTryStatement || outer == RuleTryArm) words_.at_arm(_input->index());
+  }
   void visitTerminal(antlr4::tree::TerminalNode*) override {}
   void visitErrorNode(antlr4::tree::ErrorNode*) override {}
 
  private:
+  ContextualWords& words_;
   FileId file_;
   Diagnostics& diagnostics_;
   int depth_ = 0;
@@ -54,11 +62,13 @@ class Reader {
         diagnostics_(diagnostics),
         input_(require_utf8(file, diagnostics)),
         lexer_(&input_),
-        tokens_(&lexer_) {
+        tokens_(&lexer_),
+        words_(tokens_) {
     const std::size_t errors = diagnostics.error_count();
     lexer_.removeErrorListeners();
     tokens_.fill();
     check_tokens();
+    words_.scan();
     if (diagnostics.error_count() > errors) throw CompileFailure();
   }
 
@@ -67,7 +77,7 @@ class Reader {
     for (std::size_t start = 0; tokens_.seek(start), tokens_.LA(1) != Token::EOF;) {
       try {
         // A parser for each declaration, because a parser keeps every tree that it has made.
-        NestingParser parser(&tokens_, file_, diagnostics_);
+        NestingParser parser(&tokens_, words_, file_, diagnostics_);
         parsed.push_back(Builder(file_, diagnostics_).declaration(parser.declaration()));
         start = tokens_.index();
       } catch (const SyntaxError& error) {
@@ -80,7 +90,7 @@ class Reader {
 
   ast::Expr expression() {
     try {
-      NestingParser parser(&tokens_, file_, diagnostics_);
+      NestingParser parser(&tokens_, words_, file_, diagnostics_);
       return Builder(file_, diagnostics_).expression(parser.loneExpression()->expression());
     } catch (const SyntaxError& error) {
       report(error);
@@ -216,6 +226,7 @@ class Reader {
   antlr4::ANTLRInputStream input_;
   DevsLexer lexer_;
   antlr4::CommonTokenStream tokens_;
+  ContextualWords words_;
   bool balanced_ = true;
   std::uint32_t stray_line_ = 0;
 };

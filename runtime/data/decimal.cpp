@@ -36,8 +36,9 @@ struct TimeUnit {
   Int exponent;
 };
 
-constexpr TimeUnit units[] = {{"", 1, 0},    {"s", 1, 0},   {"ms", 1, -3}, {"min", 6, 1},  {"h", 36, 2},
-                              {"d", 864, 2}, {"us", 1, -6}, {"ns", 1, -9}, {"ps", 1, -12}, {"fs", 1, -15}};
+constexpr TimeUnit units[] = {{"", 1, 0},     {"s", 1, 0},    {"ms", 1, -3}, {"min", 6, 1},
+                              {"h", 36, 2},   {"d", 864, 2},  {"us", 1, -6}, {"ns", 1, -9},
+                              {"ps", 1, -12}, {"fs", 1, -15}, {"w", 6048, 2}};
 
 bool starts_with_digit(std::string_view text) { return !text.empty() && text[0] >= '0' && text[0] <= '9'; }
 
