@@ -7,58 +7,48 @@
 namespace devsc {
 namespace {
 
-constexpr const char* op_names[] = {
-#define DEVSC_OP_TEXT(name) #name,
-    DEVSC_OPS(DEVSC_OP_TEXT)
-#undef DEVSC_OP_TEXT
-};
-
 std::string type_suffix(Type type) { return type == nullptr ? "" : fmt::format(": {}", type->name); }
 
 std::string detail(const Program& program, const Function& function, const Node& node) {
   static constexpr const char* comparisons[] = {"==", "!=", "<", "<=", ">", ">="};
-  switch (node.op) {
-    case Op::Literal:
-      return to_text(node.type, node.value, node.type == string_type ? devs::Style::Json : devs::Style::Str,
-                     program.decimals);
-    case Op::Constant: return program.constants[node.index].name;
-    case Op::Local:
-    case Op::Declare:
-    case Op::ForRange:
-    case Op::ForEach: return fmt::format("{}#{}", function.locals[node.index].name, node.index);
-    case Op::Field: return program[function.owner].fields[node.index].name;
-    case Op::FieldOf: return program[node.model].fields[node.index].name;
-    case Op::ReportOf: return program[node.model].reports[node.index].name;
-    case Op::Child:
-    case Op::ChildAt:
-    case Op::ChildCount: return program[node.model].components[node.index].name;
-    case Op::Shape:
-    case Op::Make:
-    case Op::Selected: return program[function.owner].components[node.index].name;
-    case Op::Member: return node[0].type->fields[node.index].name;
-    case Op::Bag:
-    case Op::BagLength: return program[function.owner].inputs[node.index].name;
-    case Op::Emit: return program[function.owner].outputs[node.index].name;
-    case Op::Call: return fmt::format("{}@{}", program.functions[node.index].name, node.index);
-    case Op::Compare: return comparisons[node.index];
-    case Op::Push:
-    case Op::Pop:
-    case Op::EndKey: return node.index == 0 ? "front" : "back";
-    case Op::Update:
-      if (node[0].type == string_type) return "Join";
-      [[fallthrough]];
-    case Op::Primitive:
-    case Op::Sum:
-    case Op::Extreme: return std::string(info(static_cast<Primitive>(node.index)).name);
-    default: return "";
+  static constexpr const char* text_operations[] = {"Byte", "Cut", "Find", "Parse"};
+  static constexpr const char* services[] = {"Turn", "Holding", "Window", "NewStream", "GetStream", "SetStream"};
+  if (node.op == Op::Literal) {
+    return to_text(node.type, node.value, node.type == string_type ? devs::Style::Json : devs::Style::Str,
+                   program.decimals);
   }
+  switch (info(node.op).index) {
+    case IndexMeaning::Constant: return program.constants[node.index].name;
+    case IndexMeaning::Local: return fmt::format("{}#{}", function.locals[node.index].name, node.index);
+    case IndexMeaning::Field: return program[function.owner].fields[node.index].name;
+    case IndexMeaning::FieldOf: return program[node.model].fields[node.index].name;
+    case IndexMeaning::ReportOf: return program[node.model].reports[node.index].name;
+    case IndexMeaning::ChildOf: return program[node.model].components[node.index].name;
+    case IndexMeaning::Declaration: return program[function.owner].components[node.index].name;
+    case IndexMeaning::Member: return node[0].type->fields[node.index].name;
+    case IndexMeaning::Input: return program[function.owner].inputs[node.index].name;
+    case IndexMeaning::Output: return program[function.owner].outputs[node.index].name;
+    case IndexMeaning::Function: return fmt::format("{}@{}", program[node.callee()].name, node.index);
+    case IndexMeaning::Comparison: return comparisons[node.index];
+    case IndexMeaning::End: return node.at_back() ? "back" : "front";
+    case IndexMeaning::TextOperation: return text_operations[node.index];
+    case IndexMeaning::Service: return services[node.index];
+    case IndexMeaning::Primitive:
+      return node.op == Op::Update && node[0].type == string_type ? "Join" : std::string(info(node.primitive()).name);
+    case IndexMeaning::None:
+    case IndexMeaning::Coupling:
+    case IndexMeaning::RootParameter:
+    case IndexMeaning::SelectKind:
+    case IndexMeaning::Flag: break;
+  }
+  return "";
 }
 
 void print_node(const Program& program, const Function& function, const Node& node, std::size_t depth,
                 std::ostream& out) {
   const std::string shown = detail(program, function, node);
-  out << std::string(2 * depth, ' ') << op_names[static_cast<std::size_t>(node.op)] << (shown.empty() ? "" : " ")
-      << shown << type_suffix(node.type) << "\n";
+  out << std::string(2 * depth, ' ') << info(node.op).name << (shown.empty() ? "" : " ") << shown
+      << type_suffix(node.type) << "\n";
   for (const Node& operand : node.operands) print_node(program, function, operand, depth + 1, out);
 }
 

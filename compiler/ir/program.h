@@ -2,6 +2,7 @@
 // An argument that is a function is a struct of the values it captures; its code is chosen by that struct's type.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -65,6 +66,16 @@ struct Coupling {
 
 enum class Confluence { InternalFirst, ExternalFirst, Block };
 
+// What the engines must know of the fields that a model's processes were lowered to.
+struct LoweredProcesses {
+  std::uint32_t first_field = 0;
+  std::uint32_t running = 0;  // the task that runs, or the zero task
+  std::uint32_t origin = 0;   // an int: which of `starts` made that task
+  std::uint32_t holding = 0;  // a bool: whether outputs are held
+  std::vector<Location> starts = {};
+  FunctionId deadlock_check = {};  // warns of the processes that wait for a Pool, if any can
+};
+
 struct Model {
   std::string name;
   Location where;
@@ -85,12 +96,23 @@ struct Model {
   FunctionId confluent = {};
   Confluence confluence = Confluence::InternalFirst;
 
+  // A model in process form has `init` and handlers, and gets `ta` and `output` from compiler/lower.
+  bool process_form = false;
+  std::vector<FunctionId> processes = {};
+  std::optional<LoweredProcesses> lowered = {};
+
   // A coupled model's structure: `make` runs Shape and Make, and then `wire` runs Couple and Select.
   std::vector<Component> components = {};
   std::vector<Coupling> couplings = {};
   FunctionId make = {}, wire = {};
 
   std::uint32_t state_count() const { return fields.size() - first_state; }
+  // The fields that were written in the source come first.
+  std::uint32_t visible_fields() const { return lowered ? lowered->first_field : fields.size(); }
+
+  // The functions that run while a component is made, and those that run later. Neither has what they call or start.
+  std::vector<FunctionId> making_functions() const;
+  std::vector<FunctionId> running_functions() const;
 };
 
 struct Constant {
@@ -115,6 +137,9 @@ struct Program {
   std::vector<StructDefaults> structs;
   std::map<Type, std::uint32_t> struct_index;
 
+  // The functions and methods of stdlib/_scheduler.devs, as `name` or `Struct.name`, if a model is in process form.
+  std::map<std::string, FunctionId> scheduler;
+
   ModelId root;
   FunctionId root_arguments;   // returns a struct of the root's arguments
   std::vector<bool> settable;  // for each root parameter: whether a run may set it
@@ -131,8 +156,7 @@ struct Program {
 
   // Whether `node` changes the place that is its first operand.
   bool changes_place(const Node& node) const {
-    return (node.op >= Op::Assign && node.op <= Op::Sort) ||
-           (node.op == Op::Call && functions[node.index].has(WritesSelf));
+    return has_trait(node.op, trait::ChangesPlace) || (node.op == Op::Call && functions[node.index].has(WritesSelf));
   }
 };
 

@@ -42,7 +42,7 @@ Type TypeTable::map_of(Type key, Type value) {
 }
 
 Type TypeTable::container(Kind kind, Type key, Type element, std::string name) {
-  Type& known = containers_[{key, element}];
+  Type& known = containers_[{kind, key, element}];
   if (known == nullptr) known = add(managed(kind, keep(shortened(std::move(name))), key, element), {});
   return known;
 }
@@ -54,8 +54,10 @@ Type TypeTable::add_enum(std::string name, const std::vector<std::string>& membe
   return add(plain(Kind::Enum, keep(std::move(name)), 4), std::move(fields));
 }
 
-Type TypeTable::add_struct(std::string name, const std::vector<std::pair<std::string, Type>>& fields) {
+Type TypeTable::add_struct(std::string name, const std::vector<std::pair<std::string, Type>>& fields, StructForm form) {
   devs::TypeInfo structure = plain(Kind::Struct, keep(shortened(std::move(name))), 0);
+  structure.form = form;
+  if (form == StructForm::Task) structure.names = process_names_;
   structure.alignment = 1;
   std::vector<devs::FieldInfo> laid_out;
   for (const auto& [field, type] : fields) {
@@ -70,7 +72,38 @@ Type TypeTable::add_struct(std::string name, const std::vector<std::pair<std::st
   return add(structure, std::move(laid_out));
 }
 
-Type TypeTable::add(devs::TypeInfo type, std::vector<devs::FieldInfo> fields) {
+Type TypeTable::optional_of(Type held) {
+  Type& known = containers_[{Kind::Struct, nullptr, held}];
+  if (known == nullptr)
+    known = add_struct(fmt::format("{}?", held->name), {{"some", bool_type}, {"value", held}}, StructForm::Optional);
+  return known;
+}
+
+Type TypeTable::add_variant(const std::string& name, const std::vector<std::pair<std::string, Type>>& members) {
+  std::vector<std::string> names;
+  names.reserve(members.size());
+  for (const auto& member : members) names.push_back(member.first);
+  std::vector<std::pair<std::string, Type>> fields{{"", add_enum(name, names)}};
+  fields.insert(fields.end(), members.begin(), members.end());
+  return add_struct(name, fields, StructForm::Variant);
+}
+
+Type TypeTable::task() {
+  if (task_ != nullptr) return task_;
+  process_names_ = add(plain(Kind::Enum, "process", 4), {});
+  return task_ = add_struct("task", {{"age", int_type}, {"place", int_type}}, StructForm::Task);
+}
+
+Word TypeTable::process_name(const std::string& name) {
+  task();
+  std::vector<devs::FieldInfo>& names = fields_.at(process_names_);
+  const Word number = std::ranges::find(names, name, &devs::FieldInfo::name) - names.begin();
+  if (number == names.size()) names.push_back({.name = keep(name)});
+  process_names_->fields = {names.data(), names.size()};
+  return number;
+}
+
+devs::TypeInfo* TypeTable::add(devs::TypeInfo type, std::vector<devs::FieldInfo> fields) {
   devs::TypeInfo& added = types_.emplace_back(type);
   const std::vector<devs::FieldInfo>& kept = fields_[&added] = std::move(fields);
   added.fields = {kept.data(), kept.size()};

@@ -30,19 +30,21 @@ void Value::release() {
   switch (form_) {
     case Form::Text: delete static_cast<BoxOf<std::string>*>(box()); break;
     case Form::Items: delete static_cast<BoxOf<Items>*>(box()); break;
-    default: delete static_cast<BoxOf<Entries>*>(box()); break;
+    case Form::Entries: delete static_cast<BoxOf<Entries>*>(box()); break;
+    case Form::Whole:
+    case Form::Real: break;
   }
 }
 
 std::partial_ordering Value::compare(const Value& a, const Value& b) {
   switch (a.form_) {
-    case Form::Whole: return a.as_int() <=> b.as_int();
+    case Form::Whole: break;
     case Form::Real: return a.as_real() <=> b.as_real();
     case Form::Text: return a.text() <=> b.text();
     case Form::Items:
       return std::lexicographical_compare_three_way(a.items().begin(), a.items().end(), b.items().begin(),
                                                     b.items().end(), compare);
-    default:
+    case Form::Entries:
       return std::lexicographical_compare_three_way(a.entries().begin(), a.entries().end(), b.entries().begin(),
                                                     b.entries().end(), [](const auto& left, const auto& right) {
                                                       const auto keys = compare(left.first, right.first);
@@ -50,6 +52,7 @@ std::partial_ordering Value::compare(const Value& a, const Value& b) {
                                                                               : keys;
                                                     });
   }
+  return a.as_int() <=> b.as_int();
 }
 
 bool Value::holds_nan() const { return !std::is_eq(compare(*this, *this)); }
@@ -61,8 +64,10 @@ bool Value::operator==(const Value& other) const {
     case Form::Text: return text() == other.text();
     case Form::Items: return std::ranges::equal(items(), other.items());
     case Form::Entries: return entries() == other.entries();
-    default: return false;
+    case Form::Whole:
+    case Form::Real: break;
   }
+  return false;
 }
 
 std::size_t Value::hash() const {
@@ -78,8 +83,10 @@ std::size_t Value::hash() const {
         boost::hash_combine(seed, value.hash());
       }
       return seed;
-    default: return word_;
+    case Form::Whole:
+    case Form::Real: break;
   }
+  return word_;
 }
 
 }  // namespace devsc

@@ -93,7 +93,7 @@ class Value {
   Value(Form form, Word word) : form_(form), word_(word) {}
   template <class Contents>
   static Value boxing(Form form, Contents contents);
-  bool boxed() const { return form_ > Form::Real; }
+  bool boxed() const { return form_ != Form::Whole && form_ != Form::Real; }
   Box* box() const { return reinterpret_cast<Box*>(word_); }
   template <class Contents>
   Contents& contents() const {

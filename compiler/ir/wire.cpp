@@ -30,7 +30,11 @@ void encode(Type type, const Value& value, std::vector<Word>& out) {
         encode(type->fields[index].type, value.items()[index], out);
       }
       break;
-    default: out.push_back(value.as_word());
+    case Kind::Bool:
+    case Kind::Int:
+    case Kind::Real:
+    case Kind::Time:
+    case Kind::Enum: out.push_back(value.as_word());
   }
 }
 
@@ -65,8 +69,13 @@ Value decode(Type type, const Word*& words) {
       items.reserve(type->fields.size);
       for (const devs::FieldInfo& field : type->fields) items.push_back(decode(field.type, words));
       return Value::of_items(std::move(items));
-    default: return Value::of_word(type, *words++);
+    case Kind::Bool:
+    case Kind::Int:
+    case Kind::Real:
+    case Kind::Time:
+    case Kind::Enum: break;
   }
+  return Value::of_word(type, *words++);
 }
 
 Value decode(Type type, const std::vector<Word>& words) {

@@ -73,7 +73,12 @@ struct Observer {
   void* context = nullptr;
   void (*output)(void* context, Time time, Message message) = nullptr;
   void (*print)(void* context, const char* line) = nullptr;  // with its line break; null means standard error
+  // Once in a run for each `warn`. `place` is the same whenever that one is met; `text` is the whole message.
+  void (*warn)(void* context, const char* place, const char* text) = nullptr;  // null means to treat it as `print`
 };
+
+// Reads `text` as a cell of this type. Gives its wire form, valid until this thread's next call, or null if it is none.
+using CellParser = const Word* (*)(const TypeInfo* type, const char* text, std::size_t length, Int decimals);
 
 struct RunSetup {
   Word seed = 0;
@@ -82,7 +87,8 @@ struct RunSetup {
   Word stack_bytes = Word{4} << 20;         // how much of the caller's stack recursive functions may use
   const Word* const* parameters = nullptr;  // one for each of the model's; null keeps a default
   Observer observer;
-  Tracer tracer;  // only for a model that was compiled for tracing
+  Tracer tracer;                   // only for a model that was compiled for tracing
+  CellParser read_cell = nullptr;  // only for a model that calls `parse` while it runs
 };
 
 inline constexpr Word default_max_instant(Word atomic_count) { return 10'000'000 + 10'000 * atomic_count; }

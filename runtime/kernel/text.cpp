@@ -71,7 +71,7 @@ const Word* format_container(TextSink sink, const TypeInfo* type, const Word* wo
   return words;
 }
 
-const Word* format_struct(TextSink sink, const TypeInfo* type, const Word* words, Int decimals) {
+const Word* format_record(TextSink sink, const TypeInfo* type, const Word* words, Int decimals) {
   sink.put("{");
   for (const FieldInfo& field : type->fields) {
     sink.put(&field == type->fields.data ? "\"" : ",\"");
@@ -81,6 +81,45 @@ const Word* format_struct(TextSink sink, const TypeInfo* type, const Word* words
   }
   sink.put("}");
   return words;
+}
+
+void format_optional(TextSink sink, const TypeInfo* type, const Word* words, Style style, Int decimals) {
+  if (words[0] == 0) return sink.put(style == Style::Json ? "null" : style == Style::Str ? "none" : "");
+  format_value(sink, type->fields[1].type, words + 1, style, decimals);
+}
+
+void format_variant(TextSink sink, const TypeInfo* type, const Word* words, Style style, Int decimals) {
+  const FieldInfo& member = type->fields[1 + words[0]];
+  if (member.type->fields.size == 0) {
+    format_value(sink, type->fields[0].type, words, style, decimals);
+    return;
+  }
+  for (const FieldInfo* before = type->fields.data; before != &member; ++before)
+    words = skip_value(before->type, words);
+  sink.put("{\"");
+  sink.put(member.name);
+  sink.put("\":");
+  format_record(sink, member.type, words, decimals);
+  sink.put("}");
+}
+
+void format_task(TextSink sink, const TypeInfo* type, const Word* words, Style style) {
+  if (words[0] == 0) return sink.put(style == Style::Json ? "null" : "none");
+  if (style == Style::Json) sink.put("\"");
+  sink.put(type->names->fields[words[0] & ((Word{1} << task::name_bits) - 1)].name);
+  sink.put("#");
+  format_number(sink, Kind::Int, words[1] >> task::slot_bits, style, 0);
+  if (style == Style::Json) sink.put("\"");
+}
+
+const Word* format_struct(TextSink sink, const TypeInfo* type, const Word* words, Style style, Int decimals) {
+  switch (type->form) {
+    case StructForm::Record: return format_record(sink, type, words, decimals);
+    case StructForm::Optional: format_optional(sink, type, words, style, decimals); break;
+    case StructForm::Variant: format_variant(sink, type, words, style, decimals); break;
+    case StructForm::Task: format_task(sink, type, words, style); break;
+  }
+  return skip_value(type, words);
 }
 
 }  // namespace
@@ -162,9 +201,12 @@ const Word* format_value(TextSink sink, const TypeInfo* type, const Word* words,
     }
     case Kind::List:
     case Kind::Map: return format_container(sink, type, words, decimals);
-    case Kind::Struct: return format_struct(sink, type, words, decimals);
-    default: format_number(sink, type->kind, *words, style, decimals); return words + 1;
+    case Kind::Struct: return format_struct(sink, type, words, style, decimals);
+    case Kind::Int:
+    case Kind::Real:
+    case Kind::Time: format_number(sink, type->kind, *words, style, decimals);
   }
+  return words + 1;
 }
 
 }  // namespace devs

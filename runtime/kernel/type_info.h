@@ -33,6 +33,37 @@ struct Span {
 
 enum class Kind : Word { Bool, Int, Real, Time, Enum, String, List, Map, Struct };
 
+inline constexpr bool is_scalar(Kind kind) {
+  switch (kind) {
+    case Kind::Bool:
+    case Kind::Int:
+    case Kind::Real:
+    case Kind::Time:
+    case Kind::Enum: return true;
+    case Kind::String:
+    case Kind::List:
+    case Kind::Map:
+    case Kind::Struct: break;
+  }
+  return false;
+}
+
+// What a struct stands for. The parts that a value does not use are all zeros, so that it is copied, compared and
+// hashed as any struct is.
+enum class StructForm : Word {
+  Record,
+  Optional,  // whether it holds a value, and the value
+  Variant,   // an enum that says which member it is, and then a Record for each member
+  Task,      // see `namespace task`
+};
+
+// A task is two ints. The first orders tasks by age and ends in the number of the process's name. The second says how
+// many of that name were started before it, and ends in its slot. The zero task is two zeros.
+namespace task {
+inline constexpr int name_bits = 12;
+inline constexpr int slot_bits = 28;
+}  // namespace task
+
 struct TypeInfo;
 
 // A struct's field, or an enum's member, which has only a name.
@@ -53,6 +84,8 @@ struct TypeInfo {
   const TypeInfo* key = nullptr;
   const TypeInfo* element = nullptr;  // a list's element or a map's value
   Span<FieldInfo> fields;
+  StructForm form = StructForm::Record;
+  const TypeInfo* names = nullptr;  // for a Task, an enum of the names of processes
 };
 
 inline constexpr std::size_t words_for_bytes(std::size_t bytes) { return (bytes + sizeof(Word) - 1) / sizeof(Word); }
@@ -69,8 +102,13 @@ inline const Word* skip_value(const TypeInfo* type, const Word* words) {
     case Kind::Struct:
       for (const FieldInfo& field : type->fields) words = skip_value(field.type, words);
       return words;
-    default: return words + 1;
+    case Kind::Bool:
+    case Kind::Int:
+    case Kind::Real:
+    case Kind::Time:
+    case Kind::Enum: break;
   }
+  return words + 1;
 }
 
 // 10 to the power of `decimals`, the number of decimal places of a second that one tick is.

@@ -32,7 +32,9 @@ llvm::Type* Unit::type_of(Type type) {
     case Kind::Int:
     case Kind::Time: return llvm::Type::getInt64Ty(context);
     case Kind::Struct: break;
-    default: return llvm::StructType::get(pointer, half, half);
+    case Kind::String:
+    case Kind::List:
+    case Kind::Map: return llvm::StructType::get(pointer, half, half);
   }
   llvm::Type*& known = types_[type];
   if (known != nullptr) return known;
@@ -85,6 +87,8 @@ llvm::Constant* Unit::type_info(Type type) {
   }
   Image<devs::TypeInfo> image;
   image->kind = type->kind;
+  image->form = type->form;
+  image.point(image->names, type_info(type->names));
   image->size = type->size;
   image->alignment = type->alignment;
   image->managed = type->managed;

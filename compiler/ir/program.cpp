@@ -1,0 +1,31 @@
+#include "compiler/ir/program.h"
+
+namespace devsc {
+namespace {
+
+std::vector<FunctionId> present(std::vector<FunctionId> functions) {
+  std::erase(functions, FunctionId());
+  return functions;
+}
+
+}  // namespace
+
+std::vector<FunctionId> Model::making_functions() const {
+  std::vector<FunctionId> found = assertions;
+  for (const Field& field : fields) found.push_back(field.initialiser);
+  found.insert(found.end(), {init, make, wire});
+  return present(std::move(found));
+}
+
+std::vector<FunctionId> Model::running_functions() const {
+  std::vector<FunctionId> found = invariants;
+  found.insert(found.end(), accepting.begin(), accepting.end());
+  found.insert(found.end(), {ta, output, internal, external, confluent});
+  for (const Port& input : inputs) found.push_back(input.handler);
+  for (const Report& report : reports) found.push_back(report.function);
+  for (const Coupling& coupling : couplings) found.insert(found.end(), {coupling.filter, coupling.translation});
+  if (lowered) found.push_back(lowered->deadlock_check);
+  return present(std::move(found));
+}
+
+}  // namespace devsc
