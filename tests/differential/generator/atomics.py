@@ -96,6 +96,9 @@ class AtomicWriter:
         if profile.lifetime_bits:
             spread = f"tick * ((1 << h % {profile.lifetime_bits}) - {self.dice.choice(['0', 'h % 2', 'turns % 2'])})"
             return self.dice.choice([spread, spread, f"(h % 4 == 0 ? {spread} : tick * (h % 70))"])
+        if profile.stirs_senders:
+            # The calendar gives its events in order, but for those that were scheduled in the step before.
+            return "(h % 3 == 0 ? 1s : 0s)"
         forms = ["1s", "period", "h % 3 * 1s", "(h % 4 + 1) * 500ms", "(id % 3 + 1) * period", "choose(0, 2) * 1s",
                  "exponential(1s)", f"abs({expression(scope, TIME)})", "(h % 5 == 0 ? 0s : 2s)"]
         windows = ["between(1s, 1s + h % 3 * tick)", "between(0, period)"]
@@ -107,6 +110,8 @@ class AtomicWriter:
         if self.passive:
             return lines
         asleep = f"turns >= {dice.choice([3, 8, 20, 40])}" + dice.choice(["", "", " || h % 7 == 0"])
+        if self.profile.stirs_senders:
+            asleep = "turns >= 12 || h % 4 == 0"
         lifetime = self.lifetime()
         if "between" in lifetime or dice.chance(0.7):
             lines.append(f"ta = {asleep} ? inf : {lifetime};")
@@ -129,7 +134,8 @@ class AtomicWriter:
         scope = self.within(EXTERNAL)
         clocks = [clock for clock in ("elapsed", "remaining") if clock in scope.effects and self.dice.chance(0.5)]
         lines = [line for clock in clocks for line in record(scope, Variable(clock, TIME))]
-        return lines + self.dice.choice([["restart;"], ["keep;"], ["if h % 2 == 0 { keep; }"]])
+        endings = ["restart;", "if h % 2 == 0 { keep; }"] + ["keep;"] * (not self.profile.stirs_senders)
+        return [*lines, self.dice.choice(endings)]
 
     def handler(self, port: Port) -> Lines:
         index = [Variable("lane", INT)] if port.length else []
@@ -143,7 +149,7 @@ class AtomicWriter:
         scope, lines, readable = self.within(effects), [], []
         for port in self.inputs:
             bag = f"{port.name}[lane]" if port.length else port.name
-            use = self.dice.choice(["counted", "summed", "read", "read"])
+            use = self.dice.choice(["counted", "summed", "listed", "listed"])
             use = use if self.profile.bags == "mixed" else self.profile.bags
             if port.type is None or use == "counted" or (use == "summed" and port.type not in (INT, REAL)):
                 note = self.dice.choice([f"h = mix(h, {bag}.len());"] * 3 + [f"if !{bag}.empty() {{ h += 1; }}"])
@@ -158,7 +164,8 @@ class AtomicWriter:
         return lines + (self.timing() if "keep" in effects else ["turns += 1;"]) + self.code(effects, *readable)
 
     def receiving(self) -> Lines:
-        if self.dice.chance(0.35) or (self.profile.bags != "mixed" and self.profile.payload != "signal"):
+        bags = self.profile.bags
+        if bags != "handled" and (self.dice.chance(0.35) or (bags != "mixed" and self.profile.payload != "signal")):
             lines = braces("external", self.whole_bag(EXTERNAL))
         else:
             lines = [line for port in self.inputs for line in self.handler(port)]
@@ -166,7 +173,7 @@ class AtomicWriter:
         return lines + self.dice.first_possible([
             (2, lambda: []),
             (1, lambda: ["confluent external first;"]),
-            (1, lambda: braces("confluent", self.whole_bag(INTERNAL))),
+            (bags != "handled", lambda: braces("confluent", self.whole_bag(INTERNAL))),
         ])
 
     def results(self) -> Lines:

@@ -144,7 +144,7 @@ class CoupledWriter:
         neighbours: Lines = []
         offsets = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1)
                    if down or right or self.profile.parallel]
-        for down, right in dice.sample(offsets, dice.choice([1, 2, 4, 8])):
+        for down, right in dice.sample(offsets, dice.choice([4, 8] if self.profile.stirs_senders else [1, 2, 4, 8])):
             self.plain_couplings.clear()
             target = f"cell[(r + {down}) % rows, (c + {right}) % columns]"
             lines = self.couple("cell[r, c]", dice.choice(cell.outputs), [(target, cell.inputs)], "r", "c")

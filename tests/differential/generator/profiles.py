@@ -6,7 +6,7 @@ from typing import Literal
 from .dice import Dice
 
 Schedule = Literal["scan", "calendar", "lockstep"]
-Bags = Literal["mixed", "counted", "summed"]
+Bags = Literal["mixed", "counted", "summed", "listed", "handled"]
 Payload = Literal["any", "signal", "small", "int", "huge", "real"]
 
 
@@ -33,38 +33,50 @@ class Profile:
         return self.schedule != "lockstep" or self.lifetime == "0s"
 
     @property
+    def stirs_senders(self) -> bool:
+        """Whether components often fall asleep and wake each other, so that a schedule lists them out of order."""
+        return self.bags in ("summed", "listed", "handled")
+
+    @property
     def plain_couplings(self) -> bool:
         return self.payload != "any"
 
 
-NAMES = ("code", "scan", "calendar", "lockstep", "counted", "summed", "grid", "select", "classic")
+NAMES = ("code", "scan", "calendar", "lockstep", "counted", "summed", "grid", "select", "classic", "listed", "handled")
+BAGS: dict[str, Bags] = {"counted": "counted", "summed": "summed", "listed": "listed", "handled": "handled"}
 
 
 def make_profile(dice: Dice, name: str) -> Profile:
     schedules: dict[str, list[Schedule]] = {
         "code": ["scan"], "scan": ["scan"], "calendar": ["calendar"], "lockstep": ["lockstep"],
-        "select": ["scan"], "classic": ["scan", "calendar"]}
+        "select": ["scan"], "classic": ["scan", "calendar"],
+        "listed": ["calendar", "lockstep"], "handled": ["calendar", "lockstep"]}
     schedule = dice.choice(schedules.get(name, ["scan", "calendar", "lockstep", "lockstep"]))
-    bags: Bags = "counted" if name == "counted" else "summed" if name == "summed" else "mixed"
+    bags = BAGS.get(name, "mixed")
+    # Senders are sorted for the whole network if anything can tell their order. Here only one kind of receiver can.
+    one_observer = bags in ("listed", "handled")
     payloads: dict[Bags, list[Payload]] = {
         "mixed": ["any", "any", "any", "any", "any", "any", "any", "signal"],
         "counted": ["any", "small", "signal"],
         "summed": ["small", "small", "int", "huge", "real"],
+        "listed": ["int", "real"],
+        "handled": ["int", "int", "real", "signal"],
     }
     return Profile(
         name=name,
         schedule=schedule,
-        parallel=schedule == "lockstep" or (name not in ("select", "classic") and dice.chance(0.55)),
-        shape="grid" if name == "grid" or (bags != "mixed" and dice.chance(0.6)) else "hierarchy",
+        parallel=schedule == "lockstep" or one_observer or (name not in ("select", "classic") and dice.chance(0.55)),
+        shape="grid" if name == "grid" or (bags != "mixed" and dice.chance(0.8)) else "hierarchy",
         statements=5 if name == "code" else 2,
         bags=bags,
         payload=dice.choice(payloads[bags]),
         open_ties=name == "select" or (name != "scan" and dice.chance(0.4)),
         port_arrays=dice.chance(0.7 if bags == "mixed" else 0.25),
-        root_outputs=dice.chance(0.85 if bags == "mixed" else 0.4),
+        root_outputs=not one_observer and dice.chance(0.7 if bags == "mixed" else 0.3),
         uniform_fan_out=dice.chance(0.5),
         uniform_parameters=dice.chance(0.35),
-        hazards=dice.choice([0, 0, 0, 0, 0, 0.01, 0.04]),
+        hazards=0 if one_observer else dice.choice([0, 0, 0, 0, 0, 0.01, 0.04]),
         lifetime=dice.choice(["1s", "period", "period", "0s"]),
-        lifetime_bits=dice.choice([0, 0, 8, 14, 26, 44, 63] if schedule == "calendar" else [0] * 7 + [63]),
+        lifetime_bits=0 if one_observer else dice.choice(
+            [0, 0, 8, 14, 26, 44, 63] if schedule == "calendar" else [0] * 7 + [63]),
     )

@@ -38,6 +38,8 @@ def payload(scope: Scope, of: Type) -> str:
     match scope.world.profile.payload:
         case "small":
             return dice.choice(["1", "2", "-1", "100", f"{expression(scope, BOOL, 1)} ? 1 : 0"])
+        case "int":
+            return dice.choice(["h", "id", expected(scope, of)])
         case "huge":
             # A sum of these may overflow on the way, though its total fits.
             return f"(h % 3 - 1) * {dice.choice([2 ** 33, 2 ** 59, 2 ** 60, 2 ** 61, 2 ** 62])}"
