@@ -8,14 +8,15 @@ import tempfile
 from pathlib import Path
 
 from figures import FIGURES, Figure
-from workloads import HERE, WORKLOADS, Bench, time_workload
+from workloads import GROUPS, HERE, WORKLOADS, Bench, time_workload
 
 
 def parse_arguments() -> argparse.Namespace:
     everything = [*WORKLOADS, *FIGURES]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("devsc")
-    parser.add_argument("names", nargs="*", default=everything, help=f"default: {' '.join(everything)}")
+    parser.add_argument("names", nargs="*", default=everything,
+                        help=f"default: {' '.join(everything)}; groups: {' '.join(GROUPS)}")
     parser.add_argument("--models", type=Path, default=HERE, help="a folder of NAME.devs and baseline/NAME.cpp")
     parser.add_argument("--runs", type=int, default=5, help="the fastest of this many counts")
     parser.add_argument("--systemc", action=argparse.BooleanOptionalAction, default=True, help="time SystemC too")
@@ -24,18 +25,27 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_intermixed_args()
 
 
-def print_workloads(bench: Bench, names: list[str], with_systemc: bool) -> list[float]:
+def print_workloads(bench: Bench, names: list[str], with_systemc: bool) -> dict[str, float]:
     """Returns each workload's time as a multiple of its twin's."""
     print(f"{'workload':16}{'compile s':>10}{'devsc s':>10}{'by hand s':>11}{'ratio':>8}{'SystemC s':>11}{'ratio':>8}")
-    ratios = []
+    ratios = {}
     for name in names:
         timing = time_workload(bench, name, with_systemc)
-        ratios.append(timing.ours / timing.twin)
+        ratios[name] = timing.ours / timing.twin
         peer = f"{timing.systemc:11.3f}{timing.systemc / timing.twin:8.1f}" if timing.systemc else ""
-        print(f"{name:16}{timing.compiling:10.2f}{timing.ours:10.3f}{timing.twin:11.3f}{ratios[-1]:8.2f}{peer}",
+        print(f"{name:16}{timing.compiling:10.2f}{timing.ours:10.3f}{timing.twin:11.3f}{ratios[name]:8.2f}{peer}",
               flush=True)
     print()
     return ratios
+
+
+def ratio_figures(ratios: dict[str, float], mean: float, worst: float) -> list[Figure]:
+    bounds = {name: WORKLOADS[name].bound for name in ratios if name in WORKLOADS and WORKLOADS[name].bound}
+    figures = [Figure(f"{name} against its twin", ratios[name], bound) for name, bound in bounds.items()]
+    if others := [ratio for name, ratio in ratios.items() if name not in bounds]:
+        figures += [Figure("time against the twins, geometric mean", statistics.geometric_mean(others), mean),
+                    Figure("time against the twins, worst", max(others), worst)]
+    return figures
 
 
 def print_figures(figures: list[Figure]) -> int:
@@ -51,16 +61,14 @@ def print_figures(figures: list[Figure]) -> int:
 
 def main() -> int:
     arguments = parse_arguments()
+    names = [name for given in arguments.names for name in GROUPS.get(given, [given])]
     failures = 0
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.devsc, arguments.models, Path(scratch), arguments.runs)
-        if workloads := [name for name in arguments.names if name not in FIGURES]:
+        if workloads := [name for name in names if name not in FIGURES]:
             ratios = print_workloads(bench, workloads, arguments.systemc)
-            failures += print_figures([
-                Figure("time against the twins, geometric mean", statistics.geometric_mean(ratios), arguments.mean),
-                Figure("time against the twins, worst", max(ratios), arguments.worst),
-            ])
-        for name in arguments.names:
+            failures += print_figures(ratio_figures(ratios, arguments.mean, arguments.worst))
+        for name in names:
             if name in FIGURES:
                 failures += print_figures(FIGURES[name](bench))
     return 1 if failures else 0

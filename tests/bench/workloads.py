@@ -1,6 +1,7 @@
 """Times compiled models beside hand-written C++ that does the same work."""
 
 import json
+import math
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,7 @@ class Workload:
     model: str
     options: tuple[str, ...] = ()
     twin_arguments: tuple[str, ...] = ()
+    bound: float | None = None  # on its ratio, which then counts toward neither the mean nor the worst
 
 
 @dataclass(frozen=True)
@@ -45,15 +47,26 @@ WORKLOADS = {
     },
     "freight": Workload("freight"),
     "sparse": Workload("sparse"),
+    "mm1-story": Workload("mm1-story", bound=8),
+    "hospital": Workload("hospital", bound=8),
 }
+GROUPS = {"stories": ["mm1-story", "hospital"]}
+TOLERANCE = 0.03
 
 
 def checksums(report: Path) -> list[str]:
     return [str(value) for value in json.loads(report.read_text())["reports"].values()]
 
 
+def agrees(ours: str, theirs: str) -> bool:
+    """A twin that draws its own random numbers writes `~` before a result."""
+    if theirs.startswith("~"):
+        return math.isclose(float(ours), float(theirs[1:]), rel_tol=TOLERANCE)
+    return ours == theirs
+
+
 def require_equal(name: str, ours: list[str], theirs: list[str]) -> None:
-    if ours != theirs:
+    if len(ours) != len(theirs) or not all(map(agrees, ours, theirs)):
         sys.exit(f"{name}: the checksums differ: {ours} against {theirs}")
 
 
