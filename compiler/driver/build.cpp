@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "compiler/codegen/codegen.h"
+#include "compiler/driver/depfile.h"
 #include "compiler/driver/tools.h"
 #include "compiler/library/c_api.h"
 #include "runtime/data/embedded.h"
@@ -17,35 +18,6 @@ DEVS_EMBEDDED(devs_mpi_source)
 
 namespace devsc {
 namespace {
-
-// A file's name as make and ninja read it.
-std::string make_word(const std::string& path) {
-  if (path.find_first_of("\n\r\t") != std::string::npos)
-    throw devs::InputError("--depfile cannot list a path with a line break or a tab: " + path);
-  std::string word;
-  std::size_t backslashes = 0;
-  for (const char letter : path) {
-    // Backslashes stand for themselves, but for those just before an escaped letter.
-    if (letter == ' ' || letter == '#' || letter == ':') word.append(backslashes + 1, '\\');
-    if (letter == '$') word += '$';
-    backslashes = letter == '\\' ? backslashes + 1 : 0;
-    word += letter;
-  }
-  return word;
-}
-
-// Each source gets an empty rule as well, so that make goes on when one has been deleted.
-std::string make_rules(const std::string& target, const std::vector<std::string>& sources) {
-  std::string rule = make_word(target) + ":", empty_rules;
-  for (const std::string& source : sources) {
-    // Build tools fold `folder/..` away, which is wrong if the folder is a link.
-    const std::filesystem::path path = std::filesystem::absolute(source);
-    const std::string word = make_word(std::filesystem::weakly_canonical(path.parent_path()) / path.filename());
-    rule += " \\\n  " + word;
-    empty_rules += word + ":\n";
-  }
-  return rule + "\n" + empty_rules;
-}
 
 void link_executable(const Compilation& compiled, const CodeOptions& code, bool mpi, const std::string& path) {
   ScratchFiles scratch;
@@ -115,10 +87,13 @@ void build(const ModelOptions& model, const BuildOptions& options) {
     files.back().flush();
   };
   if (api) add_text(header, api->header);
-  if (!options.depfile.empty()) add_text(options.depfile, make_rules(options.output, compiled.program().files));
+  if (!options.depfile.empty()) add_text(options.depfile, depfile_rules(options.output, compiled.program().files));
   api ? link_library(compiled, code, *api, options, target)
       : link_executable(compiled, code, options.mpi, target.temporary_path());
-  for (devs::OutputFile& file : files) file.commit();
+  std::vector<devs::OutputFile*> written;
+  written.reserve(files.size());
+  for (devs::OutputFile& file : files) written.push_back(&file);
+  devs::commit_all(written);
 }
 
 }  // namespace devsc

@@ -63,8 +63,7 @@ ExitStatus graph(const ModelOptions& model, const GraphOptions& options) {
   const std::string dot = to_dot(compiled.closure(), options.flat);
   if (svg) {
     ScratchFiles scratch;
-    run_tool({"dot", "-Tsvg", "-o", path_argument(file.temporary_path()), scratch.add("dot", dot)},
-             "install Graphviz, or write a .dot file");
+    file.write(output_of_tool({"dot", "-Tsvg", scratch.add("dot", dot)}, "install Graphviz, or write a .dot file"));
   } else {
     file.write(dot);
   }

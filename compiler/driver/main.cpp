@@ -3,7 +3,9 @@
 #include "compiler/driver/commands.h"
 #include "runtime/data/input_error.h"
 #include "runtime/data/signals.h"
+#include "runtime/data/standard_streams.h"
 #include "runtime/host/big_stack.h"
+#include "runtime/host/run_options.h"
 
 namespace devsc {
 
@@ -35,6 +37,7 @@ CLI::App& Commands::add(const std::string& name, const std::string& description,
 }
 
 ExitStatus Commands::run(int argc, char** argv) {
+  for (CLI::App* command : app_.get_subcommands(nullptr)) devs::refuse_options_as_values(*command);
   try {
     app_.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -59,6 +62,7 @@ ExitStatus Commands::run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace devsc;
   try {
+    devs::reserve_standard_streams();
     devs::handle_signals();
     Commands commands;
     add_run_command(commands);

@@ -11,6 +11,9 @@ namespace devsc {
 // `input` names a file for its standard input.
 void run_tool(const std::vector<std::string>& command, const std::string& remedy, const std::string& input = "");
 
+// The same, for what the program prints. That is held in memory, since not every program notices a full disk.
+std::string output_of_tool(const std::vector<std::string>& command, const std::string& remedy);
+
 // A path as an argument that no program takes for an option.
 std::string path_argument(const std::string& path);
 

@@ -1,6 +1,7 @@
 #include "runtime/data/input_file.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -30,7 +31,12 @@ bool InputFile::read_more(std::string& text) {
       text.append(piece, count);
       return count > 0;
     }
-    if (const int code = errno; code != EINTR) throw cannot("read", name_, code);
+    if (errno == EAGAIN) {
+      pollfd ready = {descriptor_, POLLIN, 0};
+      poll(&ready, 1, -1);
+    } else if (const int code = errno; code != EINTR) {
+      throw cannot("read", name_, code);
+    }
   }
   throw Interrupted();
 }

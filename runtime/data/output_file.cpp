@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -57,6 +58,28 @@ bool clash(const std::string& output, const std::string& other, int descriptor_f
   // A terminal, a socket and /dev/null keep nothing that could be overwritten.
   const bool keeps = S_ISREG(status->st_mode) || S_ISFIFO(status->st_mode);
   return keeps && same_file(status, status_of(other, descriptor_for_dash));
+}
+
+// Waits until the file is on the disk. Returns an errno, or 0. By name, since another program may have replaced it.
+int synchronise(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return errno == EACCES ? 0 : errno;
+  const int code = fsync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
+  close(descriptor);
+  return code;
+}
+
+// Gives an existing file the contents of `source`. Returns an errno, or 0.
+int overwrite(const std::string& path, const std::string& source) {
+  const int from = open(source.c_str(), O_RDONLY | O_CLOEXEC);
+  const int to = from < 0 ? -1 : open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC);
+  ssize_t sent = to < 0 ? -1 : 1;
+  while (sent > 0) sent = sendfile(to, from, nullptr, INT32_MAX);
+  const int code = sent == 0 && fsync(to) == 0 ? 0 : errno;
+  for (const int descriptor : {from, to}) {
+    if (descriptor >= 0) close(descriptor);
+  }
+  return code;
 }
 
 }  // namespace
@@ -142,30 +165,52 @@ void OutputFile::flush() {
   if (failure_ != 0) throw cannot("write", name_, failure_);
 }
 
-void OutputFile::commit() {
+void OutputFile::complete() {
+  if (descriptor_ < 0) return;
   if (target_.empty() && !temporary_.empty()) {
     InputFile filled(temporary_);
     for (std::string piece; filled.read_more(piece); piece.clear()) write(piece);
   }
   flush();
   if (close(std::exchange(descriptor_, -1)) != 0) throw cannot("write", name_, errno);
+  if (const int code = target_.empty() ? 0 : synchronise(temporary_)) throw cannot("write", name_, code);
+}
+
+void OutputFile::commit() {
+  complete();
   if (target_.empty()) return;
-  if (rename(temporary_.c_str(), target_.c_str()) != 0) throw cannot("write", name_, errno);
+  // From here on the temporary may be the only whole copy, so nothing removes it but success.
   forget_on_signal(temporary_.c_str());
-  temporary_.clear();
+  const std::string finished = std::exchange(temporary_, {});
+  if (rename(finished.c_str(), target_.c_str()) == 0) return;
+  // A file that is mounted by itself, or another user's in a sticky folder, can be written but not replaced.
+  if (const int code = errno == EBUSY || errno == EPERM ? overwrite(target_, finished) : errno) {
+    throw InputError(cannot("write", name_, code).fault() + "; the finished file is kept as " + finished);
+  }
+  unlink(finished.c_str());
 }
 
 std::unique_ptr<OutputFile> open_if_named(const std::string& path) {
   return path.empty() ? nullptr : std::make_unique<OutputFile>(path);
 }
 
-void commit_all(std::initializer_list<OutputFile*> files) {
+void commit_all(const std::vector<OutputFile*>& files) {
   for (OutputFile* file : files) {
     if (file != nullptr) file->flush();
   }
   for (OutputFile* file : files) {
-    if (file != nullptr) file->commit();
+    if (file != nullptr) file->complete();
   }
+  // One that cannot be put in its place is no reason to lose the others.
+  std::string faults;
+  for (OutputFile* file : files) {
+    try {
+      if (file != nullptr) file->commit();
+    } catch (const InputError& error) {
+      faults += faults.empty() ? error.fault() : "\n" + std::string(error.what());
+    }
+  }
+  if (!faults.empty()) throw InputError(faults);
 }
 
 void check_distinct(const std::vector<NamedPath>& outputs, const std::vector<NamedPath>& inputs) {

@@ -25,6 +25,9 @@ class OutputFile {
   }
 
   void flush();
+  // Gets all of it onto the disk, still under its temporary name.
+  void complete();
+  // Completes it and puts it in its place. If only the last fails, the temporary is kept, and the error names it.
   void commit();
 
   // In place of write(): an empty file for another program to fill or replace before commit().
@@ -50,7 +53,7 @@ class OutputFile {
 std::unique_ptr<OutputFile> open_if_named(const std::string& path);
 
 // Commits the files that are not null, and none of them unless all could be written.
-void commit_all(std::initializer_list<OutputFile*> files);
+void commit_all(const std::vector<OutputFile*>& files);
 
 struct NamedPath {
   std::string role;  // as a message calls it: "--output", "the model's source"

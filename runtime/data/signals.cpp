@@ -51,10 +51,10 @@ void set_handler(int number, void (*handler)(int)) {
   sigaction(number, &action, nullptr);
 }
 
-bool is_ignored(int number) {
+bool has_default_action(int number) {
   struct sigaction action = {};
   sigaction(number, nullptr, &action);
-  return action.sa_handler == SIG_IGN;
+  return action.sa_handler == SIG_DFL;
 }
 
 }  // namespace
@@ -63,8 +63,9 @@ void handle_signals() {
   static std::atomic<bool> done;
   if (done.exchange(true)) return;
   set_handler(SIGINT, on_interrupt);
-  for (const int number : {SIGTERM, SIGHUP}) {
-    if (!is_ignored(number)) set_handler(number, on_fatal_signal);
+  for (const int number : {SIGHUP, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGUSR1, SIGSEGV, SIGUSR2,
+                           SIGALRM, SIGTERM, SIGXCPU, SIGVTALRM, SIGPROF, SIGIO, SIGPWR, SIGSYS}) {
+    if (has_default_action(number)) set_handler(number, on_fatal_signal);
   }
   // A handler that does nothing, because a child process would inherit SIG_IGN.
   for (const int number : {SIGPIPE, SIGXFSZ}) set_handler(number, [](int) {});

@@ -1,7 +1,6 @@
 // The kernel's formatters, as strings.
 #pragma once
 
-#include <cmath>
 #include <string>
 #include <string_view>
 
@@ -23,25 +22,6 @@ inline std::string time_text(Time time, Int decimals) {
 inline std::string real_text(double value) {
   char text[max_number_length];
   return {text, format_real(text, value)};
-}
-
-inline std::string json_string(std::string_view text) {
-  std::string json;
-  format_json_string(sink_into(json), text.data(), text.size());
-  return json;
-}
-
-// JSON has no numbers for `inf` and `nan`, so they are strings.
-inline std::string json_real(double value) {
-  return std::isfinite(value) ? real_text(value) : json_string(real_text(value));
-}
-
-// A JSON array of element(item) for each of `items`.
-template <class Items, class Element>
-std::string json_array(const Items& items, const Element& element) {
-  std::string json = "[";
-  for (const auto& item : items) json.append(json.size() == 1 ? "" : ",").append(element(item));
-  return json + "]";
 }
 
 }  // namespace devs

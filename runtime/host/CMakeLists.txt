@@ -1,7 +1,7 @@
 add_folder_library(devs_host . devs_data Threads::Threads)
 file(GLOB parts CONFIGURE_DEPENDS experiment/*.cpp page/*.cpp trace/*.cpp)
 target_sources(devs_host PRIVATE ${parts})
-target_link_libraries(devs_host PRIVATE Boost::headers CLI11::CLI11)
+target_link_libraries(devs_host PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 find_path(DYGRAPHS_DIR dygraph.min.js PATH_SUFFIXES share/javascript/dygraphs REQUIRED)
 embed_file(devs_host devs_dygraph_js ${DYGRAPHS_DIR}/dygraph.min.js)

@@ -5,6 +5,7 @@
 #include "runtime/data/messages.h"
 #include "runtime/data/signals.h"
 #include "runtime/data/spelling.h"
+#include "runtime/data/standard_streams.h"
 #include "runtime/host/host.h"
 #include "runtime/host/parameters.h"
 
@@ -129,7 +130,19 @@ void add_run_options(CLI::App& app, RunOptions& options) {
   add_experiment_options(app, options);
 }
 
+void refuse_options_as_values(CLI::App& app) {
+  const auto complaint = [&app](const std::string& value) {
+    const std::string name = value.starts_with("--") ? value.substr(0, value.find('=')) : value.substr(0, 2);
+    const bool is_option = name.size() > 1 && name[0] == '-' && app.get_option_no_throw(name) != nullptr;
+    return is_option ? "its value is missing: " + backticked(value) + " is another option" : "";
+  };
+  for (CLI::Option* option : app.get_options()) {
+    if (option->nonpositional() && option->get_expected_min() > 0) option->check(complaint);
+  }
+}
+
 int program_main(int argc, char** argv, EngineProvider& provider) {
+  reserve_standard_streams();
   handle_signals();
   CLI::App app("Simulates the DEVS model " + std::string(provider.info().name) + ".");
   app.footer([&] { return describe_parameters(provider.info()); });
@@ -140,6 +153,7 @@ int program_main(int argc, char** argv, EngineProvider& provider) {
   add_repeatable(app, "--set", "NAME=VALUE", read_settings, "A parameter's value, or NAME=@FILE; may be repeated");
   RunOptions options;
   add_run_options(app, options);
+  refuse_options_as_values(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help) {

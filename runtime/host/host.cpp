@@ -57,6 +57,7 @@ ExitStatus lead(const RunOptions& options, EngineProvider& provider, const std::
   const ParameterValues arguments(provider.info(), settings);
   if (!options.is_experiment()) return run_once(options, provider, arguments);
   check_experiment(options, provider.info());
+  ranks.require_same_draws();
   return run_experiment(ExperimentDesign(options, provider, arguments), ranks);
 }
 

@@ -23,21 +23,24 @@ std::string reports_table(const std::vector<ReportValue>& reports, Int decimals)
   return aligned(rows);
 }
 
-std::string report_file_start(const ModelInfo& model, const RunSetup& setup) {
-  return "{\"model\": " + json_string(model.name) + ", \"seed\": " + std::to_string(setup.seed) +
-         (setup.replication == 0 ? "" : ", \"replication\": " + std::to_string(setup.replication));
+JsonObject report_file_start(const ModelInfo& model, const RunSetup& setup) {
+  JsonObject file;
+  file.add("model", json_string(model.name)).add("seed", std::to_string(setup.seed));
+  if (setup.replication != 0) file.add("replication", std::to_string(setup.replication));
+  return file;
 }
 
 std::string report_file(const ModelInfo& model, const RunSetup& setup, Time end, const Progress& progress,
                         const std::vector<ReportValue>& reports) {
-  std::string json = report_file_start(model, setup) + ", \"end_time\": " + time_text(end, model.decimals) +
-                     ", \"steps\": " + std::to_string(progress.steps) +
-                     ", \"transitions\": " + std::to_string(progress.transitions) + ", \"reports\": {";
+  JsonObject values;
   for (const ReportValue& report : reports) {
-    json += (&report == reports.data() ? "" : ", ") + json_string(report.name) + ": ";
-    format_value(sink_into(json), report.type, report.value.data(), Style::Json, model.decimals);
+    values.add(report.name, value_text(report.type, report.value.data(), Style::Json, model.decimals));
   }
-  return json + "}}\n";
+  JsonObject file = report_file_start(model, setup);
+  file.add("end_time", time_text(end, model.decimals));
+  file.add("steps", std::to_string(progress.steps));
+  file.add("transitions", std::to_string(progress.transitions));
+  return file.add("reports", values.text()).text() + "\n";
 }
 
 }  // namespace devs

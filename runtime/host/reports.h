@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/host/engine.h"
+#include "runtime/host/exact_json.h"
 
 namespace devs {
 
@@ -17,8 +18,8 @@ Status collect_reports(Simulation& simulation, Time end, bool all, std::vector<R
 
 std::string reports_table(const std::vector<ReportValue>& reports, Int decimals);
 
-// The members that the report files of a run and of an experiment begin with, after an opening brace.
-std::string report_file_start(const ModelInfo& model, const RunSetup& setup);
+// The members that the report files of a run and of an experiment begin with.
+JsonObject report_file_start(const ModelInfo& model, const RunSetup& setup);
 
 std::string report_file(const ModelInfo& model, const RunSetup& setup, Time end, const Progress& progress,
                         const std::vector<ReportValue>& reports);

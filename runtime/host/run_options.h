@@ -44,4 +44,7 @@ struct RunOptions {
 
 void add_run_options(CLI::App& app, RunOptions& options);
 
+// CLI11 takes the next word for a value that is left out, as in `--output= --quiet`. Call it once `app` is complete.
+void refuse_options_as_values(CLI::App& app);
+
 }  // namespace devs

@@ -2,10 +2,10 @@
 
 #include "runtime/data/signals.h"
 #include "runtime/host/experiment/dispatcher.h"
+#include "runtime/host/experiment/plot.h"
 #include "runtime/host/experiment/replay.h"
 #include "runtime/host/experiment/summary.h"
 #include "runtime/host/experiment/table.h"
-#include "runtime/host/page/page.h"
 #include "runtime/host/terminal.h"
 
 namespace devs {
@@ -27,7 +27,7 @@ class Experiment {
     if (failure) tell(failure->outcome.error + replay_note(failure->run));
     const std::vector<PointSummary> points = estimator_.finish();
     if (report_file_ && !failure) report_file_->write(experiment_report_file(design_, points));
-    if (plot_file_ && !failure) write_plot_page(*plot_file_, plot_data(design_, points));
+    if (plot_file_ && !failure) write_plot(*plot_file_, design_, points);
     // With no run to show, the files that were there are worth more.
     if (recorded_ > 0) {
       failure ? commit_all({table_file_.get()}) : commit_all({table_file_.get(), report_file_.get(), plot_file_.get()});

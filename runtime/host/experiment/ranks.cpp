@@ -2,9 +2,12 @@
 
 #include <cstring>
 #include <exception>
+#include <thread>
 #include <utility>
 
+#include "runtime/data/input_error.h"
 #include "runtime/data/signals.h"
+#include "runtime/host/experiment/math_fingerprint.h"
 
 // Defined by runtime/host/mpi/ranks.c, if that is linked.
 extern "C" [[gnu::weak]] const struct MpiCalls {
@@ -45,6 +48,7 @@ void transfer(auto& stream, Letter& letter) {
     stream.copy(value.data(), value.size());
   };
   plain(letter.subject);
+  plain(letter.math);
   plain(letter.batch.range);
   plain(letter.batch.interrupted);
   length(letter.batch.outcomes);
@@ -67,6 +71,26 @@ Ranks::Ranks() {
   if (&devs_mpi == nullptr) return;
   devs_mpi.join(&rank_, &count_);
   interrupt_on_termination();
+  if (count_ > 1) is_first() ? hear_greetings() : send({Letter::Subject::Hello, {}, 0, math_fingerprint()});
+}
+
+void Ranks::hear_greetings() {
+  const Word own = math_fingerprint();
+  for (int heard = 1; heard < count_;) {
+    if (const std::optional<Letter> hello = receive()) {
+      if (hello->math != own) differing_.insert(hello->rank);
+      ++heard;
+    } else {
+      std::this_thread::sleep_for(polling_period);
+    }
+  }
+}
+
+void Ranks::require_same_draws() const {
+  if (differing_.empty()) return;
+  throw InputError("rank " + std::to_string(*differing_.begin()) +
+                   " would draw other numbers than rank 0, because `log`, `exp` and their kin round otherwise there; "
+                   "use machines with the same C library and the same kind of CPU");
 }
 
 Ranks::~Ranks() {

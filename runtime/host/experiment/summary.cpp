@@ -20,12 +20,18 @@ std::string rounded(double value, int digits, bool is_time) {
   return text;
 }
 
-std::string estimate_members(const Estimate& estimate, Word runs) {
-  return "\"mean\": " + json_real(estimate.mean) + ", \"sd\": " + json_real(estimate.sd) +
-         ", \"ci95\": " + json_real(estimate.ci95) + ", \"n\": " + std::to_string(runs);
+std::string point_json(const ExperimentDesign& design, const PointSummary& summary) {
+  JsonObject parameters;
+  for (const Axis& axis : design.axes()) parameters.add(axis.name, axis.at(summary.point).json);
+  JsonObject reports;
+  for (const Estimate& estimate : summary.estimates) {
+    JsonObject members;
+    members.add("mean", json_real(estimate.mean)).add("sd", json_real(estimate.sd));
+    members.add("ci95", json_real(estimate.ci95)).add("n", std::to_string(summary.runs));
+    reports.add(estimate.name, members.text());
+  }
+  return JsonObject().add("parameters", parameters.text()).add("reports", reports.text()).text();
 }
-
-std::string unit_member(bool is_time) { return is_time ? R"("unit": "s")" : R"("unit": "")"; }
 
 }  // namespace
 
@@ -50,44 +56,9 @@ std::string estimates_table(const ExperimentDesign& design, const std::vector<Po
 }
 
 std::string experiment_report_file(const ExperimentDesign& design, const std::vector<PointSummary>& points) {
-  const auto point_json = [&](const PointSummary& summary) {
-    std::string json = "\n  {\"parameters\": {";
-    for (const Axis& axis : design.axes()) {
-      json += (&axis == design.axes().data() ? "" : ", ") + json_string(axis.name) + ": " + axis.at(summary.point).json;
-    }
-    json += "}, \"reports\": {";
-    for (const Estimate& estimate : summary.estimates) {
-      json += (&estimate == summary.estimates.data() ? "" : ", ") + json_string(estimate.name) + ": {" +
-              estimate_members(estimate, summary.runs) + "}";
-    }
-    return json + "}}";
-  };
-  return report_file_start(design.model(), setup_of(design.options())) +
-         ", \"points\": " + json_array(points, point_json) + "}\n";
-}
-
-std::string plot_data(const ExperimentDesign& design, const std::vector<PointSummary>& points) {
-  const auto value_json = [](const SweptValue& value) {
-    return "{\"label\": " + json_string(value.label) + ", \"number\": " + json_real(value.number.value_or(NAN)) + "}";
-  };
-  const auto axis_json = [&](const Axis& axis) {
-    return "{\"name\": " + json_string(axis.name) + ", " + unit_member(axis.is_time) +
-           ", \"values\": " + json_array(axis.values, value_json) + "}";
-  };
-  const auto point_json = [&](const PointSummary& summary) {
-    const auto position = [&](const Axis& axis) { return std::to_string(axis.position(summary.point)); };
-    const auto estimate_json = [&](const Estimate& estimate) {
-      return "{\"name\": " + json_string(estimate.name) + ", " + unit_member(estimate.is_time) + ", " +
-             estimate_members(estimate, summary.runs) + "}";
-    };
-    return "{\"positions\": " + json_array(design.axes(), position) +
-           ", \"estimates\": " + json_array(summary.estimates, estimate_json) + "}";
-  };
-  return "{\"model\": " + json_string(design.model().name) + ", \"seed\": \"" + std::to_string(design.options().seed) +
-         "\", \"runs\": " + std::to_string(design.runs()) +
-         ", \"replications\": " + std::to_string(design.replications()) +
-         ", \"axes\": " + json_array(design.axes(), axis_json) + ", \"points\": " + json_array(points, point_json) +
-         "}";
+  JsonArray listed;
+  for (const PointSummary& summary : points) listed.add(point_json(design, summary));
+  return report_file_start(design.model(), setup_of(design.options())).add("points", listed.text()).text() + "\n";
 }
 
 }  // namespace devs

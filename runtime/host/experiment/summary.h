@@ -1,4 +1,4 @@
-// An experiment's estimates as a table for people, as the report file, and as the data of the plot page.
+// An experiment's estimates as a table for people, and as the report file.
 #pragma once
 
 #include "runtime/host/experiment/statistics.h"
@@ -7,6 +7,5 @@ namespace devs {
 
 std::string estimates_table(const ExperimentDesign& design, const std::vector<PointSummary>& points);
 std::string experiment_report_file(const ExperimentDesign& design, const std::vector<PointSummary>& points);
-std::string plot_data(const ExperimentDesign& design, const std::vector<PointSummary>& points);
 
 }  // namespace devs

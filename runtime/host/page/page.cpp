@@ -1,6 +1,10 @@
 #include "runtime/host/page/page.h"
 
+#include <cmath>
+#include <nlohmann/json.hpp>
+
 #include "runtime/data/embedded.h"
+#include "runtime/data/value_text.h"
 
 DEVS_EMBEDDED(devs_dygraph_css)
 DEVS_EMBEDDED(devs_dygraph_js)
@@ -23,7 +27,7 @@ bool write_up_to(OutputFile& file, std::string_view& text, std::string_view mark
   return at != std::string_view::npos;
 }
 
-void write_page(OutputFile& file, std::string_view json, std::initializer_list<std::string_view> scripts) {
+void write_page(OutputFile& file, const PageData& data, std::initializer_list<std::string_view> scripts) {
   const auto write_lines = [&](std::initializer_list<std::string_view> texts) {
     for (const std::string_view text : texts) {
       file.write(text);
@@ -34,6 +38,8 @@ void write_page(OutputFile& file, std::string_view json, std::initializer_list<s
   write_up_to(file, page, "/* styles */");
   write_lines({devs_dygraph_css(), devs_page_css()});
   write_up_to(file, page, "/* data */");
+  const std::string dumped = data.dump(-1, ' ', false, PageData::error_handler_t::replace);
+  std::string_view json = dumped;
   // Only a string can hold a `<`, and without one it cannot end the script element.
   while (write_up_to(file, json, "<")) file.write("\\u003c");
   write_up_to(file, page, "/* library */");
@@ -45,12 +51,14 @@ void write_page(OutputFile& file, std::string_view json, std::initializer_list<s
 
 }  // namespace
 
-void write_plot_page(OutputFile& file, std::string_view json) {
-  write_page(file, json, {devs_common_js(), devs_plot_js()});
+PageData page_number(double value) { return std::isfinite(value) ? PageData(value) : PageData(real_text(value)); }
+
+void write_plot_page(OutputFile& file, const PageData& data) {
+  write_page(file, data, {devs_common_js(), devs_plot_js()});
 }
 
-void write_trace_page(OutputFile& file, std::string_view json) {
-  write_page(file, json, {devs_common_js(), devs_heat_map_js(), devs_lanes_js(), devs_trace_js()});
+void write_trace_page(OutputFile& file, const PageData& data) {
+  write_page(file, data, {devs_common_js(), devs_heat_map_js(), devs_lanes_js(), devs_trace_js()});
 }
 
 }  // namespace devs

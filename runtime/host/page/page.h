@@ -1,11 +1,18 @@
-// Writes pages that need no other file: the plotting library, the style, the scripts and the data are all inside.
+// Pages that hold their own data, styles and scripts, and so work offline.
 #pragma once
+
+#include <nlohmann/json_fwd.hpp>
 
 #include "runtime/data/output_file.h"
 
 namespace devs {
 
-void write_plot_page(OutputFile& file, std::string_view json);
-void write_trace_page(OutputFile& file, std::string_view json);
+using PageData = nlohmann::ordered_json;
+
+// JSON has no numbers for `inf` and `nan`, so they are strings.
+PageData page_number(double value);
+
+void write_plot_page(OutputFile& file, const PageData& data);
+void write_trace_page(OutputFile& file, const PageData& data);
 
 }  // namespace devs

@@ -1,5 +1,6 @@
 // A trace as a page of plots. It is held in memory until the end, within limits that keep a browser quick.
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "runtime/data/messages.h"
 #include "runtime/data/segment_writer.h"
@@ -46,12 +47,13 @@ class HtmlTrace : public Trace {
   using Trace::Trace;
 
   void finish(Time end) override {
-    std::string components;
-    for (std::size_t id = 0; id < histories_.size(); ++id) components += (id == 0 ? "" : ",\n") + component_json(id);
+    PageData components = PageData::array();
+    for (std::size_t id = 0; id < histories_.size(); ++id) components.push_back(component_data(id));
     const std::vector<std::string> all_notices = notices();
     for (const std::string& notice : all_notices) tell("warning: --trace: " + notice + "\n");
-    write_trace_page(file(), "{\"model\":" + json_string(model().name) + ",\"end\":" + seconds(end) + ",\"notices\":" +
-                                 json_array(all_notices, json_string) + ",\"components\":[" + components + "]}");
+    PageData data = {{"model", model().name}, {"end", seconds(end)}, {"notices", all_notices}};
+    data["components"] = std::move(components);
+    write_trace_page(file(), data);
   }
 
  private:
@@ -95,42 +97,44 @@ class HtmlTrace : public Trace {
     track.add(time, value.empty() ? name : name + " " + printable(value, longest_text), quota);
   }
 
-  std::string seconds(Time time) const { return time_text(time, model().decimals); }
+  double seconds(Time time) const { return as_number(Kind::Time, time, model().decimals); }
 
-  std::string variable_json(PlottedVariable& variable) {
+  PageData variable_data(PlottedVariable& variable) {
     variable.track.finish();
     thinned_ |= variable.track.is_thinned();
     const TypeInfo& type = *variable.type;
-    std::string json = "{\"name\":" + json_string(variable.name);
-    if (type.kind == Kind::Time) json += R"(,"unit":"s")";
-    if (type.kind == Kind::Bool) json += R"(,"members":["false","true"])";
-    if (type.kind == Kind::Enum) {
-      json +=
-          ",\"members\":" + json_array(type.fields, [](const FieldInfo& member) { return json_string(member.name); });
+    PageData data = {{"name", variable.name}, {"times", PageData::array()}, {"values", PageData::array()}};
+    if (type.kind == Kind::Time) data["unit"] = "s";
+    if (type.kind == Kind::Bool) data["members"] = PageData::array({"false", "true"});
+    for (const FieldInfo& member : type.fields) data["members"].push_back(member.name);
+    for (const ValueTrack::Change& change : variable.track.changes()) {
+      data["times"].push_back(seconds(change.time));
+      data["values"].push_back(page_number(change.value));
     }
-    const auto& changes = variable.track.changes();
-    return json + ",\"times\":" + json_array(changes, [this](const auto& change) { return seconds(change.time); }) +
-           ",\"values\":" + json_array(changes, [](const auto& change) { return json_real(change.value); }) + "}";
+    return data;
   }
 
-  std::string events_json(const EventTrack& track) {
+  PageData events_data(const EventTrack& track) {
     thinned_ |= track.is_thinned();
-    return "{\"times\":" + json_array(track.events(), [this](const auto& event) { return seconds(event.time); }) +
-           ",\"texts\":" + json_array(track.events(), [](const auto& event) { return json_string(event.text); }) + "}";
+    PageData data = {{"times", PageData::array()}, {"texts", PageData::array()}};
+    for (const EventTrack::LabelledEvent& event : track.events()) {
+      data["times"].push_back(seconds(event.time));
+      data["texts"].push_back(event.text);
+    }
+    return data;
   }
 
-  std::string component_json(std::size_t id) {
+  PageData component_data(std::size_t id) {
     ComponentHistory& history = histories_[id];
-    std::string variables;
+    PageData data = {{"path", history.path}, {"model", history.model}, {"variables", PageData::array()}};
     for (PlottedVariable& variable : history.variables) {
-      if (!variable.track.changes().empty()) variables += (variables.empty() ? "" : ",") + variable_json(variable);
+      if (!variable.track.changes().empty()) data["variables"].push_back(variable_data(variable));
     }
-    std::string json = "{\"path\":" + json_string(history.path) + ",\"model\":" + json_string(history.model) +
-                       ",\"variables\":[" + variables + "]";
-    if (id >= lanes_.size()) return json + "}";
-    return json + ",\"lane\":{\"input\":" + events_json(lanes_[id].inputs) +
-           ",\"transition\":" + events_json(lanes_[id].transitions) + ",\"output\":" + events_json(lanes_[id].outputs) +
-           "}}";
+    if (id >= lanes_.size()) return data;
+    data["lane"] = {{"input", events_data(lanes_[id].inputs)},
+                    {"transition", events_data(lanes_[id].transitions)},
+                    {"output", events_data(lanes_[id].outputs)}};
+    return data;
   }
 
   std::vector<std::string> notices() const {
