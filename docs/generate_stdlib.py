@@ -2,7 +2,8 @@
 """Writes the pages under docs/stdlib/ from the comments in stdlib/*.devs.
 
 A module opens with a `//` comment, and every public declaration, parameter, port, report, field and method has a `///`
-comment. A parameter stands on a line of its own, and members are indented by two spaces.
+comment. A model's parameter stands on a line of its own, a function's head is one line, and members are indented by two
+spaces. A module with no public declaration gets no page.
 """
 
 import argparse
@@ -13,7 +14,8 @@ from itertools import takewhile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-DECLARATION = re.compile(r"(?P<kind>atomic|coupled|struct) (?P<name>\w+)(?P<generics><[^>]*>)?")
+DECLARATION = re.compile(r"(?P<kind>atomic|coupled|struct) (?P<name>\w+)(?P<signature><[^>]*>)?")
+FUNCTION = re.compile(r"(?P<kind>fn) (?P<name>\w+)(?P<signature>.*?) \{")
 # The heading of each table, and the lines that go into it. `text` is what the table shows.
 MODEL_MEMBERS = {
     "Parameter": re.compile(r"  (?P<text>(?:const )?(?P<name>\w+): .*),$"),
@@ -41,7 +43,7 @@ events coincide.
 class Declaration:
     kind: str
     name: str
-    generics: str
+    signature: str
     comment: list[str]
     tables: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
 
@@ -55,7 +57,8 @@ class Module:
 
 def read_module(path: Path) -> Module:
     lines = path.read_text(encoding="utf-8").splitlines()
-    module = Module(path.stem, " ".join(line[3:] for line in takewhile(lambda text: text.startswith("// "), lines)), [])
+    opening = takewhile(lambda text: text.startswith("//"), lines)
+    module = Module(path.stem, "\n".join(line[3:] for line in opening), [])
     comment: list[str] = []
     current = None
 
@@ -68,9 +71,10 @@ def read_module(path: Path) -> Module:
         if line.lstrip().startswith("///"):
             comment.append(line.lstrip()[4:])
             continue
-        if (found := DECLARATION.match(line)) and not found["name"].startswith("_"):
-            current = Declaration(found["kind"], found["name"], found["generics"] or "", documented(found["name"]))
-            module.declarations.append(current)
+        if (found := DECLARATION.match(line) or FUNCTION.match(line)) and not found["name"].startswith("_"):
+            declared = Declaration(found["kind"], found["name"], found["signature"] or "", documented(found["name"]))
+            module.declarations.append(declared)
+            current = None if declared.kind == "fn" else declared
         elif line == "}":
             current = None
         elif current:
@@ -92,7 +96,7 @@ def module_page(module: Module) -> str:
     blocks = [NOTICE.format(f"stdlib/{module.name}.devs"), f"# std.{module.name}", module.summary]
     for declared in module.declarations:
         blocks.append(f"## {declared.name}")
-        blocks.append(f"`{declared.kind} {declared.name}{declared.generics}`")
+        blocks.append(f"`{declared.kind} {declared.name}{declared.signature}`")
         blocks.append("\n".join(declared.comment))
         blocks += [table(heading, rows) for heading, rows in declared.tables.items()]
     return "\n\n".join(blocks) + "\n"
@@ -113,7 +117,8 @@ def main() -> int:
     arguments = parser.parse_args()
 
     folder = ROOT / "docs" / "stdlib"
-    modules = [read_module(path) for path in sorted(arguments.source.glob("*.devs"))]
+    modules = [read_module(path) for path in sorted(arguments.source.glob("[!_]*.devs"))]
+    modules = [module for module in modules if module.declarations]
     pages = {f"{module.name}.md": module_page(module) for module in modules} | {"README.md": index_page(modules)}
     present = {path.name: path.read_text(encoding="utf-8") for path in folder.glob("*.md")}
     stale = sorted(name for name in {*pages, *present} if pages.get(name) != present.get(name))
