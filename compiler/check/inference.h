@@ -19,6 +19,7 @@ class Inference {
   void learn(const ast::Type& pattern, Type actual, Strength strength) {
     if (actual == nullptr || pattern.kind != ast::Type::Named) return;
     if (Guess* guess = find(pattern)) {
+      if (actual == int_type && is_measure(*guess)) actual = real_type;
       // Among equals a real beats an int, and among open ones `inf` beats `0`.
       const bool wider = widens(guess->type, actual) || (guess->type == int_type && strength == Open);
       if (strength > guess->strength || (strength == guess->strength && wider))
@@ -64,6 +65,12 @@ class Inference {
     Type type = nullptr;
     Strength strength = None;
   };
+
+  // The library's `Measure` is a real or a time, so that `pert(1, 2, 6)` works as `triangular(1, 2, 6)` does.
+  bool is_measure(const Guess& guess) const {
+    return guess.name == "Measure" &&
+           (*context_.program.sources)[around_.module->file.id].origin == Origin::StandardLibrary;
+  }
 
   static bool widens(Type from, Type to) {
     const bool same_container = (is(from, Kind::List) || is(from, Kind::Map)) && is(to, from->kind);

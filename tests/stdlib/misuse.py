@@ -4,7 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-IMPORTS = "".join(f"import std.{name}; " for name in ["source", "queue", "route", "timing", "qss"])
+IMPORTS = "".join(f"import std.{name}; " for name in ["source", "queue", "route", "timing", "qss", "chance", "graph",
+                                                       "stats"])
 SECOND = "fn(_) => 1s"
 
 BAD_PARAMETERS = {
@@ -15,6 +16,12 @@ BAD_PARAMETERS = {
     "Schedule<int>([Timed(-1s, 1)])": "time must not be negative",
     "Schedule<int>([Timed(1s, 1)], repeat = 0)": "repeat must be above",
     "Schedule<int>([Timed(1s, 1), Timed(5s, 1)], repeat = 3s)": "repeat must be at least",
+    "Arrivals<int>([], 1h, fn(n) => n)": "rates must not be empty",
+    "Arrivals<int>([1, -1], 1h, fn(n) => n)": "rates must be finite and not negative",
+    "Arrivals<int>([1], 0, fn(n) => n)": "period must",
+    "Replay<int>([1, -2], fn(n) => n * 1s)": "negative time, -2s, for item 1",
+    "Shortest<int>(0)": "ways must",
+    f"Channel<int>({SECOND}, loss = 0.5, may_lose = true)": "not both",
     f"Station<int>({SECOND}, servers = -1)": "servers must",
     f"Station<int>({SECOND}, capacity = -1)": "capacity must",
     f"Station<int>({SECOND}, warmup = -1s)": "warmup must",
@@ -46,9 +53,30 @@ BAD_VALUES = {
     ("Delay<int>(fn(n) => n * 1s)", "in"): "delay gave a negative time",
     ("Resource<int>(2, fn(_) => 3)", "acquire"): "amount gave 3",
     ("Resource<int>(2)", "release"): "a release of 1 with 0 in use",
+    ("Resource<int>(2, patience = fn(n) => n * 1s)", "acquire"): "patience gave a negative time",
+    ("Resource<int>(2, priority = fn(n) => sqrt(n))", "acquire"): "priority gave NaN",
     ("Switch<int>(2, fn(n) => n)", "in"): "pick gave -1",
     ("Channel<int>(fn(n) => n * 1s)", "in"): "latency gave a negative time",
 }
+
+# Each of these gives a `Map` its real.
+BAD_CALLS = {
+    "seconds(next_arrival([-1], 1h))": "rates must",
+    "pick([1.0; 0])": "at least one sample",
+    "empirical([1, sqrt(-1)])": "cannot order NaN",
+    "erlang(0, 1)": "shape >= 1",
+    "beta(0, 1)": "beta(a, b) needs",
+    "pert(1, 0, 2)": "lo <= mode <= hi",
+    "pareto(0)": "pareto(a) needs",
+    "binomial(-1, 0.5)": "binomial(n, p) needs",
+    "geometric(0)": "geometric(p) needs",
+    "truncated_normal(0, 1, 2, 1)": "truncated_normal(mean, sd, lo, hi) needs",
+    "distances([Edge(0, 1, -1)], 0)[0]": "a weight must not be negative",
+    "distances([Edge(0, -1, 1)], 0)[0]": "numbered from 0",
+    "Histogram(1, 1).edges()[0]": "lo < hi",
+    "ByPeriod(5h, repeat = 1d).counts()[0]": "whole number of periods",
+}
+BAD_VALUES |= {(f"Map<int, real>(fn(_) => {call})", "in"): message for call, message in BAD_CALLS.items()}
 
 
 def fails(model: Path, members: str, command: list[str], status: int, needles: list[str]) -> bool:
