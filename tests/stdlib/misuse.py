@@ -4,8 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-IMPORTS = "".join(f"import std.{name}; " for name in ["source", "queue", "route", "timing", "qss", "chance", "graph",
-                                                       "stats"])
+MODULES = ["source", "queue", "route", "timing", "qss", "chance", "graph", "stats"]
+IMPORTS = "".join(f"import std.{name}; " for name in MODULES)
 SECOND = "fn(_) => 1s"
 
 BAD_PARAMETERS = {
