@@ -8,6 +8,7 @@
 #include "compiler/check/types.h"
 #include "compiler/check/unknown_names.h"
 #include "compiler/support/diagnostics/models.h"
+#include "compiler/support/diagnostics/names.h"
 
 namespace devsc::checking {
 namespace {
@@ -20,8 +21,7 @@ Node within(const ModelInstance& model, Node node) {
 ComponentPath child_path(Context& context, ComponentPath parent, std::uint32_t declaration, const ast::Name& name,
                          Location where) {
   if (parent.node.op != Op::Self && !context.scope->sees_descendants()) {
-    context.fail(name.where, Diag::Misplaced,
-                 "only a `report`, `invariant` or `accepting` may look inside a component");
+    context.fail(name.where, Diag::LooksInside);
   }
   parent.array = declaration;
   return parent.model->ir.components[declaration].dimensions > 0
@@ -32,8 +32,7 @@ ComponentPath child_path(Context& context, ComponentPath parent, std::uint32_t d
 }  // namespace
 
 void require_children(Context& context, Location where) {
-  if (!context.scope->sees_children())
-    context.fail(where, Diag::Misplaced, "components are not made yet when this is computed");
+  if (!context.scope->sees_children()) context.fail(where, Diag::ComponentsNotMade);
 }
 
 ModelInstance& child_model(Context& context, ModelInstance& parent, std::uint32_t declaration) {
@@ -122,8 +121,7 @@ Node component_member(Context& context, const ComponentPath& component, const as
     fail_index_count(context, name.where, declared.name, declared.dimensions, 0);
   }
   if (!context.scope->sees_descendants()) {
-    context.fail(name.where, Diag::Misplaced,
-                 "only a `report`, `invariant` or `accepting` may look inside a component");
+    context.fail(name.where, Diag::LooksInside);
   }
   ModelInstance& model = *component.model;
   refuse_private(context, name, model.ir.where);
@@ -141,7 +139,7 @@ Node component_member(Context& context, const ComponentPath& component, const as
   }
   if (has_report) fail_reads_report(context, name);
   if (member != nullptr && member->kind == Member::Component) {
-    context.fail(name.where, Diag::Misplaced, fmt::format("`{}` is a component, not a value", name.text));
+    context.fail(name.where, Diag::ComponentAsValue, name.text);
   }
   std::vector<std::string> names;
   names.reserve(model.ir.fields.size() + model.ir.reports.size());
@@ -202,9 +200,7 @@ void refuse_port_array(Context& context, const Expr& source) {
   if (!is_bag &&
       (source.kind == Expr::Name ? find_value(context, name).has_value() : model->report_index.contains(name.text)))
     return;
-  context
-      .error(source.where, Diag::Misplaced,
-             fmt::format("`{}` is an array of ports, which a `for` cannot go over", name.text))
+  context.error(source.where, Diag::LoopOverPorts, name.text)
       .help(fmt::format("go over its indices, as in `for i in 0..{}.len()`",
                         context.program.sources->text(source.where)));
   throw Abandon();

@@ -36,6 +36,7 @@ struct Context {
   std::set<const Declaration*> open_sizes = {};
 
   // What has been made, so that each thing is made once
+  std::map<std::string, std::map<std::string, Declaration::Kind>> library_names = {};  // by module
   std::map<Location, Type> enums = {};
   std::map<std::pair<Type, std::string>, Int> enum_members = {};
   std::map<const Declaration*, std::map<std::string, const Declaration*>> enums_of_models = {};

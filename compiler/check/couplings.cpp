@@ -83,7 +83,7 @@ Node couple_pair(Context& context, const Declaration& declared, const End& sourc
   for (const auto& [name, where] : mentioned) {
     if (!context.scope->locals.contains(name)) continue;
     if (context.scope->locals[name].kind == Binding::Component) {
-      context.fail(where, Diag::Misplaced, "only a `report`, `invariant` or `accepting` may look inside a component");
+      context.fail(where, Diag::LooksInside);
     }
     statement.operands.push_back(*find_value(context, {name, where}));
     captures.emplace_back(name, statement.operands.back().type);

@@ -43,11 +43,8 @@ void declare_components(Context& context, ModelInstance& model, const Declaratio
   for (const Declaration& member : group.members) {
     declare_components(context, model, member, true, looped || member.kind == Declaration::For);
     if (member.kind != Declaration::Component) continue;
-    if (looped)
-      context.error(member.where, Diag::Misplaced,
-                    "a component cannot stand inside a `for`; declare an array, as in `component desk[i in 0..n]`");
-    if (member.name.text == "any")
-      context.error(member.where, Diag::Misplaced, "a component cannot be called `any`, which `select any;` needs");
+    if (looped) context.error(member.where, Diag::ComponentInLoop);
+    if (member.name.text == "any") context.error(member.where, Diag::ComponentNamedAny);
     declare_member(context, model, member.name, Member::Component, model.children.size(), &member);
     model.children.push_back({&member, conditional});
     model.ir.components.push_back(

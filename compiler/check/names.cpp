@@ -32,8 +32,7 @@ std::optional<Node> find_member_value(Context& context, const ast::Name& name) {
   if (context.scope->model == nullptr) return {};
   if (const Member* member = context.scope->model->find(name.text)) {
     if (member->kind == Member::Field) return own_field(context, member->index, name.where);
-    if (member->kind == Member::Component)
-      context.fail(name.where, Diag::Misplaced, fmt::format("`{}` is a component, not a value", name.text));
+    if (member->kind == Member::Component) context.fail(name.where, Diag::ComponentAsValue, name.text);
   }
   const auto report = context.scope->model->report_index.find(name.text);
   if (report == context.scope->model->report_index.end() || report->second >= context.scope->report_limit) return {};
@@ -102,8 +101,7 @@ std::optional<Node> find_value(Context& context, const ast::Name& name) {
     const Binding& binding = local->second;
     if (binding.kind == Binding::Failed) throw Abandon();
     if (binding.kind == Binding::Uncaptured) context.fail(name.where, Diag::NotCapturable, name.text);
-    if (binding.kind == Binding::Component)
-      context.fail(name.where, Diag::Misplaced, fmt::format("`{}` is a component, not a value", name.text));
+    if (binding.kind == Binding::Component) context.fail(name.where, Diag::ComponentAsValue, name.text);
     Node node = binding.node;
     walk(node, [&](Node& part) { part.where = name.where; });
     return node;

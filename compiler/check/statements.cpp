@@ -51,16 +51,14 @@ Node return_statement(Context& context, const Statement& written) {
     return make_node(Op::Return, nullptr, written.where);
   }
   if (function.result == nullptr) {
-    context.fail(written.exprs[0].where, Diag::Misplaced,
-                 fmt::format("`{}` has no result; a function declares one with `->`", function.name));
+    context.fail(written.exprs[0].where, Diag::NoResult, function.name);
   }
   if (context.scope->role == Role::Lifetime) mark_results(written.exprs[0], context.scope->lifetime_results);
   return make_node(Op::Return, nullptr, written.where, expect(context, written.exprs[0], function.result));
 }
 
 Node check_emit(Context& context, const Statement& written) {
-  if (context.scope->model == nullptr)
-    context.fail(written.where, Diag::Misplaced, "`emit` stands only inside an atomic model");
+  if (context.scope->model == nullptr) context.fail(written.where, Diag::EmitOutsideModel);
   const std::uint32_t index =
       find_port(context, *context.scope->model, written.name, true, "an input; only an output can be emitted on");
   const Port& port = context.scope->model->ir.outputs[index];
@@ -118,8 +116,7 @@ Node check_statement(Context& context, const Statement& written) {
     case Statement::Match: return match_statement(context, written);
     case Statement::Break:
     case Statement::Continue:
-      if (context.scope->loop_depth == 0)
-        context.fail(where, Diag::Misplaced, "`break` and `continue` stand only inside a loop");
+      if (context.scope->loop_depth == 0) context.fail(where, Diag::JumpOutsideLoop);
       return make_node(written.kind == Statement::Break ? Op::Break : Op::Continue, nullptr, where);
     case Statement::Return: return return_statement(context, written);
     case Statement::Emit: return check_emit(context, written);
@@ -152,7 +149,7 @@ Node check_loop(Context& context, const ast::Name& variable, const Expr& source,
     built.operands.push_back(expect(context, source[1], int_type));
     built.index = declare_local(context, variable, int_type).index;
   } else if (std::optional<ComponentPath> array = component_path(context, source)) {
-    if (!array->array) context.fail(where, Diag::Misplaced, "this is one component, not an array of them");
+    if (!array->array) context.fail(where, Diag::LoopOverComponent);
     require_children(context, where);
     ModelInstance& element = child_model(context, *array->model, *array->array);
     built.operands = {int_literal(int_type, where, 0), component_count(context, *array, where)};

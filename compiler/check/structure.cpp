@@ -24,8 +24,7 @@ bool holds_component(const ast::Declaration& declared) {
 }
 
 Global find_model(Context& context, const ast::Type& type) {
-  if (type.kind != ast::Type::Named)
-    context.fail(type.where, Diag::Misplaced, "a component is made from an atomic or coupled model");
+  if (type.kind != ast::Type::Named) context.fail(type.where, Diag::NotAModel);
   const Module* only = qualifying_module(context, type);
   const Global global = find_global(context, type.name, {Declaration::Atomic, Declaration::Coupled}, only);
   if (global.declaration == nullptr) fail_unknown(context, type.name, Sought::Model, only);
@@ -180,8 +179,7 @@ std::pair<Node, Node> dimension_bounds(Context& context, const Declaration& comp
     Node lo = bound(written[0]);
     return {std::move(lo), bound(written[1])};
   }
-  if (!component.binders[dimension].text.empty())
-    context.fail(written.where, Diag::Misplaced, "an index goes over a range, as in `i in 0..n`");
+  if (!component.binders[dimension].text.empty()) context.fail(written.where, Diag::IndexWithoutRange);
   return {int_literal(int_type, written.where, 0), bound(written)};
 }
 

@@ -1,9 +1,7 @@
-// "Did you mean ...?"
+// Advice that several parts of the checker give.
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
-
-#include "compiler/support/diagnostics.h"
+#include "compiler/syntax/suggestion.h"
 
 namespace devsc {
 
@@ -12,28 +10,5 @@ inline std::string advice_on_unit(std::string_view text) {
   if (text == "infinity") return "`infinity` is a `real`; the endless time is `inf`";
   return fmt::format("a time needs a unit: write `{}s`", text);
 }
-
-class Suggestion {
- public:
-  explicit Suggestion(std::string written) : written_(std::move(written)), distance_(written_.size() / 3 + 2) {}
-
-  void consider(const std::string& candidate) {
-    const std::size_t distance = llvm::StringRef(written_).edit_distance_insensitive(candidate, true, distance_);
-    if (distance < distance_ && distance < written_.size() && candidate != written_) {
-      distance_ = distance;
-      best_ = candidate;
-    }
-  }
-
-  bool add_to(Diagnostic& diagnostic) const {
-    if (!best_.empty()) diagnostic.help("did you mean `" + best_ + "`?");
-    return !best_.empty();
-  }
-
- private:
-  std::string written_;
-  std::string best_;
-  std::size_t distance_;
-};
 
 }  // namespace devsc

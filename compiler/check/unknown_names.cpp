@@ -6,6 +6,7 @@
 #include "compiler/check/names.h"
 #include "compiler/check/suggest.h"
 #include "compiler/support/diagnostics/names.h"
+#include "compiler/syntax/parse.h"
 
 namespace devsc::checking {
 namespace {
@@ -28,13 +29,35 @@ const char* describe(Member::Kind kind) {
   __builtin_unreachable();
 }
 
-bool declares(std::string_view source, const std::string& name) {
-  for (const char* keyword : {"\natomic ", "\ncoupled ", "\nstruct "}) {
-    for (const char* next : {"(", "<", " {"}) {
-      if (source.find(keyword + name + next) != std::string_view::npos) return true;
+// The declarations that could stand where this kind is sought.
+const Wanted& kinds_for(Sought sought) {
+  static const std::map<Sought, Wanted> kinds = {
+      {Sought::Value, {Declaration::Const, Declaration::Enum, Declaration::Import}},  // the last two before a dot
+      {Sought::Constant, {Declaration::Const}},
+      {Sought::Function, {Declaration::Function, Declaration::Struct, Declaration::Enum}},
+      {Sought::Type, {Declaration::Struct, Declaration::Enum}},
+      {Sought::Model, {Declaration::Atomic, Declaration::Coupled}},
+      {Sought::Import, {Declaration::Import}},
+  };
+  return kinds.at(sought);
+}
+
+// The module of the standard library that has what is sought, if one does.
+std::optional<std::string> library_module_with(Context& context, const std::string& name, Sought sought) {
+  if (name.starts_with('_')) return {};
+  for (const auto& [module, text] : context.options.standard_library) {
+    // Parsing is slow, and a module cannot declare what it does not mention.
+    if (module.starts_with("std._") || text.find(name) == std::string_view::npos) continue;
+    const auto [offered, fresh] = context.library_names.try_emplace(module);
+    if (fresh) {
+      const FileId file = context.program.sources->add("<" + module + ">", std::string(text), Origin::StandardLibrary);
+      for (const Declaration& declared : parse_file(file, context.diagnostics).declarations)
+        offered->second.emplace(declared.name.text, declared.kind);
     }
+    const auto found = offered->second.find(name);
+    if (found != offered->second.end() && kinds_for(sought).contains(found->second)) return module;
   }
-  return false;
+  return {};
 }
 
 std::vector<const Module*> visible_modules(Context& context, const Module* only) {
@@ -49,8 +72,8 @@ std::vector<const Module*> visible_modules(Context& context, const Module* only)
 // Fails if the name exists, but as something that cannot stand here.
 void refuse_other_kind(Context& context, const ast::Name& name, Sought sought, const Module* only) {
   const auto refuse = [&](const char* what) {
-    Diagnostic& misplaced = context.error(name.where, Diag::Misplaced, fmt::format("`{}` is {}", name.text, what));
-    if (sought == Sought::Model) misplaced.help("a component is made from an `atomic` or `coupled` model");
+    Diagnostic& wrong = context.error(name.where, Diag::WrongKind, name.text, what);
+    if (sought == Sought::Model) wrong.help("a component is made from an `atomic` or `coupled` model");
     throw Abandon();
   };
   if (const ModelInstance* model = only == nullptr ? context.scope->model : nullptr) {
@@ -74,10 +97,8 @@ void fail_unknown(Context& context, const ast::Name& name, Sought sought, const 
   static constexpr const char* words[] = {"value", "constant", "function", "type", "model", "import"};
   refuse_other_kind(context, name, sought, only);
   Diagnostic& unknown = context.error(name.where, Diag::UnknownName, words[static_cast<int>(sought)], name.text);
-  const auto module = std::ranges::find_if(context.options.standard_library,
-                                           [&](const auto& each) { return declares(each.second, name.text); });
-  if (module != context.options.standard_library.end()) {
-    unknown.help(fmt::format("the standard library has it: add `import {};`", module->first));
+  if (const std::optional<std::string> module = library_module_with(context, name.text, sought)) {
+    unknown.help(fmt::format("the standard library has it: add `import {};`", *module));
   } else if ((sought == Sought::Type || sought == Sought::Function) &&
              (name.text == "float" || name.text == "double")) {
     unknown.help("write `real`");
@@ -90,23 +111,13 @@ void fail_unknown(Context& context, const ast::Name& name, Sought sought, const 
 }
 
 void fail_reads_report(Context& context, const ast::Name& name) {
-  context
-      .error(name.where, Diag::Misplaced,
-             fmt::format("`{}` is a report, which only another report may read", name.text))
+  context.error(name.where, Diag::ReadsReport, name.text)
       .help("a report is computed when the run ends; read the state variables that it is made from");
   throw Abandon();
 }
 
 // The names in sight that could stand where this kind is sought.
 std::vector<std::string> names_in_sight(Context& context, Sought sought, const Module* only) {
-  static const std::map<Sought, Wanted> kinds = {
-      {Sought::Value, {Declaration::Const, Declaration::Enum, Declaration::Import}},  // the last two before a dot
-      {Sought::Constant, {Declaration::Const}},
-      {Sought::Function, {Declaration::Function, Declaration::Struct, Declaration::Enum}},
-      {Sought::Type, {Declaration::Struct, Declaration::Enum}},
-      {Sought::Model, {Declaration::Atomic, Declaration::Coupled}},
-      {Sought::Import, {Declaration::Import}},
-  };
   const bool is_value = only == nullptr && sought == Sought::Value;
   const bool is_function = only == nullptr && sought == Sought::Function;
   std::vector<std::string> names;
@@ -128,7 +139,7 @@ std::vector<std::string> names_in_sight(Context& context, Sought sought, const M
   for (const Module* module : visible_modules(context, only)) {
     for (const auto& [name, declared] : module->names) {
       const bool visible = module == context.scope->module || !name.starts_with('_');
-      if (visible && kinds.at(sought).contains(declared->kind)) names.push_back(name);
+      if (visible && kinds_for(sought).contains(declared->kind)) names.push_back(name);
     }
   }
   if (only == nullptr && sought == Sought::Type) {

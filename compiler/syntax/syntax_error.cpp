@@ -1,7 +1,10 @@
 #include "compiler/syntax/syntax_error.h"
 
+#include <array>
 #include <set>
+
 #include "compiler/support/diagnostics/syntax.h"
+#include "compiler/syntax/suggestion.h"
 
 namespace devsc {
 namespace {
@@ -55,18 +58,25 @@ SyntaxError error_at(antlr4::Token* found, antlr4::Parser* parser) {
           innermost_braces(parser->getContext())};
 }
 
+constexpr std::size_t reach = 24;  // how many tokens are looked at on each side of an error
+
+bool is_boundary(const antlr4::Token* token) {
+  return token->getText() == ";" || token->getText() == "{" || token->getText() == "}";
+}
+
+std::size_t start_of_statement(std::size_t found, antlr4::BufferedTokenStream& tokens) {
+  std::size_t first = found;
+  while (first > 0 && found - first < reach && !is_boundary(tokens.get(first - 1))) --first;
+  return first;
+}
+
 // The statement around a token, as advice_for() takes it.
 std::string statement_around(std::size_t found, antlr4::BufferedTokenStream& tokens) {
-  constexpr std::size_t reach = 24;
   const auto word = [&](std::size_t index) {
     return tokens.get(index)->getType() == P::STRING ? "\"\"" : tokens.get(index)->getText().substr(0, 40);
   };
-  const auto is_boundary = [&](std::size_t index) {
-    return word(index) == ";" || word(index) == "{" || word(index) == "}";
-  };
-  std::size_t first = found;
-  while (first > 0 && found - first < reach && !is_boundary(first - 1)) --first;
-  std::string text = first == 0 ? "; " : is_boundary(first - 1) ? word(first - 1) + " " : "... ";
+  const std::size_t first = start_of_statement(found, tokens);
+  std::string text = first == 0 ? "; " : is_boundary(tokens.get(first - 1)) ? word(first - 1) + " " : "... ";
   for (std::size_t index = first; index < found; ++index) text += word(index) + " ";
   text += first < found && tokens.get(found)->getLine() > tokens.get(found - 1)->getLine() ? "# @ " : "@ ";
   for (std::size_t index = found; index < found + reach && index + 1 < tokens.size(); ++index) {
@@ -81,6 +91,45 @@ bool is_reserved(const antlr4::Token* token) {
       "atomic", "coupled", "struct", "enum",   "fn",    "const",    "import", "let",   "var", "if",   "else",
       "for",    "while",   "match",  "return", "break", "continue", "true",   "false", "inf", "emit", "assert"};
   return reserved.contains(token->getText());
+}
+
+// The words that begin a declaration, a member or a statement there.
+std::vector<std::string> first_words(Within within) {
+  switch (within) {
+    case Within::File:
+      return {"atomic", "coupled",    "struct",    "enum",  "fn",   "const",
+              "import", "resolution", "semantics", "until", "epoch"};
+    case Within::Struct: return {"fn"};
+    case Within::Atomic:
+      return {"in", "out",    "state",    "let",      "const",     "enum",   "fn",        "process",   "init",
+              "ta", "output", "internal", "external", "confluent", "report", "invariant", "accepting", "assert"};
+    case Within::Coupled:
+      return {"in", "out",  "let", "const",  "enum",      "component", "select",
+              "if", "else", "for", "report", "invariant", "accepting", "assert"};
+    case Within::Structure: return {"const", "component", "if", "else", "for"};
+    case Within::Code:
+      return {"let",  "var",    "if",   "else",  "for", "while", "match", "return",
+              "emit", "assert", "wait", "start", "try", "after", "when",  "defer"};
+  }
+  return {};
+}
+
+// A misspelt keyword reads as a name, so the parser may stop only at the word after it, or at a `{`.
+void suggest_keyword(const SyntaxError& error, antlr4::BufferedTokenStream& tokens,
+                     const std::set<std::string>& expected, Diagnostic& reported) {
+  const std::size_t found = error.found->getTokenIndex();
+  const auto suggest = [&](std::size_t index, const auto& keywords) {
+    if (tokens.get(index)->getType() != P::NAME) return false;
+    Suggestion suggestion(tokens.get(index)->getText());
+    for (const std::string& keyword : keywords) suggestion.consider(keyword);
+    return suggestion.add_to(reported);
+  };
+  const std::size_t first = start_of_statement(found, tokens);
+  if ((found <= first + 1 || error.found->getText() == "{") && suggest(first, first_words(error.within))) return;
+  if (found == first + 2 && tokens.get(first)->getText() == "wait" &&
+      suggest(first + 1, std::array{std::string("until")}))
+    return;
+  if (!error.expected.contains(std::size_t{P::NAME})) suggest(found, expected);
 }
 
 }  // namespace
@@ -127,7 +176,11 @@ void report_syntax_error(const SyntaxError& error, antlr4::BufferedTokenStream& 
   }
   Diagnostic& reported = diagnostics.report(where, Diag::Expected, expected,
                                             at_end ? "the end of the file" : fmt::format("`{:.40}`", found));
-  if (const auto help = advice_for(statement_around(index, tokens), error.within)) reported.help(*help);
+  if (const auto help = advice_for(statement_around(index, tokens), error.within)) {
+    reported.help(*help);
+  } else {
+    suggest_keyword(error, tokens, spellings(error.expected, vocabulary), reported);
+  }
 }
 
 }  // namespace devsc

@@ -11,4 +11,7 @@ DEVSC_DIAGNOSTIC(Duplicate, Error, "`{}` is declared twice")
 DEVSC_DIAGNOSTIC(Hides, Error, "`{}` would hide the {} of that name; choose another name")
 DEVSC_DIAGNOSTIC(NoSuchMember, Error, "`{}` has no {} named `{}`")
 DEVSC_DIAGNOSTIC(UsedBeforeItsTurn, Error, "`{}` has no value yet when this is computed")
+DEVSC_DIAGNOSTIC(ComponentAsValue, Error, "`{}` is a component, not a value")
+DEVSC_DIAGNOSTIC(WrongKind, Error, "`{}` is {}")
+DEVSC_DIAGNOSTIC(ReadsReport, Error, "`{}` is a report, which only another report may read")
 // clang-format on
