@@ -132,7 +132,8 @@ std::optional<Node> call_builtin(Context& context, const Expr& expr, Type hint) 
     require_arguments(context, expr, name, 2);
     if (!context.scope->lifetime_results.contains(&expr)) {
       context.fail(where, Diag::Misplaced,
-                   "`between` stands only as the result of `ta`, or as an arm of a `?:` or `match` that is");
+                   "`between` stands only as the result of `ta` or the time of a `wait`, or as an arm of a `?:` or "
+                   "`match` that is");
     }
     Node lo = expect(context, expr[1], time_type);
     return make_node(Op::Between, time_type, where, std::move(lo), expect(context, expr[2], time_type));

@@ -12,6 +12,7 @@
 #include "compiler/check/models.h"
 #include "compiler/check/names.h"
 #include "compiler/check/statements.h"
+#include "compiler/check/tasks.h"
 #include "compiler/check/types.h"
 #include "compiler/check/unknown_names.h"
 #include "compiler/support/diagnostics/values.h"
@@ -99,6 +100,7 @@ Node call_member(Context& context, const Expr& expr, Type hint) {
   Node target = check_value(context, base);
   if (is(target.type, Kind::List)) return list_method(context, std::move(target), expr);
   if (is(target.type, Kind::Map)) return map_method(context, std::move(target), expr);
+  if (is(target.type, StructForm::Task)) return task_method(context, std::move(target), expr);
   std::vector<std::string> methods;
   if (is(target.type, Kind::Struct)) {
     const StructInstance& instance = *context.struct_of.at(target.type);
@@ -156,6 +158,7 @@ Node check_call(Context& context, const Expr& expr, Type hint) {
   if (const Type type = is_function ? nullptr : find_enum(context, name)) return enum_from_int(context, type, expr);
   if (global.declaration != nullptr) return call_global(context, global, expr, hint);
   if (std::optional<Node> builtin = call_builtin(context, expr, hint)) return std::move(*builtin);
+  if (std::optional<Node> builtin = call_task_builtin(context, expr)) return std::move(*builtin);
   if (context.scope->locals.contains(name.text))
     context.fail(name.where, Diag::Misplaced, fmt::format("`{}` is not a function", name.text));
   if (name.text == "len") context.fail(name.where, Diag::Misplaced, "`len` is a method; write `xs.len()`");

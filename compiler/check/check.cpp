@@ -2,14 +2,21 @@
 // it is first needed.
 #include "compiler/check/check.h"
 
+#include <algorithm>
+
 #include "compiler/check/calls.h"
 #include "compiler/check/context.h"
 #include "compiler/check/effects.h"
+#include "compiler/check/forms.h"
 #include "compiler/check/lambdas.h"
 #include "compiler/check/models.h"
 #include "compiler/check/names.h"
 #include "compiler/check/root.h"
+#include "compiler/check/slips.h"
+#include "compiler/check/tasks.h"
 #include "compiler/check/types.h"
+#include "compiler/check/waits.h"
+#include "compiler/ir/effects.h"
 
 namespace devsc::checking {
 namespace {
@@ -63,6 +70,31 @@ void finish_pending(Context& context) {
   }
 }
 
+// Adds the code that lowered processes call.
+void add_scheduler(Context& context) {
+  const std::string name = "std._scheduler";
+  if (!context.options.standard_library.contains(name)) return;
+  const Module& module = context.modules.emplace_back(load_hidden_module(name, context.options, context.diagnostics));
+  const auto add = [&](const std::string& prefix, const Surroundings& around, const Declaration& function) {
+    if (function.kind != Declaration::Function) return;
+    context.program.scheduler[prefix + function.name.text] =
+        function_instance(context, around, function, parameter_types(context, around, function), {});
+  };
+  for (const Declaration& declared : module.file.declarations) {
+    attempt([&] {
+      add("", {&module}, declared);
+      if (declared.kind != Declaration::Struct) return;
+      const Type type = struct_type(context, {&module, &declared}, {}, declared.where);
+      for (const Declaration& member : declared.members)
+        add(declared.name.text + ".", {.module = &module, .structure = context.struct_of.at(type)}, member);
+    });
+  }
+  finish_pending(context);
+  infer_effects(context.program);
+  check_effects(context.program, context.obligations, context.diagnostics);
+  context.diagnostics.stop_if_errors();
+}
+
 Program check_program(Context& context) {
   apply_settings(context.modules, context.options, context.program, context.diagnostics);
   for (const Module& module : context.modules) {
@@ -83,8 +115,13 @@ Program check_program(Context& context) {
   }
   context.program.models.resize(context.models.size());
   for (auto& [key, model] : context.models) context.program[model.id] = std::move(model.ir);
+  infer_effects(context.program);
   check_effects(context.program, context.obligations, context.diagnostics);
+  for (const auto& [key, model] : context.models) settle_form(context, model);
+  check_waits(context);
+  refuse_tasks_as_text(context.program, context.diagnostics);
   context.diagnostics.stop_if_errors();
+  if (std::ranges::any_of(context.program.models, &Model::process_form)) add_scheduler(context);
   warn_of_slips(context.program, context.diagnostics);
   return std::move(context.program);
 }

@@ -10,6 +10,7 @@
 #include "compiler/check/match.h"
 #include "compiler/check/names.h"
 #include "compiler/check/numbers.h"
+#include "compiler/check/processes.h"
 #include "compiler/check/statements.h"
 #include "compiler/check/suggest.h"
 #include "compiler/check/types.h"
@@ -57,8 +58,9 @@ Node check_member_access(Context& context, const Expr& expr) {
 
   Node structure = check_value(context, base);
   const Type type = structure.type;
-  if (!is(type, Kind::Struct)) {
+  if (!is(type, StructForm::Record)) {
     Diagnostic& unknown = context.error(name.where, Diag::NoSuchMember, type->name, "field", name.text);
+    if (is(type, StructForm::Task)) unknown.help("a method is called with parentheses, as in `t.done()`");
     if (type->element != nullptr) unknown.help("a method is called with parentheses, as in `xs.len()`");
     if (base.kind == Expr::Number && type == int_type) unknown.help("a real has digits on both sides of its point");
     throw Abandon();
@@ -202,6 +204,7 @@ Node check_expression(Context& context, const Expr& expr, Type hint) {
       return enum_member(context, hint, name_of(expr));
     case Expr::Member: return check_member_access(context, expr);
     case Expr::Call: return check_call(context, expr, hint);
+    case Expr::Start: return check_start(context, expr);
     case Expr::Index: return check_index(context, expr);
     case Expr::Operator: return check_operation(context, expr, hint);
     case Expr::Conditional: {
@@ -219,7 +222,7 @@ Node check_expression(Context& context, const Expr& expr, Type hint) {
       context.fail(expr.where, Diag::Misplaced,
                    "`fn(...) =>` stands only as the argument of a parameter that is a function");
     case Expr::Slice:
-    case Expr::Start:
+
     case Expr::Bind:
     case Expr::Range:
     case Expr::Patterns:

@@ -5,6 +5,7 @@
 
 #include "compiler/check/builtins.h"
 #include "compiler/check/context.h"
+#include "compiler/check/tasks.h"
 #include "compiler/support/diagnostics/values.h"
 
 namespace devsc::checking {
@@ -15,6 +16,7 @@ Node check_load(Context& context, const Expr& expr, Type hint) {
   if (expr[1].kind != Expr::String)
     context.fail(expr[1].where, Diag::Misplaced, "`load` takes its file's path as a string in quotes");
   if (hint == nullptr) context.fail(expr.where, Diag::CannotInfer, "what this file holds");
+  refuse_task(context, hint, expr.where, "a file");
   const SourceFile& source = (*context.program.sources)[expr.where.file];
   const std::string path = source.origin == Origin::Disk
                                ? (std::filesystem::path(source.name).parent_path() / expr[1].text).string()

@@ -10,8 +10,10 @@
 #include "compiler/check/expressions.h"
 #include "compiler/check/lambdas.h"
 #include "compiler/check/names.h"
+#include "compiler/check/processes.h"
 #include "compiler/check/statements.h"
 #include "compiler/check/structure.h"
+#include "compiler/check/tasks.h"
 #include "compiler/check/types.h"
 #include "compiler/check/unknown_names.h"
 #include "compiler/support/diagnostics/models.h"
@@ -21,9 +23,15 @@
 namespace devsc::checking {
 namespace {
 
-constexpr std::uint32_t starting = Draws | ReadsNow;
-constexpr std::uint32_t transition = starting | WritesState | ReadsElapsed | Stops;
-constexpr std::uint32_t external = transition | ReadsRemaining | Keeps;
+constexpr std::uint32_t starting = Draws | ReadsNow | ReadsTasks;
+constexpr std::uint32_t transition = starting | WritesState | ChangesTasks | ReadsElapsed | Stops;
+// What a model's form rules out of these is refused with the form.
+constexpr std::uint32_t external = transition | ReadsRemaining | Keeps | Emits | Starts;
+constexpr std::uint32_t initialising = starting | WritesState | ChangesTasks | Emits | Starts;
+constexpr std::uint32_t process = external | Waits;
+
+// What reports and properties may ask.
+std::uint32_t own_tasks(const ModelInstance& model) { return model.ir.atomic ? ReadsTasks : 0U; }
 
 bool is_port(const ast::Declaration& declared) {
   return declared.kind == ast::Declaration::Input || declared.kind == ast::Declaration::Output;
@@ -80,6 +88,7 @@ void declare_members(Context& context, ModelInstance& model, const std::vector<T
   std::vector<ast::Name> reports;
   for (const Declaration& member : declared.members) {
     if (member.kind == Declaration::Function) declare_member(context, model, member.name, Member::Function, 0, &member);
+    if (member.kind == Declaration::Process) declare_member(context, model, member.name, Member::Process, 0, &member);
     if (member.kind == Declaration::Enum) enums.push_back(member.name);
     if (member.kind == Declaration::Report) {
       reports.push_back(member.name);
@@ -140,7 +149,7 @@ void check_behaviour(Context& context, ModelInstance& model, const Declaration& 
   };
   static const std::map<std::string, Behaviour> behaviours = {
       {"ta", {&Model::ta, starting | OpensWindow, Role::Lifetime}},
-      {"init", {&Model::init, starting | WritesState}},
+      {"init", {&Model::init, initialising}},
       {"output", {&Model::output, starting | Emits | ReadsElapsed}},
       {"internal", {&Model::internal, transition}},
       {"external", {&Model::external, external, Role::BagHandler}},
@@ -185,6 +194,9 @@ void check_member(Context& context, ModelInstance& model, const Declaration& mem
   switch (member.kind) {
     case Declaration::Behaviour: check_behaviour(context, model, member); break;
     case Declaration::Handler: check_handler(context, model, member); break;
+    case Declaration::Process:
+      ir.processes.push_back(restrict_effects(context, check_process(context, model, member), "a process", process));
+      break;
     case Declaration::Enum: enum_type(context, *member.type, member.name.text); break;
     case Declaration::Function:
       refuse_duplicates(context, member.type_parameters);
@@ -207,7 +219,7 @@ void check_member(Context& context, ModelInstance& model, const Declaration& mem
       const FunctionId holds = define_value(context, model.around, {word, member.where}, *member.value, type,
                                             [&] { context.scope->role = Role::Property; });
       (member.kind == Declaration::Invariant ? ir.invariants : ir.accepting)
-          .push_back(restrict_effects(context, holds, "`" + word + "`"));
+          .push_back(restrict_effects(context, holds, "`" + word + "`", own_tasks(model)));
       break;
     }
     case Declaration::Import:
@@ -227,9 +239,22 @@ void check_member(Context& context, ModelInstance& model, const Declaration& mem
     case Declaration::If:
     case Declaration::For:
     case Declaration::Group:
-    case Declaration::Process:
+
     case Declaration::Select: break;
   }
+}
+
+void keep_tasks_inside(Context& context, const ModelInstance& model) {
+  for (const auto* ports : {&model.ir.inputs, &model.ir.outputs}) {
+    for (const Port& port : *ports) refuse_task(context, port.type, port.where, "a port");
+  }
+  for (const Field& field : model.ir.fields) {
+    if (field.kind == FieldKind::Constant) refuse_task(context, field.type, field.where, "a constant");
+    if (field.kind == FieldKind::Parameter && !field.is_function)
+      refuse_task(context, field.type, field.where, "a model's parameter");
+  }
+  for (std::size_t report = 0; report < model.reports.size(); ++report)
+    refuse_task(context, model.ir.reports[report].type, model.reports[report].declaration->where, "a report");
 }
 
 void check_model(Context& context, ModelInstance& model) {
@@ -256,6 +281,8 @@ void check_model(Context& context, ModelInstance& model) {
                     [&] { check_report(context, model, report); });
     });
   }
+
+  keep_tasks_inside(context, model);
 
   const bool takes_bags = std::ranges::count(behaviours, "external", &ast::Name::text) > 0;
   if (takes_bags && !handlers.empty()) context.error(handlers[0].where, Diag::MixedHandlers);
@@ -374,7 +401,7 @@ void check_report(Context& context, ModelInstance& model, std::uint32_t index) {
         return returning(std::move(result));
       },
       report.function);
-  restrict_effects(context, function, "a report", ReadsNow);
+  restrict_effects(context, function, "a report", ReadsNow | own_tasks(model));
 }
 
 }  // namespace devsc::checking

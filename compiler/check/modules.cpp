@@ -70,14 +70,17 @@ class Loader {
   }
 
   const Module* find_standard(const ast::Expr& target) {
-    if (loaded_.contains(target.text)) return loaded_[target.text];
+    const bool from_library = diagnostics_.sources()[target.where.file].origin == Origin::StandardLibrary;
     const auto text = options_.standard_library.find(target.text);
-    if (text != options_.standard_library.end()) {
+    if (text != options_.standard_library.end() && (from_library || !is_hidden_module(target.text))) {
+      if (loaded_.contains(target.text)) return loaded_[target.text];
       return load(target.text, diagnostics_.sources().add("<" + target.text + ">", std::string(text->second),
                                                           Origin::StandardLibrary));
     }
     Suggestion suggestion(target.text);
-    for (const auto& [name, unused] : options_.standard_library) suggestion.consider(name);
+    for (const auto& [name, unused] : options_.standard_library) {
+      if (!is_hidden_module(name)) suggestion.consider(name);
+    }
     Diagnostic& error =
         diagnostics_.report(target.where, Diag::CannotImport, target.text, "the standard library has no such module");
     if (!suggestion.add_to(error))
@@ -122,6 +125,14 @@ FileId read_source(const std::string& path, Diagnostics& diagnostics) {
                       "this file is too large: the limit is 64 MiB");
   }
   return diagnostics.sources().add(path, normalise_source(devs::read_file(path, limits::source_bytes)), Origin::Disk);
+}
+
+Module load_hidden_module(const std::string& name, const CheckOptions& options, Diagnostics& diagnostics) {
+  const FileId file = diagnostics.sources().add("<" + name + ">", std::string(options.standard_library.at(name)),
+                                                Origin::StandardLibrary);
+  Module module{parse_file(file, diagnostics)};
+  for (const Declaration& declared : module.file.declarations) module.names.emplace(declared.name.text, &declared);
+  return module;
 }
 
 std::deque<Module> load_modules(const CheckOptions& options, Diagnostics& diagnostics) {

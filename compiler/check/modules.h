@@ -19,6 +19,11 @@ struct Module {
 // The first is the file named on the command line.
 std::deque<Module> load_modules(const CheckOptions& options, Diagnostics& diagnostics);
 
+// Only the compiler and the standard library can use such a module.
+inline bool is_hidden_module(std::string_view name) { return name.starts_with("std._"); }
+// For a hidden module that has no imports.
+Module load_hidden_module(const std::string& name, const CheckOptions& options, Diagnostics& diagnostics);
+
 // Throws devs::InputError.
 FileId read_source(const std::string& path, Diagnostics& diagnostics);
 

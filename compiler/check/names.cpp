@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "compiler/check/builtins.h"
+#include "compiler/check/calls.h"
 #include "compiler/check/component_access.h"
 #include "compiler/check/context.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/lambdas.h"
 #include "compiler/check/models.h"
+#include "compiler/check/tasks.h"
 #include "compiler/check/types.h"
 #include "compiler/check/unknown_names.h"
 #include "compiler/support/diagnostics/names.h"
@@ -83,6 +85,19 @@ bool names_value(Context& context, const std::string& name) {
                              [&](const Declaration* field) { return field->name.text == name; });
 }
 
+bool names_function(Context& context, const ast::Name& name) {
+  const Scope& scope = *context.scope;
+  const auto local = scope.locals.find(name.text);
+  if (local != scope.locals.end() && callable_of(context, local->second.node.type) != nullptr) return true;
+  if (scope.structure != nullptr && find_method(*scope.structure, name.text) != nullptr) return true;
+  if (const Member* member = scope.model == nullptr ? nullptr : scope.model->find(name.text)) {
+    if (member->kind == Member::Function) return true;
+    if (member->kind == Member::Field && scope.model->ir.fields[member->index].is_function) return true;
+  }
+  return find_global(context, name, {Declaration::Function, Declaration::Struct}).declaration != nullptr ||
+         find_enum(context, name) != nullptr;
+}
+
 const Module* alias_of(Context& context, const Expr& expr) {
   if (expr.kind != Expr::Name || names_value(context, expr.text)) return nullptr;
   const auto found = context.scope->module->aliases.find(expr.text);
@@ -121,6 +136,7 @@ Node global_constant(Context& context, const Global& global, Location where) {
     Type type = declared.type ? resolve_type_in(context, around, *declared.type) : nullptr;
     const FunctionId initialiser =
         restrict_effects(context, define_value(context, around, declared.name, *declared.value, type), "a constant");
+    refuse_task(context, type, declared.name.where, "a constant");
     entry.second = context.program.constants.size();
     context.program.constants.push_back({declared.name.text, type, initialiser});
   });

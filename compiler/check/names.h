@@ -9,6 +9,8 @@ using Wanted = std::set<Declaration::Kind>;
 
 Global find_global(Context& context, const ast::Name& name, const Wanted& wanted, const Module* only = nullptr);
 bool names_value(Context& context, const std::string& name);
+// Whether a call of this name would find something that is declared.
+bool names_function(Context& context, const ast::Name& name);
 const Module* alias_of(Context& context, const Expr& expr);
 const Module* qualifying_module(Context& context, const ast::Type& type);
 std::optional<Node> find_value(Context& context, const ast::Name& name);

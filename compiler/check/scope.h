@@ -59,7 +59,7 @@ struct Callable {
 
 struct ModelInstance {
   struct Member {
-    enum Kind { Field, Input, Output, Function, Component };
+    enum Kind { Field, Input, Output, Function, Process, Component };
     Kind kind;
     std::uint32_t index;
     Location where;
@@ -135,7 +135,8 @@ struct Scope : Surroundings {
   std::map<std::string, Binding> locals = {};
   std::vector<std::pair<std::string, std::optional<Binding>>> hidden = {};  // what each binding replaced
   std::uint32_t field_limit = UINT32_MAX;                                   // fields from here on have no value yet
-  int loop_depth = 0;
+  int loop_depth = 0;  // within a `defer`, only its own loops count
+  bool in_defer = false;
   Role role = Role::Code;
   std::uint32_t report_limit = 0;  // in a report: how many of the model's own come before it
   std::set<const ast::Expr*> lifetime_results = {};

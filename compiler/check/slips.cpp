@@ -1,8 +1,7 @@
-// Two classic slips in an external transition, found by following every path through it.
 #include <set>
 #include <tuple>
 
-#include "compiler/check/effects.h"
+#include "compiler/check/slips.h"
 #include "compiler/ir/primitive.h"
 #include "compiler/support/diagnostics/models.h"
 
@@ -105,6 +104,7 @@ bool is_always_passive(const Program& program, const Model& model) {
 void warn_of_slips(const Program& program, Diagnostics& diagnostics) {
   for (const Model& model : program.models) {
     if (diagnostics.sources()[model.where.file].origin == Origin::StandardLibrary) continue;
+    if (model.process_form) continue;
     const bool passive = is_always_passive(program, model);
     std::vector<FunctionId> handlers{model.external};
     for (const Port& port : model.inputs) handlers.push_back(port.handler);

@@ -11,8 +11,10 @@
 #include "compiler/check/match.h"
 #include "compiler/check/models.h"
 #include "compiler/check/names.h"
+#include "compiler/check/processes.h"
 #include "compiler/check/types.h"
 #include "compiler/support/diagnostics/models.h"
+#include "compiler/support/diagnostics/processes.h"
 #include "compiler/support/diagnostics/statements.h"
 #include "compiler/support/diagnostics/values.h"
 
@@ -22,7 +24,7 @@ namespace {
 bool is_literal(const Node& node, bool truth) { return node.op == Op::Literal && node.value.as_bool() == truth; }
 
 bool breaks_out(const Node& node) {
-  if (node.op == Op::While || node.op == Op::ForRange || node.op == Op::ForEach) return false;
+  if (has_trait(node.op, trait::Loop)) return false;
   return node.op == Op::Break || std::ranges::any_of(node.operands, breaks_out);
 }
 
@@ -30,20 +32,17 @@ bool can_fall_through(const Node& node) {
   if (node.op == Op::Assert) return !is_literal(node[0], false);
   if (node.op == Op::While) return !is_literal(node[0], true) || breaks_out(node[1]);
   if (node.op == Op::Block) return std::ranges::all_of(node.operands, can_fall_through);
-  if (node.op != Op::If && node.op != Op::Match) return node.op != Op::Return;
+  if (node.op == Op::Try) return std::ranges::any_of(node.operands, can_fall_through);
+  if (node.op == Op::After || node.op == Op::When) return can_fall_through(node[1]);
+  if (node.op != Op::If && node.op != Op::Match) return node.op != Op::Return && node.op != Op::Fail;
   for (std::size_t arm = 1; arm < node.operands.size(); arm += 2) {
     if (can_fall_through(node[arm])) return true;
   }
   return can_fall_through(node.operands.back());
 }
 
-void mark_results(const ast::Expr& expr, std::set<const ast::Expr*>& results) {
-  results.insert(&expr);
-  if (expr.kind != ast::Expr::Conditional && expr.kind != ast::Expr::Match) return;
-  for (std::size_t arm = 1; arm < expr.operands.size(); ++arm) mark_results(expr[arm], results);
-}
-
 Node return_statement(Context& context, const Statement& written) {
+  if (context.scope->in_defer) context.fail(written.where, Diag::JumpOutOfDefer, "return");
   const Function& function = context.scope->body->function;
   if (written.exprs.empty()) {
     if (function.result != nullptr)
@@ -53,7 +52,7 @@ Node return_statement(Context& context, const Statement& written) {
   if (function.result == nullptr) {
     context.fail(written.exprs[0].where, Diag::NoResult, function.name);
   }
-  if (context.scope->role == Role::Lifetime) mark_results(written.exprs[0], context.scope->lifetime_results);
+  if (context.scope->role == Role::Lifetime) allow_windows(context, written.exprs[0]);
   return make_node(Op::Return, nullptr, written.where, expect(context, written.exprs[0], function.result));
 }
 
@@ -76,6 +75,12 @@ Node check_emit(Context& context, const Statement& written) {
 }
 
 }  // namespace
+
+void allow_windows(Context& context, const Expr& time) {
+  context.scope->lifetime_results.insert(&time);
+  if (time.kind != Expr::Conditional && time.kind != Expr::Match) return;
+  for (std::size_t arm = 1; arm < time.operands.size(); ++arm) allow_windows(context, time[arm]);
+}
 
 Node function_body(Context& context, const Statement& written) {
   const std::size_t abandoned = context.abandoned_statements;
@@ -107,7 +112,8 @@ Node check_statement(Context& context, const Statement& written) {
     case Statement::Var: return check_variable(context, written);
     case Statement::Assign: return check_assignment(context, written);
     case Statement::Evaluate:
-      if (written.exprs[0].kind != Expr::Call) context.fail(written.exprs[0].where, Diag::UnusedValue);
+      if (written.exprs[0].kind != Expr::Call && written.exprs[0].kind != Expr::Start)
+        context.fail(written.exprs[0].where, Diag::UnusedValue);
       return check_expression(context, written.exprs[0], nullptr);
     case Statement::If: return check_if(context, written);
     case Statement::While: return check_while(context, written);
@@ -116,6 +122,8 @@ Node check_statement(Context& context, const Statement& written) {
     case Statement::Match: return match_statement(context, written);
     case Statement::Break:
     case Statement::Continue:
+      if (context.scope->loop_depth == 0 && context.scope->in_defer)
+        context.fail(where, Diag::JumpOutOfDefer, written.kind == Statement::Break ? "break" : "continue");
       if (context.scope->loop_depth == 0) context.fail(where, Diag::JumpOutsideLoop);
       return make_node(written.kind == Statement::Break ? Op::Break : Op::Continue, nullptr, where);
     case Statement::Return: return return_statement(context, written);
@@ -128,14 +136,12 @@ Node check_statement(Context& context, const Statement& written) {
     case Statement::Keep: return make_node(Op::Keep, nullptr, where);
     case Statement::Restart: return make_node(Op::Restart, nullptr, where);
     case Statement::Stop: return make_node(Op::Stop, nullptr, where);
-    case Statement::Wait:
-      if (written.exprs.size() == 2) return check_expression(context, written.exprs[1], nullptr);
-      [[fallthrough]];
-    case Statement::WaitUntil:
-    case Statement::Try:
+    case Statement::Wait: return check_wait(context, written);
+    case Statement::WaitUntil: return check_wait_until(context, written);
+    case Statement::Try: return check_try(context, written);
+    case Statement::Defer: return check_defer(context, written);
     case Statement::After:
-    case Statement::When:
-    case Statement::Defer: context.fail(where, Diag::Misplaced, "this stands only in a process");
+    case Statement::When: break;  // parts of a Try
   }
   __builtin_unreachable();
 }

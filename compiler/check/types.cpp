@@ -101,6 +101,7 @@ Type resolve_type(Context& context, const ast::Type& type) {
   for (const Type builtin : {bool_type, int_type, real_type, time_type, string_type}) {
     if (name == builtin->name) return plain(builtin);
   }
+  if (name == "task") return plain(context.program.types->task());
   if (name != "list" && name != "map") fail_unknown(context, type.name, Sought::Type);
   with_arguments(name == "list" ? 1 : 2);
   const Type first = resolve_type(context, type.arguments[0]);

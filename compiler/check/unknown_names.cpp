@@ -24,6 +24,7 @@ const char* describe(Member::Kind kind) {
     case Member::Input: return "an input port; its messages are seen in its handler, or as a bag inside `external { }`";
     case Member::Output: return "an output port; send on it with `emit`";
     case Member::Function: return "a function; call it with parentheses";
+    case Member::Process: return "a process; begin it with `start`";
     case Member::Component: return "a component";
   }
   __builtin_unreachable();
@@ -47,7 +48,7 @@ std::optional<std::string> library_module_with(Context& context, const std::stri
   if (name.starts_with('_')) return {};
   for (const auto& [module, text] : context.options.standard_library) {
     // Parsing is slow, and a module cannot declare what it does not mention.
-    if (module.starts_with("std._") || text.find(name) == std::string_view::npos) continue;
+    if (is_hidden_module(module) || text.find(name) == std::string_view::npos) continue;
     const auto [offered, fresh] = context.library_names.try_emplace(module);
     if (fresh) {
       const FileId file = context.program.sources->add("<" + module + ">", std::string(text), Origin::StandardLibrary);
@@ -143,11 +144,12 @@ std::vector<std::string> names_in_sight(Context& context, Sought sought, const M
     }
   }
   if (only == nullptr && sought == Sought::Type) {
-    names.insert(names.end(), {"bool", "int", "real", "time", "string", "list", "map"});
+    names.insert(names.end(), {"bool", "int", "real", "time", "string", "list", "map", "task"});
   }
   if (is_value) names.insert(names.end(), {"now", "elapsed", "remaining", "infinity", "true", "false"});
   if (is_function) {
-    names.insert(names.end(), {"print", "discrete", "between", "seconds", "count", "load", "sum", "str"});
+    names.insert(names.end(),
+                 {"print", "discrete", "between", "seconds", "count", "load", "sum", "str", "sleep", "this_task"});
     for (const PrimitiveInfo& builtin : primitives) names.emplace_back(builtin.spelling);
   }
   return names;

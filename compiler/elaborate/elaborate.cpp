@@ -61,7 +61,10 @@ class Elaborator : public Constants {
       too_large(network_.model_of(parent).components[declaration].where,
                 "models are nested too deeply: the limit is 10,000 levels");
     }
-    if (program().parallel && program().has(model.ta, OpensWindow)) refuse_windows(program()[model.ta]);
+    if (program().parallel) {
+      refuse_windows(model.ta);
+      for (const FunctionId process : model.processes) refuse_windows(process);
+    }
     network_.atomic_count += model.atomic ? 1 : 0;
     const std::uint32_t position = parent ? array(parent, declaration).size++ : 0;
     if (parent) network_.elements[array(parent, declaration).first_element + position] = self;
@@ -93,11 +96,11 @@ class Elaborator : public Constants {
     ruled_.clear();
   }
 
-  void refuse_windows(const Function& lifetime) {
-    walk(lifetime.body, [&](const Node& node) {
-      if (node.op != Op::Between) return;
-      diagnostics().report(node.where, Diag::Misplaced,
-                           "`between` is for classic DEVS only; draw the lifetime with `uniform`");
+  void refuse_windows(FunctionId function) {
+    if (!program().has(function, OpensWindow) || !searched_for_windows_.insert(function).second) return;
+    walk(program()[function].body, [&](const Node& node) {
+      if (node.op == Op::Call) refuse_windows(node.callee());
+      if (node.op == Op::Between) diagnostics().report(node.where, Diag::WindowInParallel);
     });
   }
 
@@ -204,6 +207,7 @@ class Elaborator : public Constants {
   std::vector<std::optional<std::uint32_t>> latest_offsets_;  // by model
   std::set<std::vector<InstanceId>> ruled_;                   // the sets that have a rule, in the model being wired
   int depth_ = 0;
+  std::set<FunctionId> searched_for_windows_;
 };
 
 }  // namespace

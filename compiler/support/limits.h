@@ -11,6 +11,7 @@ inline constexpr int syntax_nesting = 1'000;
 inline constexpr int type_nesting = 64;
 inline constexpr int declaration_nesting = 10'000;  // declarations that each need the next one's type
 inline constexpr std::size_t generic_instances = 50'000;
+inline constexpr std::size_t process_names = 4'095;
 inline constexpr std::size_t struct_bytes = std::size_t{1} << 16;
 inline constexpr int model_nesting = 10'000;
 inline constexpr std::uint64_t operations = std::uint64_t{1} << 30;

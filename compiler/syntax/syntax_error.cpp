@@ -30,6 +30,7 @@ std::string describe_expected(const SyntaxError& error, const std::set<std::stri
   if (error.rule == P::RuleStructureBlock && words.contains("}"))
     return "a coupling, `component`, `const`, `if`, `for` or `}`";
   if (error.rule == P::RuleStructDecl && words.contains("}")) return "a field, a function or `}`";
+  if (allows(P::ARM) && !allows(P::NAME)) return "an arm of the `try`: `after TIME { }` or `when CONDITION { }`";
   if (allows(P::NUMBER)) return "an expression";
   if (error.rule == P::RuleType && words.contains("enum")) return "a type";
   if (allows(P::NAME)) return "a name";

@@ -23,4 +23,5 @@ DEVSC_DIAGNOSTIC(ComponentsNotMade, Error, "components are not made yet when thi
 DEVSC_DIAGNOSTIC(LoopOverPorts, Error, "`{}` is an array of ports, which a `for` cannot go over")
 DEVSC_DIAGNOSTIC(NotAModel, Error, "a component is made from an atomic or coupled model")
 DEVSC_DIAGNOSTIC(IndexWithoutRange, Error, "an index goes over a range, as in `i in 0..n`")
+DEVSC_DIAGNOSTIC(WindowInParallel, Error, "`between` is for classic DEVS only; draw the time with `uniform`")
 // clang-format on
