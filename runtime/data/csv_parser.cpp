@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <new>
 
-#include "runtime/data/limits.h"
 #include "runtime/data/spelling.h"
 
 namespace devs {
@@ -92,8 +91,9 @@ void CsvParser::drop_complete_rows() {
 bool CsvParser::check_row_size(std::size_t unfinished_bytes) {
   const std::size_t first = complete_cells();
   const std::size_t separators = cell_ends_.size() - first;
-  if (text_.size() - start_of(first) + separators + unfinished_bytes <= limits::row_bytes) return true;
-  fault_ = "this row is longer than the limit of " + std::to_string(limits::row_bytes / limits::mebibyte) +
+  const std::size_t most = separators > limits::row_bytes ? limits::row_bytes : most_row_bytes_;
+  if (text_.size() - start_of(first) + separators + unfinished_bytes <= most) return true;
+  fault_ = "this row is longer than the limit of " + std::to_string(most / limits::mebibyte) +
            " MiB; is a closing `\"` missing?";
   return false;
 }

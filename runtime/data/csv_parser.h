@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/data/limits.h"
+
 namespace devs {
 
 using Cells = std::vector<std::string_view>;
@@ -17,6 +19,8 @@ class CsvParser {
   CsvParser(char separator, std::size_t first_line);
   CsvParser(const CsvParser&) = delete;
   ~CsvParser();
+
+  void allow_long_rows() { most_row_bytes_ = limits::logged_row_bytes; }
 
   // These two drop the rows that were complete before. After a fault, which ends the rows, they may not be called.
   void feed(std::string_view text);
@@ -46,6 +50,7 @@ class CsvParser {
   std::string text_;  // all cells, end to end
   std::vector<std::uint32_t> cell_ends_;
   std::vector<Row> rows_;
+  std::size_t most_row_bytes_ = limits::row_bytes;
   std::size_t next_row_ = 0;
   std::size_t line_;  // where the unfinished row begins
   std::size_t reported_line_ = 0;

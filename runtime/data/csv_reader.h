@@ -25,6 +25,8 @@ class CsvReader {
  public:
   CsvReader(std::string name, TextStream stream, const FirstRow& first_row);
 
+  void allow_long_rows() { parser_->allow_long_rows(); }
+
   // Moves to the next row that is not blank, starting with the first row itself.
   bool next();
 

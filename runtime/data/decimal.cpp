@@ -131,7 +131,7 @@ Decimal read_ticks(std::string_view text, Int decimals) {
   if (unit == std::end(units)) return {};
   number.significand *= unit->factor;
   number.exponent += unit->exponent + decimals;
-  return nearest(number, time_inf - 1);
+  return nearest(number, number.negative ? Word{INT64_MAX} + 1 : time_inf - 1);
 }
 
 std::optional<Time> exact_ticks(std::string_view text, Int decimals) {

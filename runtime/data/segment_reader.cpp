@@ -71,6 +71,7 @@ void SegmentReader::open(const std::string& path) {
   };
   const auto score = [](const Cells& row, char) { return count_named(row, {"time", "port"}) / 2; };
   csv_ = std::make_unique<CsvReader>(file_->name(), stream, FirstRow{score, 1, true, no_header});
+  if (has_long_rows_) csv_->allow_long_rows();
   if (!csv_->next()) return;
   const auto time = csv_->find_column("time");
   const auto port = csv_->find_column("port");

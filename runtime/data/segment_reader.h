@@ -35,6 +35,9 @@ class SegmentReader {
   // `action` is called before each read from a file, any of which may have to wait.
   void before_reading(std::function<void()> action) { before_reading_ = std::move(action); }
 
+  // For what a run has written, which no limit holds back.
+  void allow_long_rows() { has_long_rows_ = true; }
+
   // For a second reading of the same files.
   void omit_warnings() { warns_ = false; }
 
@@ -68,6 +71,7 @@ class SegmentReader {
   std::vector<Word> value_;
   Time latest_ = 0;
   bool warns_ = true;
+  bool has_long_rows_ = false;
 };
 
 }  // namespace devs
