@@ -61,10 +61,12 @@ void add_accept_command(Commands& commands) {
       ->type_name("");
   add_text(app, "--until", command->until, "T", "The end of the segment, in place of its last row's time");
   add_text(app, "--repeat-from", command->repeat_from, "T", "The rows later than this time repeat for ever");
-  add_number(app, "--seed", command->options.seed, 0, "Chance draws as in a run with this seed; the default is 0");
+  add_number(app, "--seed", command->options.run.seed, 0, "Chance draws as in a run with this seed; the default is 0");
+  add_number(app, "--replication", command->options.run.replication, 0,
+             "And as in this run of an experiment; the default is 0");
   add_number(app, "--max-states", command->options.max_states, 1,
              fmt::format("Give up after this many states between two rows; the default is {}",
-                         explore::Budget::default_max_states));
+                         explore::SearchBudget::default_max_states));
 }
 
 devs::ExitStatus run_verify(const explore::VerifyOptions& options, const ModelOptions& model) {
@@ -96,8 +98,9 @@ void add_verify_command(Commands& commands) {
       ->delimiter(',')
       ->allow_extra_args(false);
   app.add_flag("--all-ties", options->all_ties, "Treat every coupled model with no `select` list as `select any`");
-  add_number(app, "--max-states", options->max_states, 1,
-             fmt::format("Give up after this many states; the default is {}", explore::Budget::default_max_states));
+  add_number(
+      app, "--max-states", options->max_states, 1,
+      fmt::format("Give up after this many states; the default is {}", explore::SearchBudget::default_max_states));
   add_text(app, "--witness", options->witness, "FILE.csv", "Write the root's events on the first failing path");
 }
 

@@ -1,6 +1,7 @@
 // `devsc accept`: decides whether a segment is in L(G, t) or, repeated, in L(G, ∞).
 #pragma once
 
+#include "compiler/explore/run_key.h"
 #include "compiler/ir/network.h"
 #include "runtime/host/exit_status.h"
 
@@ -10,7 +11,7 @@ struct AcceptOptions {
   std::vector<std::string> segments;
   std::optional<Time> until = {};
   std::optional<Time> repeat_from = {};
-  Word seed = 0;
+  RunKey run = {};
   std::optional<std::size_t> max_states = {};  // between two rows, and in the search of the rows that repeat
 };
 

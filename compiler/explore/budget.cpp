@@ -31,16 +31,16 @@ std::size_t peak_memory() {
 
 }  // namespace
 
-Budget::Budget(std::optional<std::size_t> max_states)
+SearchBudget::SearchBudget(std::optional<std::size_t> max_states)
     : max_states_(std::min(max_states.value_or(default_max_states), most_states)),
       memory_limit_(max_states ? machine_memory() / 4 * 3 : std::min(machine_memory() / 2, default_memory)),
       next_progress_(std::chrono::steady_clock::now() + 500ms) {}
 
-Budget::~Budget() {
+SearchBudget::~SearchBudget() {
   if (progress_shown_) std::fputs("\r\033[K", stderr);
 }
 
-void Budget::admit(std::size_t held, std::size_t most) {
+void SearchBudget::admit(std::size_t held, std::size_t most) {
   if (held >= most) {
     throw LimitReached(
         fmt::format("the search stopped at {} states; bound the counters and lists that behaviour depends on, or raise "
@@ -51,7 +51,7 @@ void Budget::admit(std::size_t held, std::size_t most) {
   watch_memory();
 }
 
-void Budget::watch_memory() {
+void SearchBudget::watch_memory() {
   const auto now = std::chrono::steady_clock::now();
   if (now < next_look_) return;
   const std::size_t used = peak_memory();

@@ -13,14 +13,14 @@ class LimitReached : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-class Budget {
+class SearchBudget {
  public:
   static constexpr std::size_t default_max_states = 5'000'000;
 
   // Whoever sets `max_states` may use more of the machine's memory than the default does.
-  explicit Budget(std::optional<std::size_t> max_states);
-  Budget(const Budget&) = delete;
-  ~Budget();
+  explicit SearchBudget(std::optional<std::size_t> max_states);
+  SearchBudget(const SearchBudget&) = delete;
+  ~SearchBudget();
 
   std::size_t max_states() const { return max_states_; }
   // In all searches so far.

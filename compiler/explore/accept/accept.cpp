@@ -30,8 +30,8 @@ class Acceptor {
         budget_(options.max_states),
         events_(network, options.segments, options.until.value_or(time_inf)),
         slices_(network),
-        ticks_(slices_, options.seed, Grain::WholeTicks, budget_) {
-    if (slices_.exact().opens_windows()) real_.emplace(slices_, options.seed, Grain::RealTime, budget_);
+        ticks_(slices_, options.run, Grain::WholeTicks, budget_) {
+    if (slices_.exact().opens_windows()) real_.emplace(slices_, options.run, Grain::RealTime, budget_);
   }
 
   Verdict decide() {
@@ -100,7 +100,7 @@ class Acceptor {
   // Playing rounds one by one finds the row at which all paths end, and gets past rounds that read `now`.
   Verdict judge_rounds(std::vector<Event>& round, Time period) {
     const auto search = [&](const Follower& follower) {
-      return repeat_for_ever(follower, slices_.lean(), round, period, options_.seed, budget_);
+      return repeat_for_ever(follower, slices_.lean(), round, period, options_.run, budget_);
     };
     Repetition found;
     std::size_t work_before = 0;
@@ -131,7 +131,7 @@ class Acceptor {
 
   const Network& network_;
   const AcceptOptions& options_;
-  Budget budget_;
+  SearchBudget budget_;
   EventReader events_;
   Slices slices_;
   Follower ticks_;

@@ -5,7 +5,9 @@
 namespace devsc::explore {
 
 EventReader::EventReader(const Network& network, const std::vector<std::string>& paths, Time until)
-    : network_(network), signature_(network), rows_(paths, signature_.info(), devs::OutputRows::Allowed, until) {}
+    : network_(network), signature_(network), rows_(paths, signature_.info(), devs::OutputRows::Allowed, until) {
+  rows_.allow_long_rows();
+}
 
 std::optional<Event> EventReader::next_row() {
   devs::SegmentRow row;

@@ -22,14 +22,14 @@ std::string list_of(const Network& network, bool output, std::span<const PortVal
 }
 
 std::string owed_by(const Follower& follower, const Place& place) {
-  const Bag& owed = follower.tracker().machine().components().messages(place.owed);
+  const Bag& owed = follower.tracker().machine().atoms().messages(place.owed);
   return list_of(network_of(follower), true, std::span(owed).subspan(place.shown));
 }
 
 // What can be seen next from a follower's states, if no input comes.
 class Prospects {
  public:
-  Prospects(const Follower& follower, Time gap, Budget& budget)
+  Prospects(const Follower& follower, Time gap, SearchBudget& budget)
       : follower_(follower), network_(network_of(follower)), gap_(gap), budget_(budget) {
     const HaltPtr limit = within_limits([&] {
       for (const State& state : follower.states()) add(state);
@@ -77,17 +77,17 @@ class Prospects {
       outputs_[owed_by(follower_, state.place)].emplace(0, 0);
       return;
     }
-    const Range watch = state.zone.range(tracker.watch());
+    const ClockRange watch = state.zone.range(tracker.watch());
     latest_ = std::max(latest_, watch.hi.value_or(time_inf));
     const bool stopped = tracker.machine()[state.place.config].stopped;
     any_stopped_ = any_stopped_ || stopped;
     any_waits_ = any_waits_ || (!watch.hi && !stopped);
     if (watch.lo > gap_ && (!outputs_.empty() || ++states_past_ > most_states_past_the_event)) return;
-    tracker.preview(state, follower_.time(), [&](const Step& step, State* next, Range when, bool values_vary) {
+    tracker.preview(state, follower_.time(), [&](const Step& step, State* next, ClockRange when, bool values_vary) {
       if (++steps_ > most_steps_previewed) throw LimitReached("enough has been seen");
       if (next == nullptr) return;
       if (step.outputs == 0) return add(std::move(*next));
-      const Bag& outputs = tracker.machine().components().messages(step.outputs);
+      const Bag& outputs = tracker.machine().atoms().messages(step.outputs);
       const std::string text = list_of(network_, true, outputs) + (values_vary ? ", or other values," : "");
       outputs_[text].emplace(when.lo, when.hi.value_or(time_inf));
     });
@@ -105,7 +105,7 @@ class Prospects {
   const Follower& follower_;
   const Network& network_;
   Time gap_;
-  Budget& budget_;
+  SearchBudget& budget_;
   Store store_{Matching::Inclusion};
   std::map<std::string, std::set<std::pair<Wide, Wide>>> outputs_;
   Wide latest_ = 0;
@@ -116,7 +116,7 @@ class Prospects {
 
 }  // namespace
 
-std::string explain_event(const Follower& follower, const Event& event, std::size_t round, Budget& budget) {
+std::string explain_event(const Follower& follower, const Event& event, std::size_t round, SearchBudget& budget) {
   const Network& network = network_of(follower);
   const std::string error = follower.error() ? halt_text(network, *follower.error()) : "";
   if (follower.states().empty()) return "the model cannot start\n" + error;

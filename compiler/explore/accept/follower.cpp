@@ -30,8 +30,8 @@ void Follower::Attempt::note(const HaltPtr& halt) {
   if (!first || (halt->kind == Halt::Limit && first->kind != Halt::Limit)) first = halt;
 }
 
-Follower::Follower(Slices& slices, Word seed, Grain grain, Budget& budget)
-    : slices_(slices), seed_(seed), grain_(grain), budget_(budget), most_states_(budget.max_states()) {
+Follower::Follower(Slices& slices, RunKey run, Grain grain, SearchBudget& budget)
+    : slices_(slices), run_(run), grain_(grain), budget_(budget), most_states_(budget.max_states()) {
   move_to(slices.exact());
   advance([&](Attempt& attempt) {
     tracker_->start([&](const Step& step, State* next) {
@@ -42,7 +42,7 @@ Follower::Follower(Slices& slices, Word seed, Grain grain, Budget& budget)
 
 // A fresh machine knows only the states in hand, which is what keeps the memory constant.
 void Follower::move_to(const Slice& slice) {
-  auto fresh = std::make_unique<Tracker>(slice, seed_, grain_, Horizons::Everywhere, budget_);
+  auto fresh = std::make_unique<Tracker>(slice, run_, grain_, Horizons::Everywhere, budget_);
   for (State& state : states_) state = fresh->adopt(*tracker_, state);
   tracker_ = std::move(fresh);
   most_values_ = 4 * tracker_->machine().values_held() + spare_values;

@@ -21,7 +21,7 @@ class Slices {
 
 class Follower {
  public:
-  Follower(Slices& slices, Word seed, Grain grain, Budget& budget);
+  Follower(Slices& slices, RunKey run, Grain grain, SearchBudget& budget);
 
   // Returns false if no path shows the event. Then the states stay as they were before it, for good.
   bool pass(const Event& event);
@@ -52,9 +52,9 @@ class Follower {
   void move_to(const Slice& slice);
 
   Slices& slices_;
-  Word seed_;
+  RunKey run_;
   Grain grain_;
-  Budget& budget_;
+  SearchBudget& budget_;
   std::unique_ptr<Tracker> tracker_;
   std::size_t most_states_;
   std::size_t most_values_ = 0;

@@ -44,9 +44,9 @@ class Rounds : public ZoneGraph {
 }  // namespace
 
 Repetition repeat_for_ever(const Follower& follower, const Slice& slice, std::span<const Event> round, Time period,
-                           Word seed, Budget& budget) {
+                           RunKey run, SearchBudget& budget) {
   if (!follower.is_alive()) return {};
-  Tracker tracker(slice, seed, follower.grain(), Horizons::Nowhere, budget);
+  Tracker tracker(slice, run, follower.grain(), Horizons::Nowhere, budget);
   Rounds rounds(follower, tracker, round, period);
   Machine& machine = tracker.machine();
   const auto in_qa = [&](ConfigId config) { return machine.acceptance(config).unmet.empty(); };

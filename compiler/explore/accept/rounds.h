@@ -15,6 +15,6 @@ struct Repetition {
 
 // `round` lasts for `period` and ends with a null event. The follower stands at the start of one such round.
 Repetition repeat_for_ever(const Follower& follower, const Slice& slice, std::span<const Event> round, Time period,
-                           Word seed, Budget& budget);
+                           RunKey run, SearchBudget& budget);
 
 }  // namespace devsc::explore

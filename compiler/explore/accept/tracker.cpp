@@ -11,7 +11,7 @@ class Tracker::LegReadings : public Readings {
       : tracker_(tracker), config_(config), zone_(zone), origin_(origin), unseen_(unseen) {}
 
   Time now(InstanceId reader, const Node& at) override {
-    const Range range = zone_.range(tracker_.watch());
+    const ClockRange range = zone_.range(tracker_.watch());
     if ((origin_ && range.is_point()) || (unseen_ && is_moot(at))) return earliest(range, origin_.value_or(0));
     tracker_.missed_now_ = tracker_.missed_now_ || !origin_;
     throw Halt{Halt::Undecided,
@@ -33,7 +33,7 @@ class Tracker::LegReadings : public Readings {
   bool guessed() const { return guessed_; }
 
  private:
-  Time earliest(Range range, Time origin) {
+  Time earliest(ClockRange range, Time origin) {
     guessed_ = guessed_ || !range.is_point();
     return static_cast<Time>(std::min<Wide>(origin + range.lo, time_inf - 1));
   }
@@ -46,8 +46,8 @@ class Tracker::LegReadings : public Readings {
   bool guessed_ = false;
 };
 
-Tracker::Tracker(const Slice& slice, Word seed, Grain grain, Horizons::Start horizons, Budget& budget)
-    : machine_(slice, {.seed = seed}, budget),
+Tracker::Tracker(const Slice& slice, RunKey run, Grain grain, Horizons::Start horizons, SearchBudget& budget)
+    : machine_(slice, {.run = run}, budget),
       horizons_(slice, horizons),
       timing_(machine_, horizons_),
       moves_(machine_, grain, false) {}
@@ -59,7 +59,7 @@ ClockUses Tracker::uses(ConfigId config, Time gap) const {
 State Tracker::adopt(const Tracker& other, const State& state) {
   Place place = state.place;
   place.config = machine_.adopt(other.machine_, place.config);
-  place.owed = machine_.components().add(other.machine_.components().messages(place.owed));
+  place.owed = machine_.atoms().add(other.machine_.atoms().messages(place.owed));
   return {place, state.zone.carried_over(uses(place.config), {})};
 }
 
@@ -72,8 +72,8 @@ void Tracker::let_time_pass(State& state, Time gap) const {
 void Tracker::arrive(const Step& step, Place place, const Zone& before, const Visit& visit) const {
   if (step.halt || !step.target) return visit(step, nullptr);
   place.config = *step.target;
-  if (place.shown == machine_.components().messages(place.owed).size()) place.owed = place.shown = 0;
-  State next{place, timing_.after(step, before, uses(place.config))};
+  if (place.shown == machine_.atoms().messages(place.owed).size()) place.owed = place.shown = 0;
+  State next{place, timing_.zone_after(step, before, uses(place.config))};
   visit(step, &next);
 }
 
@@ -93,7 +93,7 @@ void Tracker::pay_owed(const State& state, const Leg& leg, const Visit& visit) c
   if (leg.gap > 0 || leg.event.kind == EventKind::Input) return;
   Place place = state.place;
   if (leg.event.kind == EventKind::Output &&
-      !shows(machine_.components().messages(place.owed)[place.shown++], leg.event.messages[0]))
+      !shows(machine_.atoms().messages(place.owed)[place.shown++], leg.event.messages[0]))
     return;
   arrive({.move = {Move::Wait}, .target = place.config, .progress = true}, place, state.zone, visit);
 }
@@ -137,7 +137,7 @@ void Tracker::expand(const State& state, const Leg& leg, const Visit& visit) {
   const ConfigId config = state.place.config;
   const EventKind kind = leg.event.kind;
   Zone zone = state.zone;
-  const bool joins_first_step = kind == EventKind::Input && machine_.slice().whole().parallel;
+  const bool joins_first_step = kind == EventKind::Input && machine_.slice().unsliced().parallel;
   if (!joins_first_step || zone.below(watch(), leg.gap)) {
     moves_.for_each_internal(config, zone, [&](const Move& move, Zone& part) {
       take_silently(state, leg, move, part, visit);
@@ -148,7 +148,7 @@ void Tracker::expand(const State& state, const Leg& leg, const Visit& visit) {
   if (kind == EventKind::Output || !zone.at_least(watch(), leg.gap)) return;
   if (kind == EventKind::Null)
     return arrive({.move = {Move::Wait}, .target = config, .progress = true}, state.place, zone, visit);
-  moves_.for_each_with_inputs(config, zone, machine_.components().add(leg.event.messages),
+  moves_.for_each_with_inputs(config, zone, machine_.atoms().add(leg.event.messages),
                               [&](const Move& move, const Zone& part) { take_showing(state, leg, move, part, visit); });
 }
 

@@ -18,9 +18,9 @@ class Tracker {
  public:
   // `next` is null if the step halts. No time has passed in it yet, and the step is `progress` if it shows the event.
   using Visit = std::function<void(const Step& step, State* next)>;
-  using Preview = std::function<void(const Step& step, State* next, Range when, bool values_vary)>;
+  using Preview = std::function<void(const Step& step, State* next, ClockRange when, bool values_vary)>;
 
-  Tracker(const Slice& slice, Word seed, Grain grain, Horizons::Start horizons, Budget& budget);
+  Tracker(const Slice& slice, RunKey run, Grain grain, Horizons::Start horizons, SearchBudget& budget);
   Tracker(const Tracker&) = delete;
 
   Machine& machine() { return machine_; }

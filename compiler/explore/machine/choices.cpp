@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "compiler/explore/machine/components.h"
+#include "compiler/explore/machine/atoms.h"
 
 namespace devsc::explore {
 namespace {
@@ -29,12 +29,12 @@ Halt too_many_choices(InstanceId instance, Location where) {
 
 }  // namespace
 
-void Components::begin_evaluation() {
+void Atoms::begin_evaluation() {
   evaluator_.limit_operations(std::uint64_t{1} << operation_bits);
   judged_ = {};
 }
 
-Outcomes Components::enumerate(const Key& key, Readings& readings, const std::function<void()>& body) {
+Outcomes Atoms::enumerate(const Key& key, Readings& readings, const std::function<void()>& body) {
   begin_evaluation();
   readings_ = &readings;
   read_time_ = false;
@@ -69,7 +69,7 @@ Outcomes Components::enumerate(const Key& key, Readings& readings, const std::fu
   return shared;
 }
 
-bool Components::next_choices() {
+bool Atoms::next_choices() {
   while (!trail_.empty() && trail_.back().value == trail_.back().last) trail_.pop_back();
   if (trail_.empty()) return false;
   ++trail_.back().value;
@@ -77,7 +77,7 @@ bool Components::next_choices() {
 }
 
 // Running out of memory or operations here says nothing about the model.
-Halt Components::halt_for(const ModelError& error) {
+Halt Atoms::halt_for(const ModelError& error) {
   Halt halt{Halt::Error, error.what(), error.where, error.instance};
   std::string out_of_memory;
   devs::format_fault(devs::sink_into(out_of_memory), devs::Fault::OutOfMemory, 0, 0, 0);
@@ -91,7 +91,7 @@ Halt Components::halt_for(const ModelError& error) {
   return halt;
 }
 
-Int Components::choose(InstanceId instance, Int lo, Int hi, const Node& at) {
+Int Atoms::choose(InstanceId instance, Int lo, Int hi, const Node& at) {
   if (is_moot(at) || lo == hi) return lo;
   if (terms_.replay) {
     if (script_.empty()) return lo;  // the step has halted in an earlier component
@@ -104,9 +104,9 @@ Int Components::choose(InstanceId instance, Int lo, Int hi, const Node& at) {
   return trail_[choices_made_++].value;
 }
 
-Word Components::chance_bits(InstanceId instance, const Node& at) {
-  if (is_moot(at) && !terms_.whole) return moot_stream_.chance_bits();
-  if (!terms_.seed) {
+Word Atoms::chance_bits(InstanceId instance, const Node& at) {
+  if (is_moot(at) && !terms_.unsliced) return moot_stream_.chance_bits();
+  if (!terms_.run) {
     throw Halt{Halt::Undecided,
                "behaviour depends on chance; write `choose` for a value, or `between` for a lifetime, and every case "
                "is explored",

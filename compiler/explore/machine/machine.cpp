@@ -14,7 +14,7 @@ class TimeZero : public Readings {
   bool has_reached(Atom /*atom*/, Time lifetime) override { return lifetime == 0; }
 };
 
-const Outcome* next_whole(const std::vector<Outcome>& outcomes, const Outcome* from) {
+const Outcome* next_unhalted(const std::vector<Outcome>& outcomes, const Outcome* from) {
   const Outcome* end = outcomes.data() + outcomes.size();
   from = std::find_if(from, end, [](const Outcome& outcome) { return !outcome.halt; });
   return from == end ? nullptr : from;
@@ -26,8 +26,8 @@ void append_choices(Step& step, const Outcome& outcome) {
 
 }  // namespace
 
-Machine::Machine(const Slice& slice, Terms terms, Budget& budget)
-    : slice_(slice), budget_(budget), components_(slice, terms, budget) {
+Machine::Machine(const Slice& slice, Terms terms, SearchBudget& budget)
+    : slice_(slice), budget_(budget), atoms_(slice, terms, budget) {
   for (std::size_t id = 0; id < slice.network().instances.size(); ++id) {
     const Model& model = slice.network().model_of(InstanceId(id));
     for (const FunctionId invariant : model.invariants) invariants_.push_back({InstanceId(id), invariant});
@@ -47,7 +47,7 @@ void Machine::combine(std::span<const Outcomes> lists, Step& step, const Visit& 
       append_choices(halted, outcome);
       visit(halted);
     }
-    picks.push_back(next_whole(*list, list->data()));
+    picks.push_back(next_unhalted(*list, list->data()));
     if (picks.back() == nullptr) return step.choices.resize(choices_before);
     append_choices(step, *picks.back());
   }
@@ -56,11 +56,11 @@ void Machine::combine(std::span<const Outcomes> lists, Step& step, const Visit& 
     std::size_t place = with_each(picks);
     step.choices.resize(choices_before);
     for (; place > 0; --place) {
-      picks[place - 1] = next_whole(*lists[place - 1], picks[place - 1] + 1);
+      picks[place - 1] = next_unhalted(*lists[place - 1], picks[place - 1] + 1);
       if (picks[place - 1] != nullptr) break;
     }
     if (place == 0) return;
-    for (; place < picks.size(); ++place) picks[place] = next_whole(*lists[place], lists[place]->data());
+    for (; place < picks.size(); ++place) picks[place] = next_unhalted(*lists[place], lists[place]->data());
     for (const Outcome* pick : picks) append_choices(step, *pick);
     budget_.watch_memory();
   }
@@ -68,12 +68,12 @@ void Machine::combine(std::span<const Outcomes> lists, Step& step, const Visit& 
 
 void Machine::start(const Visit& visit) {
   ways_ = 0;
-  std::vector<Atom> everyone(components_.count());
+  std::vector<Atom> everyone(atoms_.count());
   std::iota(everyone.begin(), everyone.end(), 0);
   TimeZero readings;
   std::vector<Outcomes> lists;
   lists.reserve(everyone.size());
-  for (const Atom atom : everyone) lists.push_back(components_.start(atom, readings));
+  for (const Atom atom : everyone) lists.push_back(atoms_.start(atom, readings));
   Config config;
   config.states.resize(everyone.size());
   Step step{{Move::Start}};
@@ -88,8 +88,8 @@ void Machine::perform(ConfigId source, const Move& move, Readings& readings, con
   emitted_.clear();
   const Config& config = configs_[source];
   Few<Outcomes> lists;
-  if (move.inputs != 0) lists.push_back(components_.route_inputs(move.inputs, readings));
-  for (const Atom mover : move.movers) lists.push_back(components_.output(mover, config.states[mover], readings));
+  if (move.inputs != 0) lists.push_back(atoms_.route_inputs(move.inputs, readings));
+  for (const Atom mover : move.movers) lists.push_back(atoms_.output(mover, config.states[mover], readings));
   Step step{move};
   combine({lists.data(), lists.size()}, step, visit, [&](const Picks& sent) {
     Few<BagId> outputs;
@@ -97,8 +97,7 @@ void Machine::perform(ConfigId source, const Move& move, Readings& readings, con
     for (std::size_t sender = 0; sender < sent.size(); ++sender) {
       if (sent[sender]->outputs != 0) outputs.push_back(sent[sender]->outputs);
       const auto allowed = [&](const PortValue& output) { return filter->allows(shown++, output); };
-      if (filter != nullptr && !std::ranges::all_of(components_.messages(sent[sender]->outputs), allowed))
-        return sender + 1;
+      if (filter != nullptr && !std::ranges::all_of(atoms_.messages(sent[sender]->outputs), allowed)) return sender + 1;
     }
     step.outputs = joined(outputs);
     if (filter == nullptr || !filter->needs_one || shown > 0) deliver(config, sent, readings, step, visit);
@@ -109,9 +108,8 @@ void Machine::perform(ConfigId source, const Move& move, Readings& readings, con
 BagId Machine::joined(const Few<BagId>& bags) {
   if (bags.size() < 2) return bags.empty() ? 0 : bags[0];
   Bag all;
-  for (const BagId bag : bags)
-    all.insert(all.end(), components_.messages(bag).begin(), components_.messages(bag).end());
-  return components_.add(std::move(all));
+  for (const BagId bag : bags) all.insert(all.end(), atoms_.messages(bag).begin(), atoms_.messages(bag).end());
+  return atoms_.add(std::move(all));
 }
 
 void Machine::deliver(Config config, const Picks& sent, Readings& readings, Step& step, const Visit& visit) {
@@ -144,7 +142,7 @@ void Machine::deliver(Config config, const Picks& sent, Readings& readings, Step
     }
     const bool moves = std::binary_search(movers.begin(), movers.end(), atom);
     touched.push_back(atom);
-    lists.push_back(components_.transition(atom, config.states[atom], moves, joined(bags), readings));
+    lists.push_back(atoms_.transition(atom, config.states[atom], moves, joined(bags), readings));
   }
   combine({lists.data(), lists.size()}, step, visit, [&](const Picks& picks) {
     finish(config, {touched.data(), touched.size()}, picks, step, visit);
@@ -173,10 +171,10 @@ ConfigId Machine::add(Config config) {
   const auto& states = configs_[id].states;
   try {
     for (const auto& [instance, invariant] : invariants_) {
-      if (components_.holds(instance, invariant, {states.data(), states.size()})) continue;
+      if (atoms_.holds(instance, invariant, {states.data(), states.size()})) continue;
       std::string cause;
       devs::format_fault(devs::sink_into(cause), devs::Fault::Invariant, 0, 0, 0);
-      throw Halt{Halt::Error, cause, slice_.whole()[invariant].where, instance};
+      throw Halt{Halt::Error, cause, slice_.unsliced()[invariant].where, instance};
     }
   } catch (const Halt& halt) {
     broken_[id] = std::make_shared<Halt>(halt);
@@ -191,11 +189,10 @@ const Acceptance& Machine::acceptance(ConfigId id) {
   const auto& states = configs_[id].states;
   for (std::uint32_t clause = 0; clause < clauses_.size(); ++clause) {
     try {
-      if (components_.holds(clauses_[clause].instance, clauses_[clause].function, {states.data(), states.size()}))
-        continue;
+      if (atoms_.holds(clauses_[clause].instance, clauses_[clause].function, {states.data(), states.size()})) continue;
     } catch (const Halt& halt) {
       if (halt.kind == Halt::Limit) {
-        throw LimitReached(slice_.whole().sources->position(halt.where) + ": " + halt.cause);
+        throw LimitReached(slice_.unsliced().sources->position(halt.where) + ": " + halt.cause);
       }
       if (!found.halt) found.halt = std::make_shared<Halt>(halt);
     }
@@ -208,7 +205,7 @@ const Acceptance& Machine::acceptance(ConfigId id) {
 ConfigId Machine::adopt(const Machine& other, ConfigId id) {
   Config config = other[id];
   for (Atom atom = 0; atom < config.states.size(); ++atom) {
-    config.states[atom] = components_.add(atom, other.components_[config.states[atom]]);
+    config.states[atom] = atoms_.add(atom, other.atoms_[config.states[atom]]);
   }
   return add(std::move(config));
 }

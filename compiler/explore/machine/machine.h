@@ -1,7 +1,7 @@
 // A network without its clocks: its configurations, and what each move makes of one.
 #pragma once
 
-#include "compiler/explore/machine/components.h"
+#include "compiler/explore/machine/atoms.h"
 
 namespace devsc::explore {
 
@@ -33,18 +33,18 @@ class Machine {
     bool needs_one = false;
   };
 
-  Machine(const Slice& slice, Terms terms, Budget& budget);
+  Machine(const Slice& slice, Terms terms, SearchBudget& budget);
 
   const Slice& slice() const { return slice_; }
-  Components& components() { return components_; }
-  const Components& components() const { return components_; }
+  Atoms& atoms() { return atoms_; }
+  const Atoms& atoms() const { return atoms_; }
   const Config& operator[](ConfigId id) const { return configs_[id]; }
   // Nothing is scheduled after `stop`.
   Lifetime lifetime(ConfigId id, Atom atom) const {
-    return configs_[id].stopped ? Lifetime() : components_[configs_[id].states[atom]].lifetime;
+    return configs_[id].stopped ? Lifetime() : atoms_[configs_[id].states[atom]].lifetime;
   }
   bool any_lifetime(ConfigId id, const auto& test) const {
-    for (Atom atom = 0; atom < components_.count(); ++atom) {
+    for (Atom atom = 0; atom < atoms_.count(); ++atom) {
       if (test(lifetime(id, atom))) return true;
     }
     return false;
@@ -62,7 +62,7 @@ class Machine {
   const Few<BagId>& emitted() const { return emitted_; }
 
   // A measure of the memory in use, and the way to carry a configuration over to a fresh machine.
-  std::size_t values_held() const { return components_.values_held() + configs_.size() * (components_.count() + 1); }
+  std::size_t values_held() const { return atoms_.values_held() + configs_.size() * (atoms_.count() + 1); }
   ConfigId adopt(const Machine& other, ConfigId id);
 
  private:
@@ -78,8 +78,8 @@ class Machine {
   ConfigId add(Config config);
 
   const Slice& slice_;
-  Budget& budget_;
-  Components components_;
+  SearchBudget& budget_;
+  Atoms atoms_;
   std::vector<Condition> invariants_, clauses_;
   Interner<Config, ConfigHash> configs_;
   std::unordered_map<ConfigId, HaltPtr> broken_;

@@ -6,20 +6,6 @@
 #include "compiler/explore/budget.h"
 
 namespace devsc::explore {
-namespace {
-
-constexpr std::size_t most_cells = std::size_t{1} << 25;
-
-}  // namespace
-
-std::size_t Dependencies::count(Type type) {
-  if (type == nullptr) return 0;
-  if (type->kind <= Kind::String) return 1;
-  if (const auto known = counts_.find(type); known != counts_.end()) return known->second;
-  std::size_t total = type->kind == Kind::Struct ? 0 : 1 + count(type->key) + count(type->element);
-  for (const devs::FieldInfo& field : type->fields) total += count(field.type);
-  return counts_[type] = std::min(total, most_cells);
-}
 
 Cells Dependencies::add(Type type) {
   const auto first = static_cast<Cell>(is_quantity_.size());
@@ -36,21 +22,12 @@ void Dependencies::lay_out(Type type) {
   }
   const Cells own{static_cast<Cell>(is_quantity_.size()), type};
   is_quantity_.push_back(type->kind == Kind::Real || type->kind == Kind::Time);
+  is_number_.push_back(is_quantity_.back() || type->kind == Kind::Int);
   lay_out(type->key);
   lay_out(type->element);
   // Elements mean nothing without the container's shape, and a map's keys are part of that.
   for (Cell part = own.first + 1; part < is_quantity_.size(); ++part) need(part, own.first);
   need_all(own.first, keys(own));
-}
-
-Cells Dependencies::member(Cells structure, std::uint32_t field) {
-  Cell first = structure.first;
-  for (std::uint32_t earlier = 0; earlier < field; ++earlier) first += count(structure.type->fields[earlier].type);
-  return {first, structure.type->fields[field].type};
-}
-
-Cells Dependencies::elements(Cells container) {
-  return {static_cast<Cell>(container.first + 1 + count(container.type->key)), container.type->element};
 }
 
 void Dependencies::need_all(Cell dependent, Cells on) {
@@ -77,7 +54,19 @@ bool Dependencies::any(Cells cells, const CellSet& set) {
   return std::find(first, last, true) != last;
 }
 
-CellSet Dependencies::close(const std::vector<Cell>& start, bool reversed, bool quantities_only) const {
+bool Dependencies::all(Cells cells, const CellSet& set) {
+  const auto first = set.begin() + cells.first;
+  const auto last = first + static_cast<std::ptrdiff_t>(count(cells.type));
+  return std::find(first, last, false) == last;
+}
+
+CellSet Dependencies::numbers_that_feed(const std::vector<Cell>& results, const std::vector<Cell>& barriers) const {
+  CellSet within = is_number_;
+  for (const Cell barrier : barriers) within[barrier] = false;
+  return close(results, false, &within);
+}
+
+CellSet Dependencies::close(const std::vector<Cell>& start, bool reversed, const CellSet* within) const {
   std::vector<std::size_t> first_edge(is_quantity_.size() + 1);
   for (const auto& [dependent, on] : edges_) ++first_edge[reversed ? on : dependent];
   std::partial_sum(first_edge.begin(), first_edge.end(), first_edge.begin());
@@ -89,7 +78,7 @@ CellSet Dependencies::close(const std::vector<Cell>& start, bool reversed, bool 
   for (std::vector<Cell> waiting = start; !waiting.empty();) {
     const Cell cell = waiting.back();
     waiting.pop_back();
-    if (reached[cell] || (quantities_only && !is_quantity_[cell])) continue;
+    if (reached[cell] || (within != nullptr && !(*within)[cell])) continue;
     reached[cell] = true;
     for (std::size_t edge = first_edge[cell]; edge < first_edge[cell + 1]; ++edge) waiting.push_back(targets[edge]);
   }

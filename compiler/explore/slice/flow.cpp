@@ -1,6 +1,14 @@
 #include "compiler/explore/slice/flow_tracer.h"
+#include "compiler/ir/wire.h"
 
 namespace devsc::explore {
+
+Value constant_value(const Program& program, const Node& node) {
+  if (node.op == Op::Literal) return node.value;
+  if (node.op == Op::Constant) return program.constants[node.index].value;
+  const auto defaults = program.struct_index.find(node.type);
+  return defaults != program.struct_index.end() ? program.structs[defaults->second].zero : blank(node.type);
+}
 
 Flow trace_flow(const Network& network, const Network& original) {
   Flow flow;
@@ -146,25 +154,20 @@ void FlowTracer::require(const Site& at, std::span<const Cells> operands) {
   for (const Cells operand : operands) graph_.need_all(at.runs, operand);
 }
 
-Cell FlowTracer::add_source(const Site& at, Source::Kind kind) {
+void FlowTracer::add_outside_value(const Site& at, OutsideValue::Kind kind) {
   const Cell value = graph_.add();
   graph_.all_need(at.value, value);
   graph_.need(value, at.runs);
-  flow_.sources.push_back({kind, &at.node, model_, value});
-  return value;
+  flow_.outside_values.push_back({kind, &at.node, model_, value});
 }
 
 void FlowTracer::trace_operation(const Site& at) {
   const Node& node = at.node;
   const ModelCells& own = flow_.models.at(model_);
   switch (node.op) {
-    case Op::Literal: note_constant(at.value, node.value); break;
-    case Op::Constant: note_constant(at.value, program_.constants[node.index].value); break;
-    case Op::Zero:
-      if (is(node.type, Kind::Struct)) {
-        note_constant(at.value, program_.structs[program_.struct_index.at(node.type)].zero);
-      }
-      break;
+    case Op::Literal:
+    case Op::Constant:
+    case Op::Zero: note_constant(at.value, constant_value(program_, node)); break;
     case Op::Local: graph_.copy(at.value, frame_->locals[node.index]); break;
     case Op::Field: trace_field(at, model_, own.instances); break;
     case Op::FieldOf: {
@@ -181,6 +184,7 @@ void FlowTracer::trace_operation(const Site& at) {
       break;
     }
     case Op::Self:
+    case Op::Coupled:
     case Op::ChildAt:
     case Op::ChildCount:
     case Op::Compare:
@@ -190,11 +194,12 @@ void FlowTracer::trace_operation(const Site& at) {
       break;
     case Op::Between: flow_.opens_windows = true; [[fallthrough]];
     case Op::Child:
+    case Op::Service:
     case Op::Keep:
     case Op::Stop: require(at, trace_operands(node)); break;
-    case Op::Now: add_source(at, Source::Now); break;
+    case Op::Now: add_outside_value(at, OutsideValue::Now); break;
     case Op::Remaining: graph_.append(at.value, flow_.infinities); [[fallthrough]];
-    case Op::Elapsed: add_source(at, Source::Clock); break;
+    case Op::Elapsed: add_outside_value(at, OutsideValue::Clock); break;
     case Op::Bag: graph_.copy(graph_.elements(at.value), own.inputs[node.index]); [[fallthrough]];
     case Op::BagLength:
       if (!node.operands.empty()) require(at, trace_operands(node));
@@ -214,7 +219,13 @@ void FlowTracer::trace_operation(const Site& at) {
       if (operands.size() > 1) graph_.append(operands[1], flow_.explanations);
       break;
     }
+    case Op::Fail:
+      require(at);
+      graph_.append(trace(node[0]), flow_.explanations);
+      break;
+    case Op::Text: trace_text(at); break;
     case Op::Print:
+    case Op::Warn:
     case Op::Restart: trace_operands(node); break;
     case Op::Block:
       if (const Operands operands = trace_operands(node); node.type != nullptr) graph_.copy(at.value, operands.back());
@@ -237,7 +248,29 @@ void FlowTracer::trace_operation(const Site& at) {
     case Op::ForEach: trace_loop(at); break;
     case Op::Call: trace_call(at); break;
     case Op::Primitive: trace_primitive(at, trace_operands(node)); break;
-    default: program_.changes_place(node) ? trace_change(at) : trace_container(at);
+    DEVSC_CASES(DEVSC_CHANGE_OPS) trace_change(at); break;
+    case Op::Member:
+    case Op::Element:
+    case Op::Lookup:
+    case Op::Length:
+    case Op::Contains:
+    case Op::Get:
+    case Op::EndKey:
+    case Op::Keys:
+    case Op::Values:
+    case Op::Discrete:
+    case Op::ChooseFrom:
+    case Op::Sum:
+    case Op::Extreme: trace_reading(at); break;
+    case Op::MakeStruct:
+    case Op::MakeList:
+    case Op::MakeMap:
+    case Op::Fill: trace_making(at); break;
+    case Op::Load:
+    case Op::RootArgument:
+    case Op::ReportOf:
+    DEVSC_CASES(DEVSC_STRUCTURE_OPS)
+    DEVSC_CASES(DEVSC_PROCESS_OPS) unexpected(node);
   }
 }
 
@@ -305,9 +338,9 @@ void FlowTracer::trace_loop(const Site& at) {
 
 void FlowTracer::trace_call(const Site& at) {
   const Node& node = at.node;
-  const Frame& callee = frame_of(FunctionId(node.index));
+  const Frame& callee = frame_of(node.callee());
   graph_.need(callee.entered, at.runs);
-  if (program_.functions[node.index].recursive) require(at);
+  if (program_[node.callee()].recursive) require(at);
   for (std::size_t argument = 0; argument < node.operands.size(); ++argument) {
     if (argument == 0 && program_.changes_place(node)) {
       const Cells place = trace_place(node[0], at);

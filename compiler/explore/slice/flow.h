@@ -7,7 +7,7 @@
 namespace devsc::explore {
 
 // A node whose value comes from outside the state: a clock, a draw or a choice.
-struct Source {
+struct OutsideValue {
   enum Kind { Now, Clock, Draw, Choice };
 
   Kind kind;
@@ -27,21 +27,33 @@ struct Hazard {
   Cells operand;
 };
 
+// Something that can overflow, or fail on an infinity or a NaN.
+struct Fallible {
+  const Node* node;
+  Cell runs;
+  std::vector<Cells> operands;
+  std::optional<Cell> result = {};
+};
+
 struct Flow {
   Dependencies graph;
   std::map<ModelId, ModelCells> models;
   std::vector<FunctionId> functions;
   std::unordered_map<const Node*, Cell> runs;  // every node of those functions that is not a place
-  std::vector<Source> sources;
+  std::vector<OutsideValue> outside_values;
   bool opens_windows = false;
 
   std::vector<Cell> behaviour;  // lifetimes, messages being sent, conditions, and every error but overflow
   std::vector<Cell> overflows;
+  std::vector<Fallible> fallibles;
   std::vector<Cell> explanations;  // the messages of assertions
 
   std::vector<Cell> infinities, nans;  // where they may arise, overflow aside
   std::vector<Hazard> nan_from_infinity, fails_on_infinity, fails_on_nan;
 };
+
+// Of a Literal, a Constant or a Zero.
+Value constant_value(const Program& program, const Node& node);
 
 // `network` is specialised: no function serves two models.
 Flow trace_flow(const Network& network, const Network& original);

@@ -45,18 +45,21 @@ class FlowTracer {
   void trace_field(const Site& at, ModelId model, const std::vector<InstanceId>& instances);
   std::optional<std::vector<InstanceId>> components_named(const Node& node) const;
   Operands trace_operands(const Node& node, std::size_t first = 0);
-  Cell add_source(const Site& at, Source::Kind kind);
+  void add_outside_value(const Site& at, OutsideValue::Kind kind);
   // The node can fail, or acts on the world, depending on `operands`.
   void require(const Site& at, std::span<const Cells> operands = {});
 
   // flow_values.cpp
   Cells trace_place(const Node& place, const Site& user, bool inserting = false);
   void trace_change(const Site& at);
-  void trace_container(const Site& at);
+  void trace_making(const Site& at);
+  void trace_reading(const Site& at);
+  void trace_text(const Site& at);
   void trace_primitive(const Site& at, const Operands& operands);
   void trace_division(const Site& at, const Operands& operands);
   void look_up(const Site& at, Cells map, Cells key);
   void fails_if(std::vector<Hazard>& hazards, const Site& at, Cells culprit, std::span<const Cells> operands);
+  void fails_if_nan(const Site& at, Cells culprit, std::span<const Cells> operands);
   void note_constant(Cells cells, const Value& value);
   bool is_never_zero(const Node& node) const;
 

@@ -33,11 +33,11 @@ std::vector<Cell> behaviour_of(Flow& flow) {
 std::vector<Cell> tie_draws_to_streams(Flow& flow) {
   std::map<ModelId, Cell> by_model;
   std::vector<Cell> streams;
-  for (const Source& source : flow.sources) {
-    if (source.kind != Source::Draw) continue;
-    if (!by_model.contains(source.model)) by_model[source.model] = streams.emplace_back(flow.graph.add());
-    flow.graph.need(source.value, by_model[source.model]);
-    flow.graph.need(by_model[source.model], source.value);
+  for (const OutsideValue& outside : flow.outside_values) {
+    if (outside.kind != OutsideValue::Draw) continue;
+    if (!by_model.contains(outside.model)) by_model[outside.model] = streams.emplace_back(flow.graph.add());
+    flow.graph.need(outside.value, by_model[outside.model]);
+    flow.graph.need(by_model[outside.model], outside.value);
   }
   return streams;
 }
@@ -73,8 +73,8 @@ Needs find_needs(Flow& flow, ModelId root, Purpose purpose) {
 
   // An overflow is still an error wherever the state that is kept is enough to find it.
   std::vector<Cell> unknown = lasting;
-  for (const Source& source : flow.sources) {
-    if (source.kind != Source::Choice) unknown.push_back(source.value);
+  for (const OutsideValue& outside : flow.outside_values) {
+    if (outside.kind != OutsideValue::Choice) unknown.push_back(outside.value);
   }
   for (const Cells input : flow.models.at(root).inputs) {
     const bool enumerable = is(input.type, Kind::Bool) || is(input.type, Kind::Enum);
@@ -92,6 +92,23 @@ Needs find_needs(Flow& flow, ModelId root, Purpose purpose) {
   return {std::move(always), flow.graph.needed_by(silent_roots)};
 }
 
+std::unordered_map<const Node*, Coverage> find_uncovered(Flow& flow, const CellSet& needed) {
+  std::vector<Cell> left_out, ports;
+  for (const auto& [id, model] : flow.models) {
+    for (const Cells variable : model.state) flow.graph.append(variable, left_out);
+    for (const Cells input : model.inputs) flow.graph.append(input, ports);
+  }
+  std::erase_if(left_out, [&](Cell cell) { return needed[cell]; });
+  const CellSet feeds_statistic = flow.graph.numbers_that_feed(left_out, ports);
+  std::unordered_map<const Node*, Coverage> uncovered;
+  for (const auto& [node, runs, operands, result] : flow.fallibles) {
+    const auto is_kept = [&](Cells operand) { return flow.graph.all(operand, needed); };
+    if (needed[runs] && std::ranges::all_of(operands, is_kept)) continue;
+    uncovered[node] = result && feeds_statistic[*result] ? Coverage::FeedsStatistic : Coverage::Unsearched;
+  }
+  return uncovered;
+}
+
 Mask mask_of(Dependencies& graph, Cells cells, const CellSet& needed) {
   Mask mask{Mask::All, cells.type};
   if (graph.count(cells.type) > 0 && !graph.any(cells, needed))
@@ -100,7 +117,7 @@ Mask mask_of(Dependencies& graph, Cells cells, const CellSet& needed) {
     for (std::uint32_t field = 0; field < cells.type->fields.size; ++field) {
       mask.parts.push_back(mask_of(graph, graph.member(cells, field), needed));
     }
-  } else if (cells.type->element != nullptr) {
+  } else if (is(cells.type, Kind::List) || is(cells.type, Kind::Map)) {
     mask.parts.push_back(mask_of(graph, graph.elements(cells), needed));
   }
   if (std::ranges::any_of(mask.parts, [](const Mask& part) { return part.kept != Mask::All; })) mask.kept = Mask::Parts;
@@ -215,10 +232,11 @@ void Mask::apply(Value& value) const {
 }
 
 Slice::Slice(const Network& original, Purpose purpose)
-    : original_(original), whole_(*original.program), network_(specialise(original, whole_)) {
+    : original_(original), unsliced_(*original.program), network_(specialise(original, unsliced_)) {
   Flow flow = trace_flow(network_, original);
   const Needs needs = find_needs(flow, network_[root_instance].model, purpose);
   opens_windows_ = flow.opens_windows;
+  if (purpose == Purpose::Verify) uncovered_ = find_uncovered(flow, needs.always);
   for (const auto& [id, cells] : flow.models) {
     SlicedModel& model = models_[id];
     for (const Cells variable : cells.state) model.state.push_back(mask_of(flow.graph, variable, needs.always));
@@ -226,20 +244,25 @@ Slice::Slice(const Network& original, Purpose purpose)
   }
 
   std::unordered_set<const Node*> moot;
-  for (const Source& source : flow.sources) {
-    const bool reads_time = source.kind == Source::Now || source.kind == Source::Clock;
-    if (!(reads_time ? needs.when_silent : needs.always)[source.value]) moot.insert(source.node);
-    if (source.kind == Source::Clock && needs.always[source.value]) models_[source.model].reads_clock = true;
+  for (const OutsideValue& outside : flow.outside_values) {
+    const bool reads_time = outside.kind == OutsideValue::Now || outside.kind == OutsideValue::Clock;
+    if (!(reads_time ? needs.when_silent : needs.always)[outside.value]) moot.insert(outside.node);
+    if (outside.kind == OutsideValue::Clock && needs.always[outside.value]) models_[outside.model].reads_clock = true;
   }
   for (const FunctionId id : flow.functions) {
-    walk(whole_[id].body, [&](Node& node) {
+    walk(unsliced_[id].body, [&](Node& node) {
       if (moot.contains(&node)) node.value = Value::of_bool(true);
       if (node.op == Op::Compare) mark_tests_of_imminence(node);
     });
   }
-  sliced_ = whole_;
-  const Pruner pruner(whole_, flow, needs.always);
-  for (const FunctionId id : flow.functions) sliced_[id].body = pruner.body_of(whole_[id]);
+  sliced_ = unsliced_;
+  const Pruner pruner(unsliced_, flow, needs.always);
+  for (const FunctionId id : flow.functions) sliced_[id].body = pruner.body_of(unsliced_[id]);
+}
+
+Coverage Slice::coverage(const Node& node) const {
+  const auto found = uncovered_.find(&node);
+  return found != uncovered_.end() ? found->second : Coverage::Searched;
 }
 
 std::string Slice::left_out() const {

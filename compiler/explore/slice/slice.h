@@ -1,6 +1,15 @@
 // A network without the state and code on which its behaviour does not depend, so that statistics do not make a
 // search endless. A struct's fields, and a list's length and elements, are kept or left out one by one.
+//
+// This is a backward slice over a graph of data and control dependences (Weiser, "Program Slicing", 1984; Ferrante,
+// Ottenstein and Warren, "The Program Dependence Graph and Its Use in Optimization", 1987).
+//
+// Invariant: the cells that are kept are closed under need. So after the same inputs and choices, the sliced program
+// and the whole one agree on every kept cell, on lifetimes and on which messages are sent, until the whole one fails.
+// The sliced one fails there too, unless the failing operation's Coverage is other than `Searched`.
 #pragma once
+
+#include <unordered_map>
 
 #include "compiler/ir/network.h"
 
@@ -10,6 +19,13 @@ enum class Purpose {
   Verify,         // leaves out the values of root outputs, and the overflow of whatever is left out
   Accept,         // keeps the values of root outputs and each component's place in its random stream
   AcceptExactly,  // and everything that can overflow
+};
+
+// Whether a search of the sliced program would meet an operation's overflow, or its failure on an infinity or a NaN.
+enum class Coverage {
+  Searched,
+  FeedsStatistic,  // no, but its result goes into its own component's state that is left out
+  Unsearched,
 };
 
 // Which parts of a value are kept.
@@ -47,19 +63,23 @@ class Slice {
   // Both programs run on this network, and make the choices that are not moot in the same order.
   const Network& network() const { return network_; }
   const Program& sliced() const { return sliced_; }
-  const Program& whole() const { return whole_; }
+  const Program& unsliced() const { return unsliced_; }
 
   const SlicedModel& operator[](InstanceId instance) const { return models_.at(network_[instance].model); }
   bool opens_windows() const { return opens_windows_; }
+  // Of a node of the whole program.
+  Coverage coverage(const Node& node) const;
+  bool searches_every_failure() const { return uncovered_.empty(); }
   // `desk.served, desk.line[].born`; empty if everything is kept.
   std::string left_out() const;
 
  private:
   const Network& original_;
-  Program whole_;
+  Program unsliced_;
   Network network_;
   Program sliced_;
   std::map<ModelId, SlicedModel> models_;
+  std::unordered_map<const Node*, Coverage> uncovered_;
   bool opens_windows_ = false;
 };
 

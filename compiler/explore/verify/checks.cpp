@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/explore/intervals/unsearched.h"
 #include "compiler/explore/verify/open_network.h"
 #include "compiler/explore/wording.h"
 
@@ -19,11 +20,12 @@ bool is_scheduled(Lifetime lifetime) { return lifetime.lo != time_inf; }
 
 class Checker {
  public:
-  Checker(const Slice& slice, const VerifyOptions& options, Budget& budget)
+  Checker(const Slice& slice, const VerifyOptions& options, SearchBudget& budget)
       : network_(slice.network()),
         options_(options),
         budget_(budget),
-        machine_(slice, {}, budget),
+        machine_(slice, {.lists_states = options.checks.contains(Check::Safety) && !slice.searches_every_failure()},
+                 budget),
         horizons_(slice, Horizons::Nowhere) {}
 
   Findings run() {
@@ -33,6 +35,7 @@ class Checker {
     for (const Check check : between_ticks_) {
       if (is_open(check)) cannot_decide(check, needs_part_of_a_tick(network_, "the check fails, but"));
     }
+    if (options_.checks.contains(Check::Safety)) check_what_was_left_out();
     return std::move(findings_);
   }
 
@@ -55,6 +58,14 @@ class Checker {
     return finding != findings_.by_check.end() && finding->second.verdict == Finding::Unfinished;
   }
   void cannot_decide(Check check, HaltPtr doubt) { findings_.by_check[check] = {Finding::Undecided, std::move(doubt)}; }
+
+  // An error only ends paths, so the other checks hold with or without one.
+  void check_what_was_left_out() {
+    if (findings_.by_check[Check::Safety].verdict != Finding::Holds) return;
+    HaltPtr doubt;
+    const HaltPtr limit = within_limits([&] { doubt = find_unsearched_failure(machine_); });
+    if (limit || doubt) cannot_decide(Check::Safety, limit ? limit : doubt);
+  }
 
   void search(Grain grain) {
     const auto open = [&](Check check) { return is_open(check); };
@@ -163,7 +174,7 @@ class Checker {
 
   // Records the failure if the path can be given times. `clause` is the one that stays false, if one does.
   bool confirm(Check check, const Lasso& lasso, std::optional<std::uint32_t> clause) {
-    const auto path = schedule(machine_, lasso, check == Check::Zeno ? Pace::Instant : Pace::Advancing);
+    const auto path = give_times(machine_, lasso, check == Check::Zeno ? Pace::Instant : Pace::Advancing);
     if (!path) {
       for (const Step& step : lasso.loop) {
         for (const Guard& guard : step.move.guards) stride_ = std::max(stride_, guard.bound);
@@ -201,7 +212,7 @@ class Checker {
 
   const Network& network_;
   const VerifyOptions& options_;
-  Budget& budget_;
+  SearchBudget& budget_;
   Machine machine_;
   Horizons horizons_;
   Findings findings_;
@@ -211,7 +222,7 @@ class Checker {
 
 }  // namespace
 
-Findings make_checks(const Slice& slice, const VerifyOptions& options, Budget& budget) {
+Findings make_checks(const Slice& slice, const VerifyOptions& options, SearchBudget& budget) {
   return Checker(slice, options, budget).run();
 }
 

@@ -26,6 +26,6 @@ struct Findings {
   std::size_t states = 0;
 };
 
-Findings make_checks(const Slice& slice, const VerifyOptions& options, Budget& budget);
+Findings make_checks(const Slice& slice, const VerifyOptions& options, SearchBudget& budget);
 
 }  // namespace devsc::explore

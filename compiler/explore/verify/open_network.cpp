@@ -61,8 +61,8 @@ void OpenNetwork::add_inputs(std::uint32_t port) {
     }
     const std::size_t values = !is_read ? 1 : is(input.type, Kind::Bool) ? 2 : input.type->fields.size;
     for (std::size_t value = 0; value < values; ++value) {
-      inputs_.push_back(machine_.components().add(
-          {{port, index, is_read ? Value::of_int(static_cast<Int>(value)) : blank(input.type)}}));
+      inputs_.push_back(
+          machine_.atoms().add({{port, index, is_read ? Value::of_int(static_cast<Int>(value)) : blank(input.type)}}));
     }
   }
 }
@@ -70,7 +70,7 @@ void OpenNetwork::add_inputs(std::uint32_t port) {
 void OpenNetwork::arrive(const Step& step, const Zone& before, const Visit& visit) const {
   if (step.halt || !step.target) return visit(step, nullptr);
   const ClockUses uses = timing_.uses(*step.target, watch_);
-  State next{{*step.target}, timing_.after(step, before, uses)};
+  State next{{*step.target}, timing_.zone_after(step, before, uses)};
   next.zone.let_time_pass(uses);
   next.zone.extrapolate(uses);
   visit(step, &next);

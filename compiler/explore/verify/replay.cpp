@@ -9,13 +9,13 @@ namespace {
 
 class Narrator : private Readings {
  public:
-  Narrator(const Machine& searched, const TimedPath& path, bool whole, Budget& budget)
+  Narrator(const Machine& searched, const TimedPath& path, bool unsliced, SearchBudget& budget)
       : searched_(searched),
         network_(searched.slice().network()),
         path_(path),
-        whole_(whole),
-        machine_(searched.slice(), {.seed = 0, .replay = true, .whole = whole}, budget),
-        restarted_at_(machine_.components().count()) {
+        unsliced_(unsliced),
+        machine_(searched.slice(), {.run = RunKey(), .replay = true, .unsliced = unsliced}, budget),
+        restarted_at_(machine_.atoms().count()) {
     for (const auto* steps : {&path.stem, &path.loop}) {
       for (const TimedStep& step : *steps) time_width_ = std::max(time_width_, time_text(network_, step.time).size());
     }
@@ -43,10 +43,10 @@ class Narrator : private Readings {
 
   bool follow(const TimedStep& timed) {
     now_ = timed.time;
-    Components& components = machine_.components();
-    components.set_script({timed.step.choices.data(), timed.step.choices.size()});
+    Atoms& atoms = machine_.atoms();
+    atoms.set_script({timed.step.choices.data(), timed.step.choices.size()});
     Move move = timed.step.move;
-    move.inputs = components.add(searched_.components().messages(move.inputs));
+    move.inputs = atoms.add(searched_.atoms().messages(move.inputs));
     Step step;
     const auto keep = [&](const Step& taken) { step = taken; };
     config_ ? machine_.perform(*config_, move, *this, keep) : machine_.start(keep);
@@ -54,9 +54,9 @@ class Narrator : private Readings {
     if (step.halt && (!timed.step.halt || step.halt->kind != Halt::Error)) return false;
 
     story_.text += fmt::format("  {:>{}}  {}\n", time_text(network_, now_), time_width_, headline(move));
-    for (const PortValue& input : components.messages(move.inputs)) story_.events.push_back({now_, false, input});
-    for (const PortValue& output : components.messages(step.outputs)) story_.events.push_back({now_, true, output});
-    for (Atom atom = 0; step.target && atom < components.count(); ++atom) tell_changes(atom, machine_[*step.target]);
+    for (const PortValue& input : atoms.messages(move.inputs)) story_.events.push_back({now_, false, input});
+    for (const PortValue& output : atoms.messages(step.outputs)) story_.events.push_back({now_, true, output});
+    for (Atom atom = 0; step.target && atom < atoms.count(); ++atom) tell_changes(atom, machine_[*step.target]);
     for (const Atom atom : step.restarted) restarted_at_[atom] = now_;
     story_.error = step.halt;
     config_ = step.target;
@@ -65,16 +65,16 @@ class Narrator : private Readings {
 
   std::string headline(const Move& move) const {
     if (move.kind == Move::Start) return "start";
-    const Components& components = machine_.components();
+    const Atoms& atoms = machine_.atoms();
     std::vector<std::string> parts;
-    for (const PortValue& input : components.messages(move.inputs)) {
+    for (const PortValue& input : atoms.messages(move.inputs)) {
       parts.push_back("input " + message_text(network_, root_instance, false, input));
     }
     for (std::size_t mover = 0; mover < move.movers.size(); ++mover) {
-      const InstanceId instance = components.instance(move.movers[mover]);
+      const InstanceId instance = atoms.instance(move.movers[mover]);
       std::vector<std::string> sent;
       for (const PortValue& message :
-           components.messages(mover < machine_.emitted().size() ? machine_.emitted()[mover] : 0)) {
+           atoms.messages(mover < machine_.emitted().size() ? machine_.emitted()[mover] : 0)) {
         sent.push_back(message_text(network_, instance, true, message));
       }
       parts.push_back(network_.path(instance) +
@@ -84,15 +84,15 @@ class Narrator : private Readings {
   }
 
   void tell_changes(Atom atom, const Config& after) {
-    const Components& components = machine_.components();
+    const Atoms& atoms = machine_.atoms();
     if (config_ && machine_[*config_].states[atom] == after.states[atom]) return;
-    const InstanceId instance = components.instance(atom);
+    const InstanceId instance = atoms.instance(atom);
     const Model& model = network_.model_of(instance);
-    const std::vector<Value>& variables = components[after.states[atom]].variables;
+    const std::vector<Value>& variables = atoms[after.states[atom]].variables;
     std::vector<std::string> changes;
     for (std::size_t variable = 0; variable < variables.size(); ++variable) {
-      if (config_ && components[machine_[*config_].states[atom]].variables[variable] == variables[variable]) continue;
-      if (!whole_ && machine_.slice()[instance].state[variable].kept != Mask::All) continue;
+      if (config_ && atoms[machine_[*config_].states[atom]].variables[variable] == variables[variable]) continue;
+      if (!unsliced_ && machine_.slice()[instance].state[variable].kept != Mask::All) continue;
       const Field& field = model.fields[model.first_state + variable];
       changes.push_back(field.name + " = " + value_text(network_, field.type, variables[variable]));
     }
@@ -104,7 +104,7 @@ class Narrator : private Readings {
   const Machine& searched_;
   const Network& network_;
   const TimedPath& path_;
-  bool whole_;
+  bool unsliced_;
   Machine machine_;
   std::size_t time_width_ = 0;
   std::optional<ConfigId> config_;
@@ -115,10 +115,10 @@ class Narrator : private Readings {
 
 }  // namespace
 
-Story replay(const Machine& searched, const TimedPath& path, Budget& budget) {
+Story replay(const Machine& searched, const TimedPath& path, SearchBudget& budget) {
   // What was left out of the search may overflow on the way. Then the path is told without it.
-  for (const bool whole : {true, false}) {
-    if (std::optional<Story> story = Narrator(searched, path, whole, budget).tell()) return std::move(*story);
+  for (const bool unsliced : {true, false}) {
+    if (std::optional<Story> story = Narrator(searched, path, unsliced, budget).tell()) return std::move(*story);
   }
   throw std::logic_error("a path that the search found cannot be replayed");
 }

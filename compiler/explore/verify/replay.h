@@ -1,7 +1,7 @@
 // Runs a timed path through the model's whole code, to tell it with every variable and value in place.
 #pragma once
 
-#include "compiler/explore/verify/schedule.h"
+#include "compiler/explore/verify/timed_path.h"
 
 namespace devsc::explore {
 
@@ -19,6 +19,6 @@ struct Story {
 };
 
 // `searched` is the machine that the path was found in.
-Story replay(const Machine& searched, const TimedPath& path, Budget& budget);
+Story replay(const Machine& searched, const TimedPath& path, SearchBudget& budget);
 
 }  // namespace devsc::explore

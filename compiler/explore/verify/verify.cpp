@@ -55,7 +55,7 @@ devs::ExitStatus verify(const Network& network, const VerifyOptions& options) {
   Findings findings;
   std::string left_out;
   const HaltPtr limit = within_limits([&] {
-    Budget budget(options.max_states);
+    SearchBudget budget(options.max_states);
     const Slice slice(network, Purpose::Verify);
     left_out = slice.left_out();
     findings = make_checks(slice, options, budget);

@@ -19,7 +19,7 @@ using Nodes = std::vector<NodeId>;
 class Subgraph {
  public:
   Subgraph(const Reachable& reachable, const Machine& machine, const CycleQuery& query, Matching matching,
-           Budget& budget)
+           SearchBudget& budget)
       : reachable_(reachable), machine_(machine), query_(query), budget_(budget), store_(matching) {}
 
   // Grows the graph from the seeds. Whenever it has doubled, and at the end, `is_enough` is given the strongly
@@ -113,7 +113,7 @@ class Subgraph {
   // A lifetime changes only by a restart, so one that a cycle never restarts is the same all along it.
   Goals goals_from(NodeId node) const {
     Goals goals{{}, query_.lets_time_pass, static_cast<bool>(query_.passes_through), query_.makes_progress};
-    for (Atom atom = 0; query_.lets_time_pass && atom < machine_.components().count(); ++atom) {
+    for (Atom atom = 0; query_.lets_time_pass && atom < machine_.atoms().count(); ++atom) {
       if (machine_.lifetime(config(node), atom).is_bounded()) goals.restarts.insert(atom);
     }
     return goals;
@@ -195,7 +195,7 @@ class Subgraph {
   const Reachable& reachable_;
   const Machine& machine_;
   const CycleQuery& query_;
-  Budget& budget_;
+  SearchBudget& budget_;
   Store store_;  // a seed's ordinal is its node among the reachable ones
   std::vector<Edge> edges_;
   std::vector<std::size_t> first_edge_{0};
@@ -217,8 +217,8 @@ Nodes seeds_for(const Reachable& reachable, const CycleQuery& query) {
 
 }  // namespace
 
-CycleResult find_cycle(const Reachable& reachable, const Machine& machine, const CycleQuery& query, Budget& budget,
-                       const std::function<bool(const Lasso&)>& confirm) {
+CycleResult find_cycle(const Reachable& reachable, const Machine& machine, const CycleQuery& query,
+                       SearchBudget& budget, const std::function<bool(const Lasso&)>& confirm) {
   CycleResult result;
   const auto confirms_one = [&](const Subgraph& graph, const std::vector<Nodes>& components) {
     for (std::size_t attempt = 0; confirm && attempt < std::min(components.size(), most_attempts); ++attempt) {

@@ -37,7 +37,7 @@ struct CycleResult {
   HaltPtr doubt = {};
 };
 
-CycleResult find_cycle(const Reachable& reachable, const Machine& machine, const CycleQuery& query, Budget& budget,
-                       const std::function<bool(const Lasso&)>& confirm = {});
+CycleResult find_cycle(const Reachable& reachable, const Machine& machine, const CycleQuery& query,
+                       SearchBudget& budget, const std::function<bool(const Lasso&)>& confirm = {});
 
 }  // namespace devsc::explore

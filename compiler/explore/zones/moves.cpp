@@ -38,7 +38,7 @@ class Moves::Split {
   Split(const Moves& moves, ConfigId config, const Zone& zone, const Visit& visit)
       : moves_(moves), network_(moves.machine_.slice().network()), visit_(visit) {
     for (const Atom clock : zone.clocks()) {
-      if (clock == moves.machine_.components().count()) break;
+      if (clock == moves.machine_.atoms().count()) break;
       const Lifetime lifetime = moves.machine_.lifetime(config, clock);
       if (!lifetime.is_window() && lifetime.is_bounded() && zone.can_reach(clock, lifetime.hi)) {
         due_.push_back({clock, lifetime.hi});
@@ -72,7 +72,7 @@ class Moves::Split {
  private:
   std::span<const Due> due_below(InstanceId instance) const {
     const auto from = [&](InstanceId id) {
-      return std::ranges::lower_bound(due_, moves_.machine_.components().first_atom(id), {}, &Due::atom);
+      return std::ranges::lower_bound(due_, moves_.machine_.atoms().first_atom(id), {}, &Due::atom);
     };
     return {from(instance), from(network_[instance].end)};
   }
@@ -165,9 +165,9 @@ Moves::Moves(const Machine& machine, Grain grain, bool all_ties) : machine_(mach
 void Moves::for_each_internal(ConfigId config, const Zone& zone, const Visit& visit) const {
   if (machine_[config].stopped) return;
   Split split(*this, config, zone, visit);
-  if (machine_.slice().whole().parallel) return split.imminent_sets(0, zone);
+  if (machine_.slice().unsliced().parallel) return split.imminent_sets(0, zone);
   split.select(root_instance, zone);
-  for (Atom atom = 0; atom < machine_.components().count(); ++atom) {
+  for (Atom atom = 0; atom < machine_.atoms().count(); ++atom) {
     const Lifetime lifetime = machine_.lifetime(config, atom);
     if (!lifetime.is_window() || (lifetime.lo > 0 && !zone.can_reach(atom, lifetime.lo))) continue;
     Zone part = zone;
@@ -178,7 +178,7 @@ void Moves::for_each_internal(ConfigId config, const Zone& zone, const Visit& vi
 
 void Moves::for_each_with_inputs(ConfigId config, const Zone& zone, BagId inputs, const Visit& visit) const {
   if (machine_[config].stopped) return;
-  if (machine_.slice().whole().parallel) return Split(*this, config, zone, visit).imminent_sets(inputs, zone);
+  if (machine_.slice().unsliced().parallel) return Split(*this, config, zone, visit).imminent_sets(inputs, zone);
   Zone whole = zone;
   offer({Move::Input, {}, inputs}, whole, visit);
 }

@@ -33,7 +33,7 @@ Step ZoneGraph::step_at(const Store& store, Arrival arrival) {
   throw std::logic_error("a state has lost one of its steps");
 }
 
-void Reachable::search(Budget& budget, const Observer& observer) {
+void Reachable::search(SearchBudget& budget, const Observer& observer) {
   Arrival arrival;
   bool gives_up = false;
   const ZoneGraph::Visit visit = [&](const Step& step, const State* next) {

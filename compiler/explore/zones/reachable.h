@@ -31,7 +31,7 @@ class Reachable {
 
   explicit Reachable(ZoneGraph& graph) : graph_(graph) {}
 
-  void search(Budget& budget, const Observer& observer);
+  void search(SearchBudget& budget, const Observer& observer);
 
   ZoneGraph& graph() const { return graph_; }
   const Store& store() const { return store_; }

@@ -25,7 +25,7 @@ void Horizons::extend(InstanceId instance, Wide past) {
 std::optional<ClockUse> Timing::use_of(ConfigId config, Atom atom) const {
   if (machine_[config].stopped) return std::nullopt;
   const auto [lo, hi] = machine_.lifetime(config, atom);
-  const Time exact_to = std::min(horizons_.of(machine_.components().instance(atom)), hi);
+  const Time exact_to = std::min(horizons_.of(machine_.atoms().instance(atom)), hi);
   const bool waits = lo != time_inf && (lo > 0 || hi == 0);
   const ClockUse use{atom, std::max(waits ? lo : never_compared, exact_to), hi != time_inf ? hi : exact_to, hi};
   if (use.lower == never_compared && use.upper == never_compared) return std::nullopt;
@@ -45,16 +45,16 @@ ClockUses Timing::uses(ConfigId config, std::optional<ClockUse> own) const {
   return all;
 }
 
-Zone Timing::after(const Step& step, const Zone& before, const ClockUses& uses) const {
+Zone Timing::zone_after(const Step& step, const Zone& before, const ClockUses& uses) const {
   Few<Atom, 12> restarted(step.restarted.begin(), step.restarted.end());
   if (step.progress || step.move.kind == Move::Start) restarted.push_back(watch());
   return before.carried_over(uses, {restarted.data(), restarted.size()});
 }
 
 Time Timing::read_elapsed(ConfigId config, const Zone& zone, Atom atom, const Node& at) const {
-  const Range range = zone.range(atom);
+  const ClockRange range = zone.range(atom);
   if (range.is_point() && range.lo < time_inf) return static_cast<Time>(range.lo);
-  const InstanceId instance = machine_.components().instance(atom);
+  const InstanceId instance = machine_.atoms().instance(atom);
   const auto use = use_of(config, atom);
   const Time exact_to = use ? std::min(use->lower, use->upper) : never_compared;
   // Below `exact_to` extrapolation adds no value, so there the clock truly has several.

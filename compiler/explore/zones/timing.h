@@ -2,6 +2,12 @@
 //
 // Until its next restart a clock is compared only with its own lifetime, so that is its exact LU bound. The exception
 // is `elapsed`. A clock that is read is kept exact up to a horizon, which grows when a reading turns out to need it.
+//
+// Invariant: a state's zone has just the clocks of uses(). A clock that is not among them is restarted before anything
+// asks for it, so dropping it loses nothing (Daws and Yovine, "Reducing the Number of Clock Variables of Timed
+// Automata", 1996). Up to its horizon, extrapolation gives a clock no value that it cannot have. The bounds depend on
+// the configuration, as in Behrmann, Bouyer, Fleury and Larsen, "Static Guard Analysis in Timed Automata Verification"
+// (2003).
 #pragma once
 
 #include "compiler/explore/machine/machine.h"
@@ -37,12 +43,12 @@ class Timing {
   Timing(const Machine& machine, Horizons& horizons) : machine_(machine), horizons_(horizons) {}
 
   // The search's own clock, which steps that are `progress` restart.
-  Atom watch() const { return machine_.components().count(); }
+  Atom watch() const { return machine_.atoms().count(); }
 
   // Throws LimitReached. `own` is how the search uses its watch, if it does.
   ClockUses uses(ConfigId config, std::optional<ClockUse> own = {}) const;
   // The zone just after a step that was taken in `before`.
-  Zone after(const Step& step, const Zone& before, const ClockUses& uses) const;
+  Zone zone_after(const Step& step, const Zone& before, const ClockUses& uses) const;
 
   // The one value that the clock has in the zone. Throws a Halt if it has several, or HorizonMoved.
   Time read_elapsed(ConfigId config, const Zone& zone, Atom atom, const Node& at) const;

@@ -21,10 +21,10 @@ std::size_t Zone::number_of(Atom clock) const {
   return found != clocks_.end() && *found == clock ? found - clocks_.begin() + 1 : 0;
 }
 
-Range Zone::range(Atom clock) const {
+ClockRange Zone::range(Atom clock) const {
   const std::size_t number = number_of(clock);
   if (number == 0) return {};
-  Range found{-constant_of(at(0, number))};
+  ClockRange found{-constant_of(at(0, number))};
   if (at(number, 0) != unbounded) found.hi = constant_of(at(number, 0));
   return found;
 }
@@ -36,6 +36,7 @@ bool Zone::at_least(Atom clock, Time value) { return constrain(0, number_of(cloc
 bool Zone::at_most(Atom clock, Time value) { return constrain(number_of(clock), 0, weak(value)); }
 bool Zone::below(Atom clock, Time value) { return constrain(number_of(clock), 0, strict(value)); }
 
+// The matrix was canonical, so a shorter path takes the new bound just once.
 bool Zone::constrain(std::size_t row, std::size_t column, Bound bound) {
   if (bound >= at(row, column)) return true;
   if (plus(bound, at(column, row)) < weak(0)) return false;
@@ -47,6 +48,7 @@ bool Zone::constrain(std::size_t row, std::size_t column, Bound bound) {
   return true;
 }
 
+// Floyd and Warshall's shortest paths.
 void Zone::close() {
   for (std::size_t via = 0; via < size(); ++via) {
     for (std::size_t from = 0; from < size(); ++from) {
@@ -74,6 +76,7 @@ Zone Zone::carried_over(const ClockUses& uses, std::span<const Atom> restarted) 
   return {std::move(clocks), std::move(bounds)};
 }
 
+// Differences stay as they are, and each clock rises until some clock meets its ceiling. That leaves it canonical.
 void Zone::let_time_pass(const ClockUses& uses) {
   for (std::size_t row = 1; row < size(); ++row) {
     Bound latest = unbounded;

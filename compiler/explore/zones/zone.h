@@ -1,4 +1,9 @@
-// A convex set of clock values over real time, as a canonical difference-bound matrix.
+// A convex set of clock values over real time, as a canonical difference-bound matrix (Dill, "Timing Assumptions and
+// Verification of Finite-State Concurrent Systems", 1989; Bengtsson and Yi, "Timed Automata: Semantics, Algorithms and
+// Tools", 2004).
+//
+// Invariant: a zone is never empty, and no bound can be tightened by going through a third clock. So each bound is
+// reached or approached by some value, and one zone includes another exactly when none of its bounds is smaller.
 #pragma once
 
 #include <span>
@@ -25,7 +30,7 @@ struct ClockUse {
 using ClockUses = Few<ClockUse, 12>;
 
 // The ends of a clock's interval, whether or not it includes them.
-struct Range {
+struct ClockRange {
   Wide lo = 0;
   std::optional<Wide> hi = {};
 
@@ -43,7 +48,7 @@ class Zone {
   const Clocks& clocks() const { return clocks_; }
   const std::vector<Bound>& bounds() const { return bounds_; }
 
-  Range range(Atom clock) const;
+  ClockRange range(Atom clock) const;
   bool can_reach(Atom clock, Time value) const;
   bool can_be_below(Atom clock, Time value) const;
 
@@ -56,7 +61,9 @@ class Zone {
   Zone carried_over(const ClockUses& uses, std::span<const Atom> restarted) const;
   // These two take the zone's own clocks.
   void let_time_pass(const ClockUses& uses);
-  // Adds only values that can do no more than one already there can (Extra+ LU), which makes zones finitely many.
+  // Adds only values that can do no more than one already there can, which makes zones finitely many. This is
+  // Extra+ LU of Behrmann, Bouyer, Larsen and Pelánek, "Lower and Upper Bounds in Zone-Based Abstractions of Timed
+  // Automata" (2006), cut back to the ceilings.
   void extrapolate(const ClockUses& uses);
 
  private:

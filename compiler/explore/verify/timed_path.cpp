@@ -1,6 +1,6 @@
 // The times of a path are the least solution of difference constraints. A loop is unrolled twice, and its second turn
 // is the first one plus an unknown period. Every later turn then has the constraints of the second.
-#include "compiler/explore/verify/schedule.h"
+#include "compiler/explore/verify/timed_path.h"
 
 namespace devsc::explore {
 namespace {
@@ -23,7 +23,7 @@ class Timetable {
  public:
   Timetable(const Machine& machine, const Steps& stem, const Steps& loop)
       : machine_(machine), size_(stem.size() + loop.size()), loop_size_(loop.size()) {
-    std::vector<std::size_t> restarted_at(machine.components().count());
+    std::vector<std::size_t> restarted_at(machine.atoms().count());
     const auto step_at = [&](std::size_t position) -> const Step& {
       return *(position < stem.size() ? stem[position] : loop[(position - stem.size()) % loop.size()]);
     };
@@ -53,7 +53,7 @@ class Timetable {
 
   // The largest power of ten, up to a second, that divides every bound.
   Time roundest_unit() const {
-    Time unit = devs::ticks_per_second(machine_.slice().whole().decimals);
+    Time unit = devs::ticks_per_second(machine_.slice().unsliced().decimals);
     for (const auto* list : {&forward_, &backward_}) {
       for (const Constraint& constraint : *list) {
         while (constraint.gap % unit != 0) unit /= 10;
@@ -165,7 +165,7 @@ void align_loop(TimedPath& path) {
 
 }  // namespace
 
-std::optional<TimedPath> schedule(const Machine& machine, const Lasso& path, Pace pace) {
+std::optional<TimedPath> give_times(const Machine& machine, const Lasso& path, Pace pace) {
   const Steps stem = without_waits(path.stem);
   const Steps turn = without_waits(path.loop);
   if (turn.empty() != path.loop.empty()) return std::nullopt;

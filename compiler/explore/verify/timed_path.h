@@ -21,6 +21,6 @@ struct TimedPath {
 enum class Pace { Instant, Advancing };
 
 // None if whole ticks do not allow it. `pace` is that of the loop, if there is one. Throws LimitReached.
-std::optional<TimedPath> schedule(const Machine& machine, const Lasso& path, Pace pace);
+std::optional<TimedPath> give_times(const Machine& machine, const Lasso& path, Pace pace);
 
 }  // namespace devsc::explore

@@ -4,21 +4,23 @@
 #include <array>
 #include <functional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "compiler/eval/transitions.h"
 #include "compiler/explore/budget.h"
 #include "compiler/explore/machine/interner.h"
 #include "compiler/explore/machine/step.h"
+#include "compiler/explore/run_key.h"
 #include "compiler/explore/slice/slice.h"
 
 namespace devsc::explore {
 
-struct ComponentState {
+struct AtomState {
   std::vector<Value> variables;
   Lifetime lifetime = {};
   Word draws = 0;
 
-  bool operator==(const ComponentState&) const = default;
+  bool operator==(const AtomState&) const = default;
 };
 using StateId = std::uint32_t;
 
@@ -35,25 +37,30 @@ struct Outcome {
 using Outcomes = std::shared_ptr<const std::vector<Outcome>>;
 
 struct Terms {
-  std::optional<Word> seed = {};  // without one, a draw that matters is undecided
-  bool replay = false;            // takes its choices from a script
-  bool whole = false;             // runs the code as written, with nothing left out
+  std::optional<RunKey> run = {};  // without one, a draw that matters is undecided
+  bool replay = false;             // takes its choices from a script
+  bool unsliced = false;           // runs the code as written, with nothing left out
+  bool lists_states = false;
 };
 
-class Components : private Transitions {
+class Atoms : private Transitions {
  public:
-  Components(const Slice& slice, Terms terms, Budget& budget);
+  Atoms(const Slice& slice, Terms terms, SearchBudget& budget);
 
   std::size_t count() const { return instances_.size(); }
   InstanceId instance(Atom atom) const { return instances_[atom]; }
   // The first atom that is this instance, or is below or after it. The end of the network has one too.
   Atom first_atom(InstanceId instance) const { return first_atoms_[instance.index()]; }
 
-  const ComponentState& operator[](StateId state) const { return states_[state]; }
-  StateId add(Atom atom, ComponentState state);
+  const AtomState& operator[](StateId state) const { return states_[state]; }
+  StateId add(Atom atom, AtomState state);
   const Bag& messages(BagId id) const { return bags_[id]; }
   BagId add(Bag bag) { return bags_(std::move(bag)); }
   std::size_t values_held() const { return values_held_ + bags_.size(); }
+
+  // If the terms ask for it: every state that an atom has had, between the events of one step too.
+  const std::unordered_set<StateId>& states_met(Atom atom) const { return states_met_[atom]; }
+  std::size_t largest_bag() const { return largest_bag_; }
 
   Outcomes start(Atom atom, Readings& readings);
   Outcomes output(Atom atom, StateId state, Readings& readings);
@@ -68,7 +75,7 @@ class Components : private Transitions {
 
  private:
   struct StateHash {
-    std::size_t operator()(const ComponentState& state) const;
+    std::size_t operator()(const AtomState& state) const;
   };
   struct BagHash {
     std::size_t operator()(const Bag& bag) const;
@@ -91,10 +98,11 @@ class Components : private Transitions {
   Int choose(InstanceId instance, Int lo, Int hi, const Node& at) override;
   Word chance_bits(InstanceId instance, const Node& at) override;
 
-  void enter(Atom atom, ComponentState state, bool moves);
+  void enter(Atom atom, AtomState state, bool moves);
   const Model& model() const { return network_.model_of(instances_[atom_]); }
   void end_lifetime(InstanceId instance) override;
   void begin_lifetime(InstanceId instance, Time lifetime) override;
+  void keep_lifetime(InstanceId instance) override;
   void route(const Endpoint& source, const Value& value);
   void finish_routing();
 
@@ -107,13 +115,15 @@ class Components : private Transitions {
 
   const Slice& slice_;
   Terms terms_;
-  Budget& budget_;
+  SearchBudget& budget_;
   std::vector<InstanceId> instances_;
   std::vector<Atom> first_atoms_;
   std::vector<devs::Streams> streams_;
-  Interner<ComponentState, StateHash> states_;
+  Interner<AtomState, StateHash> states_;
   Interner<Bag, BagHash> bags_;
   std::size_t values_held_ = 0;
+  std::vector<std::unordered_set<StateId>> states_met_;
+  std::size_t largest_bag_ = 0;
   std::unordered_map<Key, Outcomes, WordsHash> memory_;
 
   // The evaluation under way.
@@ -125,8 +135,9 @@ class Components : private Transitions {
   devs::Streams moot_stream_;
   Outcome outcome_;
   Atom atom_ = 0;
-  ComponentState current_;
+  AtomState current_;
   bool moves_ = false;
+  bool has_several_events_ = false;
   std::optional<Lifetime> window_;
   Bag root_outputs_;
   std::map<Atom, Bag> deliveries_;

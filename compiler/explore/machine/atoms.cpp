@@ -1,5 +1,5 @@
 // An atomic model's transitions, and the routes of its messages. choices.cpp has the search through `choose`.
-#include "compiler/explore/machine/components.h"
+#include "compiler/explore/machine/atoms.h"
 
 #include "compiler/ir/wire.h"
 
@@ -19,20 +19,20 @@ std::size_t rough_size(const Value& value, Type type) {
 
 }  // namespace
 
-std::size_t Components::StateHash::operator()(const ComponentState& state) const {
+std::size_t Atoms::StateHash::operator()(const AtomState& state) const {
   std::size_t seed = mix(mix(mix(0, state.lifetime.lo), state.lifetime.hi), state.draws);
   for (const Value& variable : state.variables) seed = mix(seed, variable.hash());
   return seed;
 }
 
-std::size_t Components::BagHash::operator()(const Bag& bag) const {
+std::size_t Atoms::BagHash::operator()(const Bag& bag) const {
   std::size_t seed = 0;
   for (const PortValue& message : bag) seed = mix(mix(mix(seed, message.port), message.index), message.value.hash());
   return seed;
 }
 
-Components::Components(const Slice& slice, Terms terms, Budget& budget)
-    : Transitions(terms.whole ? slice.whole() : slice.sliced(), slice.network()),
+Atoms::Atoms(const Slice& slice, Terms terms, SearchBudget& budget)
+    : Transitions(terms.unsliced ? slice.unsliced() : slice.sliced(), slice.network()),
       slice_(slice),
       terms_(terms),
       budget_(budget) {
@@ -41,30 +41,33 @@ Components::Components(const Slice& slice, Terms terms, Budget& budget)
     if (network_.model_of(InstanceId(id)).atomic) instances_.emplace_back(id);
   }
   first_atoms_.push_back(instances_.size());
-  if (terms.seed) streams_ = slice.original().streams(*terms.seed, 0);
+  if (terms.run) streams_ = slice.original().streams(terms.run->seed, terms.run->replication);
+  if (terms.lists_states) states_met_.resize(count());
   bags_(Bag());
 }
 
-StateId Components::add(Atom atom, ComponentState state) {
+StateId Atoms::add(Atom atom, AtomState state) {
   const std::vector<Mask>& masks = slice_[instances_[atom]].state;
   std::size_t size = 1;
   for (std::size_t variable = 0; variable < masks.size(); ++variable) {
-    if (!terms_.whole) masks[variable].apply(state.variables[variable]);
+    if (!terms_.unsliced) masks[variable].apply(state.variables[variable]);
     size += rough_size(state.variables[variable], masks[variable].type);
   }
   const std::size_t known = states_.size();
   const StateId id = states_(std::move(state));
   if (id == known) values_held_ += size;
+  if (terms_.lists_states) states_met_[atom].insert(id);
   return id;
 }
 
-void Components::enter(Atom atom, ComponentState state, bool moves) {
+void Atoms::enter(Atom atom, AtomState state, bool moves) {
   atom_ = atom;
   current_ = std::move(state);
   moves_ = moves;
+  has_several_events_ = false;
 }
 
-Outcomes Components::start(Atom atom, Readings& readings) {
+Outcomes Atoms::start(Atom atom, Readings& readings) {
   return recall({Starting, atom, 0, 0}, readings, [&] {
     enter(atom, {}, false);
     const std::span<const Field> fields = std::span(model().fields).subspan(model().first_state);
@@ -74,7 +77,7 @@ Outcomes Components::start(Atom atom, Readings& readings) {
   });
 }
 
-Outcomes Components::output(Atom atom, StateId state, Readings& readings) {
+Outcomes Atoms::output(Atom atom, StateId state, Readings& readings) {
   return recall({Emitting, atom, state, 0}, readings, [&] {
     enter(atom, states_[state], true);
     const Bag emitted = Transitions::output(instances_[atom]);
@@ -86,7 +89,7 @@ Outcomes Components::output(Atom atom, StateId state, Readings& readings) {
   });
 }
 
-Outcomes Components::route_inputs(BagId inputs, Readings& readings) {
+Outcomes Atoms::route_inputs(BagId inputs, Readings& readings) {
   return recall({Routing, 0, 0, inputs}, readings, [&] {
     for (const PortValue& message : bags_[inputs])
       route({root_instance, false, message.port, message.index}, message.value);
@@ -94,9 +97,11 @@ Outcomes Components::route_inputs(BagId inputs, Readings& readings) {
   });
 }
 
-Outcomes Components::transition(Atom atom, StateId state, bool moves, BagId bag, Readings& readings) {
+Outcomes Atoms::transition(Atom atom, StateId state, bool moves, BagId bag, Readings& readings) {
   return recall({moves ? Moving : Receiving, atom, state, bag}, readings, [&] {
     enter(atom, states_[state], moves);
+    has_several_events_ = bags_[bag].size() + (moves ? 1 : 0) > 1;
+    largest_bag_ = std::max(largest_bag_, bags_[bag].size());
     if (!moves) {
       external(instances_[atom], bags_[bag]);
     } else if (bag == 0) {
@@ -108,16 +113,21 @@ Outcomes Components::transition(Atom atom, StateId state, bool moves, BagId bag,
   });
 }
 
-void Components::end_lifetime(InstanceId /*instance*/) {
+void Atoms::end_lifetime(InstanceId /*instance*/) {
   outcome_.restarted = true;
   window_.reset();
 }
 
-void Components::begin_lifetime(InstanceId /*instance*/, Time lifetime) {
+void Atoms::begin_lifetime(InstanceId instance, Time lifetime) {
   current_.lifetime = window_.value_or(Lifetime{lifetime, lifetime});
+  keep_lifetime(instance);
 }
 
-void Components::route(const Endpoint& source, const Value& value) {
+void Atoms::keep_lifetime(InstanceId /*instance*/) {
+  if (terms_.lists_states && has_several_events_) add(atom_, current_);
+}
+
+void Atoms::route(const Endpoint& source, const Value& value) {
   const PortValue message{source.port, source.index, network_.port(source).type != nullptr ? value : Value()};
   if (source.output && source.instance == root_instance) return root_outputs_.push_back(message);
   if (!source.output && network_.model_of(source.instance).atomic) {
@@ -129,12 +139,12 @@ void Components::route(const Endpoint& source, const Value& value) {
   }
 }
 
-void Components::finish_routing() {
+void Atoms::finish_routing() {
   outcome_.outputs = add(std::move(root_outputs_));
   for (auto& [receiver, bag] : deliveries_) outcome_.deliveries.emplace_back(receiver, add(std::move(bag)));
 }
 
-bool Components::holds(InstanceId instance, FunctionId condition, std::span<const StateId> states) {
+bool Atoms::holds(InstanceId instance, FunctionId condition, std::span<const StateId> states) {
   begin_evaluation();
   judged_ = states;
   try {
@@ -144,24 +154,24 @@ bool Components::holds(InstanceId instance, FunctionId condition, std::span<cons
   }
 }
 
-Value* Components::state(InstanceId instance) {
+Value* Atoms::state(InstanceId instance) {
   if (judged_.empty()) return current_.variables.data();
   return const_cast<Value*>(states_[judged_[first_atom(instance)]].variables.data());  // conditions only read
 }
 
-Time Components::now(const Node& at) {
+Time Atoms::now(const Node& at) {
   read_time_ = true;
   return readings_->now(instances_[atom_], at);
 }
 
-Time Components::elapsed(InstanceId /*instance*/, const Node& at) {
+Time Atoms::elapsed(InstanceId /*instance*/, const Node& at) {
   if (outcome_.restarted) return 0;
   if (moves_ && !current_.lifetime.is_window()) return current_.lifetime.hi;
   read_time_ = true;
   return readings_->elapsed(atom_, at);
 }
 
-Time Components::remaining(InstanceId instance, const Node& at) {
+Time Atoms::remaining(InstanceId instance, const Node& at) {
   const Lifetime lifetime = current_.lifetime;
   if (lifetime.lo == time_inf) return time_inf;
   if (asks_if_imminent(at) && !lifetime.is_window() && !outcome_.restarted) {
@@ -177,7 +187,7 @@ Time Components::remaining(InstanceId instance, const Node& at) {
   return left;
 }
 
-Time Components::between(InstanceId instance, Time lo, Time hi, const Node& at) {
+Time Atoms::between(InstanceId instance, Time lo, Time hi, const Node& at) {
   if (network_.program->parallel) {
     throw Halt{Halt::Undecided, "`between` is for classic DEVS only; use `choose` on a list of times", at.where,
                instance};
