@@ -18,6 +18,7 @@ struct CheckOptions {
   std::string model;                                         // empty to find the root
   std::vector<std::pair<std::string, std::string>> settings = {};
   std::optional<bool> parallel = {};
+  std::string epoch = {};  // in place of the file's own; devs::read_epoch() has taken it
   bool needs_root = true;  // if not, a file that only offers declarations leaves Program::root none
 
   // Which of the root's parameters a run may set, of those that are not `const`.

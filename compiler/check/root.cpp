@@ -12,6 +12,7 @@
 #include "compiler/support/diagnostics/files.h"
 #include "compiler/support/diagnostics/values.h"
 #include "compiler/syntax/parse.h"
+#include "runtime/data/forms.h"
 #include "runtime/data/literal.h"
 
 namespace devsc::checking {
@@ -41,19 +42,25 @@ ast::Expr setting_expression(Context& context, const ast::Parameter& parameter, 
                         : resolve_type(context, parameter.type);
   // A sweep's values may be spelled as a built program takes them.
   const bool respelled = type != nullptr && is_swept(context.options, parameter.name.text);
-  const std::string text = respelled ? devs::respelled_as_source(*type, given, context.program.decimals) : given;
+  const std::string text =
+      respelled ? devs::respelled_as_source(*type, given, {context.program.decimals, context.program.epoch.c_str()})
+                : given;
   const FileId file =
       context.program.sources->add(option_that_sets(context.options, parameter.name.text), text, Origin::CommandLine);
   const Location all{file, 1, 1, static_cast<std::uint32_t>(text.size())};
   if (text.starts_with('@')) {
     return {Expr::Call, all, "", {{Expr::Name, all, "@"}, {Expr::String, all, text.substr(1)}}, {{}}};
   }
-  if (const auto plain = type == string_type ? devs::unquoted(text) : std::nullopt) return {Expr::String, all, *plain};
-  if (type == string_type && !text.starts_with('"')) {
+  if (type == nullptr || (devs::is_optional(*type) && text == "none"))
+    return parse_expression(file, context.diagnostics);
+  const Type held = &devs::without_option(*type);
+  if (const auto plain = held == string_type ? devs::unquoted(text) : std::nullopt) return {Expr::String, all, *plain};
+  if (held == string_type && !text.starts_with('"')) {
     require_utf8(file, context.diagnostics);
     return {Expr::String, all, text};
   }
-  if (is(type, Kind::Enum) && text.find_first_of(".(") == std::string::npos) return {Expr::Dot, all, text};
+  const bool has_members = is(held, Kind::Enum) || devs::is_variant(*held);
+  if (has_members && text.find_first_of(".(") == std::string::npos) return {Expr::Dot, all, text};
   return parse_expression(file, context.diagnostics);
 }
 

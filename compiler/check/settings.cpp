@@ -1,8 +1,10 @@
-// `resolution`, `semantics` and `until`.
+// `resolution`, `semantics`, `until` and `epoch`.
 #include "compiler/check/modules.h"
 #include "compiler/check/numbers.h"
 #include "compiler/support/diagnostics/files.h"
 #include "compiler/support/diagnostics/names.h"
+#include "runtime/data/dates.h"
+#include "runtime/data/messages.h"
 
 namespace devsc {
 namespace {
@@ -53,6 +55,17 @@ Time until_time(const ast::Expr& end, Int decimals, Diagnostics& diagnostics) {
   return time_inf;
 }
 
+std::string epoch_text(const ast::Expr& moment, Diagnostics& diagnostics) {
+  constexpr const char* wanted = R"(a date in quotes, such as "2024-03-01" or "2024-03-01T08:00:00+01:00")";
+  try {
+    if (moment.kind == ast::Expr::String && devs::read_moment(moment.text)) return moment.text;
+    diagnostics.report(moment.where, Diag::BadSetting, "epoch", wanted);
+  } catch (const devs::BadValue& error) {
+    diagnostics.report(moment.where, Diag::BadSetting, "epoch", wanted).help(error.what());
+  }
+  return "";
+}
+
 }  // namespace
 
 void apply_settings(const std::deque<Module>& modules, const CheckOptions& options, Program& program,
@@ -64,6 +77,9 @@ void apply_settings(const std::deque<Module>& modules, const CheckOptions& optio
   if (const Declaration* until = find_setting(main, "until", diagnostics)) {
     program.until = until_time(*until->value, program.decimals, diagnostics);
   }
+  if (const Declaration* epoch = find_setting(main, "epoch", diagnostics))
+    program.epoch = epoch_text(*epoch->value, diagnostics);
+  if (!options.epoch.empty()) program.epoch = options.epoch;
   for (const Module& module : modules) {
     const Declaration* semantics = find_setting(module, "semantics", diagnostics);
     const std::optional<bool> parallel = stated_parallel(semantics, diagnostics);

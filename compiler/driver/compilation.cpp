@@ -20,6 +20,7 @@ CheckOptions ModelOptions::for_checking() const {
     options.settings.emplace_back(setting.substr(0, sign), setting.substr(sign + 1));
   }
   if (!semantics.empty()) options.parallel = semantics == "parallel";
+  options.epoch = epoch;
   return options;
 }
 

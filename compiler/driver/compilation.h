@@ -16,6 +16,7 @@ struct ModelOptions {
   std::string model;
   std::vector<std::string> settings;  // NAME=VALUE
   std::string semantics;
+  std::string epoch;
   std::vector<std::string> import_folders;
   int optimisation = 2;
   std::string cpu;

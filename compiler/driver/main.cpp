@@ -27,6 +27,7 @@ CLI::App& Commands::add(const std::string& name, const std::string& description,
   option("--set", model_.settings, "NAME=VALUE", "A root parameter: a constant expression, or @FILE");
   option("--semantics", model_.semantics, "", "In place of the file's own")
       ->check(CLI::IsMember({"classic", "parallel"}));
+  devs::add_epoch_option(command, model_.epoch)->group("Model options");
   option("-I", model_.import_folders, "DIR", "Another folder in which to look for imports");
   option("-O", model_.optimisation, "", "How hard to optimise; the default is 2")
       ->check(CLI::IsMember({0, 1, 2, 3}))

@@ -60,7 +60,7 @@ const Value& Constants::struct_zero(const Program&, Type type, const Node& at) {
                     : is(field.type, Kind::Struct) ? struct_zero(program_, field.type, at)
                                                    : blank(field.type);
       evaluator_.spend_on(value, initial ? program_[initial].body : at);
-      program_.types->set_initial(type, fields.size(), encode(field.type, value));
+      program_.types->set_initial(type, fields.size(), encode(field.type, value), static_cast<bool>(initial));
       fields.push_back(std::move(value));
     }
     defaults.zero = Value::of_items(std::move(fields));

@@ -146,6 +146,7 @@ struct Program {
   bool parallel = false;
   Int decimals = 9;  // one tick is 10^-decimals seconds
   Time until = time_inf;
+  std::string epoch;               // the moment that time 0 is, as it was written; or empty
   std::vector<std::string> files;  // every file read from disk, sources and data
 
   const Function& operator[](FunctionId id) const { return functions[id.index()]; }

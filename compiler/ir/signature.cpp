@@ -28,9 +28,9 @@ Signature::Signature(const Network& network) {
   outputs_ = describe_ports(network, root_instance, root.outputs);
   for (const Report& report : root.reports) reports_.push_back({report.name.c_str(), report.type});
   for (const std::string& file : program.files) files_.push_back(file.c_str());
-  info_ = {root.name.c_str(),    program.decimals,     program.until,    program.parallel ? Word{1} : 0,
-           network.atomic_count, span_of(parameters_), span_of(inputs_), span_of(outputs_),
-           span_of(reports_),    span_of(files_)};
+  info_ = {root.name.c_str(),    program.decimals,     program.until,        program.parallel ? Word{1} : 0,
+           network.atomic_count, span_of(parameters_), span_of(inputs_),     span_of(outputs_),
+           span_of(reports_),    span_of(files_),      program.epoch.c_str()};
 }
 
 }  // namespace devsc

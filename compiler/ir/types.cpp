@@ -110,7 +110,8 @@ devs::TypeInfo* TypeTable::add(devs::TypeInfo type, std::vector<devs::FieldInfo>
   return &added;
 }
 
-void TypeTable::set_initial(Type structure, std::size_t field, std::vector<Word> value) {
+void TypeTable::set_initial(Type structure, std::size_t field, std::vector<Word> value, bool declared) {
+  fields_.at(structure)[field].has_default = declared ? 1 : 0;
   fields_.at(structure)[field].initial = initials_.emplace_back(std::move(value)).data();
 }
 

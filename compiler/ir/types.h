@@ -45,7 +45,7 @@ class TypeTable {
   Word process_name(const std::string& name);
 
   // Sets FieldInfo::initial, which is known only once constants can be evaluated.
-  void set_initial(Type structure, std::size_t field, std::vector<Word> value);
+  void set_initial(Type structure, std::size_t field, std::vector<Word> value, bool declared = false);
 
  private:
   const char* keep(std::string text) { return names_.emplace_back(std::move(text)).c_str(); }

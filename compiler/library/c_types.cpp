@@ -6,6 +6,7 @@
 #include <cmath>
 #include <regex>
 
+#include "runtime/data/forms.h"
 #include "runtime/data/input_error.h"
 
 namespace devsc {
@@ -33,10 +34,11 @@ bool among(const char* words, const std::string& name) {
   return (" " + std::string(words) + " ").find(" " + name + " ") != std::string::npos;
 }
 
-// `Pair<int, list<real>>` becomes `Pair_int_list_real`.
+// `Pair<int, list<real?>>` becomes `Pair_int_list_real_optional`.
 std::string identifier(const std::string& name) {
-  return std::regex_replace(std::regex_replace(name, std::regex("[^A-Za-z0-9_]+$"), ""), std::regex("[^A-Za-z0-9_]+"),
-                            "_");
+  const std::string spelled = std::regex_replace(name, std::regex("[?]"), " optional");
+  return std::regex_replace(std::regex_replace(spelled, std::regex("[^A-Za-z0-9_]+$"), ""),
+                            std::regex("[^A-Za-z0-9_]+"), "_");
 }
 
 // Every doubtful byte is in octal, so that no text can end the literal or form a trigraph.
@@ -51,6 +53,12 @@ std::string string_literal(const std::string& text) {
 std::vector<std::pair<std::string, Type>> fields_of(Type type) {
   std::vector<std::pair<std::string, Type>> fields;
   for (const devs::FieldInfo& field : type->fields) fields.emplace_back(field.name, field.type);
+  if (is(type, StructForm::Optional)) fields[0].first = "has_value";
+  if (is(type, StructForm::Variant)) {
+    std::string tag = "tag";
+    while (std::ranges::count(type->fields, tag, &devs::FieldInfo::name) > 0) tag += "_";
+    fields[0].first = tag;
+  }
   return fields;
 }
 
@@ -91,18 +99,32 @@ std::string CTypes::name(Type type) {
     case Kind::Map:
     case Kind::Struct: break;
   }
-  if (!names_.contains(type)) names_.emplace(type, declare(type));
+  if (!names_.contains(type)) names_.emplace(type, declare(type, identifier(type->name)));
   return names_.at(type);
 }
 
-std::string CTypes::declare(Type type) {
-  const std::string stem = identifier(type->name);
-  std::string declared = claim(stem);
+void CTypes::declare_enum(Type type, const std::string& declared, const std::string& stem) {
   std::string body;
+  for (const devs::FieldInfo& member : type->fields)
+    body += fmt::format("{}  {}", body.empty() ? "" : ",\n", claim(stem + "_" + member.name));
+  declarations_ += fmt::format("typedef enum {0} {{\n{1}\n}} {0};\n\n", declared, body);
+}
+
+// The members keep the names that they would have without data: `Message_vote`, whose data is `Message_vote_data`.
+void CTypes::declare_parts(Type variant, const std::string& stem) {
+  const Type tag = variant->fields[0].type;
+  declare_enum(tag, names_[tag] = claim(stem + "_tag"), stem);
+  for (const devs::FieldInfo& member : devs::members_of(*variant)) {
+    if (!names_.contains(member.type))
+      names_.emplace(member.type, declare(member.type, stem + "_" + member.name + "_data"));
+  }
+}
+
+std::string CTypes::declare(Type type, const std::string& stem) {
+  std::string declared = claim(stem);
+  if (is(type, StructForm::Variant)) declare_parts(type, stem);
   if (type->kind == Kind::Enum) {
-    for (const devs::FieldInfo& member : type->fields)
-      body += fmt::format("{}  {}", body.empty() ? "" : ",\n", claim(stem + "_" + member.name));
-    declarations_ += fmt::format("typedef enum {0} {{\n{1}\n}} {0};\n\n", declared, body);
+    declare_enum(type, declared, stem);
     return declared;
   }
   if (type->kind == Kind::Map) {
@@ -111,8 +133,9 @@ std::string CTypes::declare(Type type) {
     declarations_ += fmt::format("typedef struct {0} {{\n{1}}} {0};\n\n", entry, inside);
   }
   if (type->kind == Kind::List) entry_names_.emplace(type, name(type->element));
-  body = type->kind == Kind::Struct ? members(fields_of(type))
-                                    : fmt::format("  const {}* data;\n  size_t len;\n", entry_names_.at(type));
+  const std::string body = type->kind == Kind::Struct
+                               ? members(fields_of(type))
+                               : fmt::format("  const {}* data;\n  size_t len;\n", entry_names_.at(type));
   declarations_ += fmt::format("typedef struct {0} {{\n{1}}} {0};\n\n", declared, body);
   return declared;
 }

@@ -31,7 +31,9 @@ class CTypes {
   const std::string& declarations() const { return declarations_; }
 
  private:
-  std::string declare(Type type);
+  std::string declare(Type type, const std::string& stem);
+  void declare_enum(Type type, const std::string& declared, const std::string& stem);
+  void declare_parts(Type variant, const std::string& stem);
 
   std::string prefix_;
   std::set<std::string> claimed_;

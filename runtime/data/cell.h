@@ -8,17 +8,18 @@ namespace devs {
 // Its functions throw BadValue.
 class CellReader {
  public:
-  explicit CellReader(Int decimals) : scalars_(decimals) {}
+  explicit CellReader(const TimeBase& base) : scalars_(base) {}
 
   // A file whose cells are separated by `;` may have decimal commas.
   void begin_file(char separator);
 
-  // Appends the value's wire form to `out`. `type` is null for a signal.
-  void read(const TypeInfo* type, std::string_view cell, std::vector<Word>& out);
+  // Appends the value's wire form to `out`. `type` is null for a signal. `unit` is as for ScalarReader::read_time.
+  void read(const TypeInfo* type, std::string_view cell, std::vector<Word>& out, Time unit = 0);
   Time read_time(std::string_view cell);
 
-  // What to say about the cells read since the last call. Each kind of warning is given once.
-  std::optional<std::string> take_warning() { return warning_ ? std::exchange(warning_, {}) : scalars_.take_warning(); }
+  bool has_rounded() const { return scalars_.has_rounded(); }
+  void warn(std::string text) { scalars_.warn(std::move(text)); }
+  std::vector<std::string> take_warnings() { return scalars_.take_warnings(); }
 
  private:
   std::string_view with_decimal_point(std::string_view number, Kind kind);
@@ -28,10 +29,12 @@ class CellReader {
   bool comma_seen_ = false;
   std::string doubtful_;  // the first number such as 1.234, whose point may group thousands
   std::string respelled_;
-  std::optional<std::string> warning_;
 };
 
+// Whether the cell holds nothing, as a value of this type. White space is something only to a string.
+bool is_empty_cell(const TypeInfo& type, std::string_view cell);
+
 // The value of an option such as --until: a whole number of ticks that is not negative, or `inf`. Throws InputError.
-Time parse_time_option(const std::string& option, const std::string& text, Int decimals);
+Time parse_time_option(const std::string& option, const std::string& text, const TimeBase& base);
 
 }  // namespace devs

@@ -134,6 +134,17 @@ Decimal read_ticks(std::string_view text, Int decimals) {
   return nearest(number, number.negative ? Word{INT64_MAX} + 1 : time_inf - 1);
 }
 
+Decimal read_multiple(std::string_view text, Time unit) {
+  Number number;
+  if (!take_number(text, number) || !text.empty()) return {};
+  for (; unit % 10 == 0; unit /= 10) ++number.exponent;
+  for (; number.significand > power_of_ten(widest_power) / unit; number.significand /= 10, ++number.exponent) {
+    number.dropped_digits |= number.significand % 10 != 0;
+  }
+  number.significand *= unit;
+  return nearest(number, time_inf - 1);
+}
+
 std::optional<Time> exact_ticks(std::string_view text, Int decimals) {
   const Decimal ticks = read_ticks(text, decimals);
   return ticks.fit == Fit::Exact ? std::optional(ticks.value) : std::nullopt;

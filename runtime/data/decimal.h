@@ -21,6 +21,9 @@ Decimal read_whole(std::string_view text);
 // Seconds, or a number with a unit, or `inf`: `90`, `1.5min`, `2e3 ms`.
 Decimal read_ticks(std::string_view text, Int decimals);
 
+// A number without a unit, times `unit`, which is above 0.
+Decimal read_multiple(std::string_view text, Time unit);
+
 // As read_ticks, but nothing unless the fit is exact.
 std::optional<Time> exact_ticks(std::string_view text, Int decimals);
 

@@ -5,7 +5,13 @@
 
 namespace devs {
 
-// Appends the value's wire form to `out`. Throws BadValue.
+// These append the value's wire form to `out`, and throw BadValue.
+
+// For a cell, which may have no member but the fields of its type.
 void read_json(const TypeInfo& type, std::string_view text, ScalarReader& scalars, std::vector<Word>& out);
+
+// For a data file, whose other members are passed over. It prints its warnings.
+void read_json_file(const std::string& path, const TypeInfo& type, std::string_view text, ScalarReader& scalars,
+                    std::vector<Word>& out);
 
 }  // namespace devs

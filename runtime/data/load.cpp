@@ -1,19 +1,21 @@
 #include "runtime/data/load.h"
 
+#include <utf8.h>
+
 #include <algorithm>
 
 #include "runtime/data/cell.h"
 #include "runtime/data/csv_reader.h"
+#include "runtime/data/forms.h"
 #include "runtime/data/json_value.h"
 #include "runtime/data/limits.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/read_file.h"
+#include "runtime/data/record_reader.h"
 #include "runtime/data/spelling.h"
 
 namespace devs {
 namespace {
-
-using Columns = std::vector<std::optional<std::size_t>>;  // one for each field
 
 TextStream in_pieces(std::string_view text) {
   return [text](std::string& to) mutable {
@@ -26,73 +28,47 @@ TextStream in_pieces(std::string_view text) {
 
 // A list with one element for each remaining row.
 template <class ReadRow>
-std::vector<Word> read_rows(CsvReader& csv, Int decimals, const ReadRow& read_row) {
-  CellReader reader(decimals);
+std::vector<Word> read_rows(CsvReader& csv, const TimeBase& base, const ReadRow& read_row) {
+  CellReader reader(base);
   reader.begin_file(csv.separator());
   std::vector<Word> words{0};
   for (; csv.next(); ++words[0]) {
     read_row(reader, words);
-    if (const auto warning = reader.take_warning()) warn_at(csv.name(), csv.line(), *warning);
+    for (const std::string& warning : reader.take_warnings()) warn_at(csv.name(), csv.line(), warning);
   }
   return words;
 }
 
-Columns find_columns(const CsvReader& csv, const TypeInfo& record) {
-  const Cells& header = csv.cells();
-  Columns columns;
-  for (const FieldInfo& field : record.fields) {
-    std::optional<std::size_t> column = csv.find_column(field.name);
-    // Of two fields that differ only in case, the one spelled like the column takes it.
-    const FieldInfo* owner =
-        column ? std::ranges::find(record.fields, trimmed(header[*column]), &FieldInfo::name) : &field;
-    columns.push_back(owner == &field || owner == record.fields.end() ? column : std::nullopt);
-  }
-  // Either alone is common, but a spare column beside a missing one is likely a misspelling.
-  const auto missing = std::find(columns.begin(), columns.end(), std::nullopt);
-  for (std::size_t column = 0; missing != columns.end() && column < header.size(); ++column) {
-    if (header[column].empty() || std::find(columns.begin(), columns.end(), column) != columns.end()) continue;
-    warn_at(csv.name(), csv.line(),
-            "the column " + backticked(header[column]) + " is ignored, and the field " +
-                backticked(record.fields[missing - columns.begin()].name) + " has no column and takes its default");
-    break;
-  }
-  return columns;
-}
-
-std::vector<Word> load_records(const std::string& path, std::string_view text, const TypeInfo& record, Int decimals) {
-  std::vector<std::string_view> names;
-  for (const FieldInfo& field : record.fields) names.emplace_back(field.name);
-  const std::string no_header =
+std::vector<Word> load_records(const std::string& path, std::string_view text, const TypeInfo& record,
+                               const TimeBase& base, const ColumnOptions& options) {
+  std::string no_header =
       "found no header that names the fields of " + backticked(record.name) + ": " + names_of(record.fields);
-  const auto score = [&](const Cells& row, char) { return count_named(row, names); };
-  CsvReader csv(path, in_pieces(text), {score, names.size(), true, no_header});
+  for (const auto& [field, header] : options.headers) no_header += "; nor " + backticked(header);
+  if (options.headers.empty()) no_header += "; `load` takes other headers as in columns = [\"FIELD\": \"HEADER\"]";
+  const auto score = [&](const Cells& row, char) { return score_header(record, row, options); };
+  CsvReader csv(path, in_pieces(text), {score, perfect_header_score(record), true, no_header});
   if (!csv.next()) throw error_at(path, 1, no_header);
-
-  const Columns columns = find_columns(csv, record);
-  return read_rows(csv, decimals, [&](CellReader& reader, std::vector<Word>& words) {
-    for (std::size_t index = 0; index < columns.size(); ++index) {
-      const FieldInfo& field = record.fields[index];
-      try {
-        const auto& column = columns[index];
-        column ? reader.read(field.type, csv.cell(*column), words) : append_initial(field, words);
-      } catch (const BadValue& error) {
-        throw csv.error("column " + backticked(field.name) + ": " + error.what());
-      }
-    }
-  });
+  try {
+    RecordReader records(record, csv.cells(), headings_of(csv.cells()), options);
+    for (const std::string& warning : records.header_warnings()) warn_at(path, csv.line(), warning);
+    return read_rows(csv, base, [&](CellReader& cells, std::vector<Word>& words) { records.read(csv, cells, words); });
+  } catch (const BadValue& error) {
+    throw csv.error(error.what());
+  }
 }
 
-// A spreadsheet pads short rows with empty cells, which only a string can tell from values.
+// A spreadsheet pads short rows with empty cells, which are values only to a string or an optional.
 std::size_t count_values(const Cells& row, const TypeInfo& element) {
   std::size_t count = row.size();
-  while (element.kind != Kind::String && count > 0 && trimmed(row[count - 1]).empty()) --count;
+  while (element.kind != Kind::String && !is_optional(element) && count > 0 && trimmed(row[count - 1]).empty()) --count;
   return count;
 }
 
-std::vector<Word> load_grid(const std::string& path, std::string_view text, const TypeInfo& element, Int decimals) {
+std::vector<Word> load_grid(const std::string& path, std::string_view text, const TypeInfo& element,
+                            const TimeBase& base) {
   // With no header to go by, the separator is the one that splits the first row into the most values.
   const auto score = [&](const Cells& row, char separator) {
-    CellReader reader(decimals);
+    CellReader reader(base);
     reader.begin_file(separator);
     std::vector<Word> words;
     std::size_t count = 0;
@@ -104,7 +80,7 @@ std::vector<Word> load_grid(const std::string& path, std::string_view text, cons
     return count + row.size();
   };
   CsvReader csv(path, in_pieces(text), {score, SIZE_MAX, false, ""});
-  return read_rows(csv, decimals, [&](CellReader& reader, std::vector<Word>& words) {
+  return read_rows(csv, base, [&](CellReader& reader, std::vector<Word>& words) {
     const std::size_t count = count_values(csv.cells(), element);
     words.push_back(count);
     for (std::size_t column = 0; column < count; ++column) {
@@ -118,32 +94,56 @@ std::vector<Word> load_grid(const std::string& path, std::string_view text, cons
   });
 }
 
-std::vector<Word> load_json(const std::string& path, std::string_view text, const TypeInfo& type, Int decimals) {
-  ScalarReader scalars(decimals);
+std::vector<Word> load_json(const std::string& path, std::string_view text, const TypeInfo& type,
+                            const TimeBase& base) try {
+  ScalarReader scalars(base);
   std::vector<Word> words;
-  try {
-    read_json(type, text, scalars, words);
-  } catch (const BadValue& error) {
-    throw error_at(path, error.line, error.what());
+  read_json_file(path, type, text, scalars, words);
+  return words;
+} catch (const BadValue& error) {
+  throw error_at(path, error.line, error.what());
+}
+
+std::vector<Word> load_string(const std::string& path, std::string_view text) {
+  if (utf8::starts_with_bom(text)) text.remove_prefix(sizeof utf8::bom);
+  if (const std::size_t flaw = utf8::find_invalid(text); flaw != std::string_view::npos) {
+    throw error_at(path, 1 + std::ranges::count(text.substr(0, flaw), '\n'),
+                   "this is not UTF-8 text; save the file with that encoding");
   }
-  if (const auto warning = scalars.take_warning()) warn_at(path, 1, *warning);
+  std::vector<Word> words;
+  append_string(text, words);
   return words;
 }
 
 }  // namespace
 
-std::vector<Word> load_text(const std::string& path, std::string_view text, const TypeInfo* type, Int decimals) {
-  if (has_extension(path, ".json")) return load_json(path, text, *type, decimals);
-  if (!has_extension(path, ".csv")) throw InputError("cannot load " + path + ": it must be a .csv or .json file");
-  const TypeInfo* row = type->kind == Kind::List ? type->element : nullptr;
-  if (row != nullptr && row->kind == Kind::Struct) return load_records(path, text, *row, decimals);
-  if (row != nullptr && row->kind == Kind::List) return load_grid(path, text, *row->element, decimals);
-  throw InputError("cannot load " + path + " as " + backticked(type->name) +
-                   ": a .csv file is a list of structs or a list of lists; a .json file may be any type");
+std::vector<Word> load_text(const std::string& path, std::string_view text, const TypeInfo* type, const TimeBase& base,
+                            const ColumnOptions& options) {
+  const auto refusal = [&](const std::string& cause) {
+    return InputError("cannot load " + path + " as " + backticked(type->name) + ": " + cause);
+  };
+  const bool is_csv = has_extension(path, ".csv");
+  const TypeInfo* row = is_csv && type->kind == Kind::List ? type->element : nullptr;
+  if (row != nullptr && is_record(*row)) {
+    try {
+      check_column_options(*row, options);
+    } catch (const BadValue& error) {
+      throw refusal(error.what());
+    }
+    return load_records(path, text, *row, base, options);
+  }
+  if (!options.headers.empty() || !options.units.empty())
+    throw refusal("`columns` and `units` are for a .csv file that is a list of structs");
+  if (row != nullptr && row->kind == Kind::List) return load_grid(path, text, *row->element, base);
+  if (is_csv) throw refusal("a .csv file is a list of structs or a list of lists; a .json file may be any type");
+  if (has_extension(path, ".json")) return load_json(path, text, *type, base);
+  if (type->kind != Kind::String) throw refusal("it must be a .csv or .json file; any other is a `string`");
+  return load_string(path, text);
 }
 
-std::vector<Word> load_file(const std::string& path, const TypeInfo* type, Int decimals) {
-  return load_text(path, read_file(path, limits::loaded_file_bytes), type, decimals);
+std::vector<Word> load_file(const std::string& path, const TypeInfo* type, const TimeBase& base,
+                            const ColumnOptions& options) {
+  return load_text(path, read_file(path, limits::loaded_file_bytes), type, base, options);
 }
 
 }  // namespace devs

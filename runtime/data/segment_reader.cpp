@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "runtime/data/forms.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/spelling.h"
 #include "runtime/data/value_text.h"
@@ -29,7 +30,11 @@ std::uint32_t read_index(const PortInfo& port, std::string_view brackets) {
 }  // namespace
 
 SegmentReader::SegmentReader(std::vector<std::string> paths, const ModelInfo& model, OutputRows output_rows, Time until)
-    : paths_(std::move(paths)), model_(model), output_rows_(output_rows), until_(until), cells_(model.decimals) {
+    : paths_(std::move(paths)),
+      model_(model),
+      output_rows_(output_rows),
+      until_(until),
+      cells_({model.decimals, model.epoch}) {
   std::ranges::for_each(paths_, check_readable);
   if (std::ranges::count(paths_, "-") > 1) throw InputError("standard input can be read only once");
   for (const auto& [kind, ports] : {std::pair(EventKind::Input, model.inputs), {EventKind::Output, model.outputs}}) {
@@ -50,8 +55,12 @@ bool SegmentReader::next(SegmentRow& row) {
   }
   row.file = file_name_;
   row.line = csv_->line();
-  if (const auto warning = cells_.take_warning(); warning && warns_) warn_at(csv_->name(), row.line, *warning);
+  for (const std::string& warning : cells_.take_warnings()) warn(warning);
   return true;
+}
+
+void SegmentReader::warn(const std::string& text) const {
+  if (warns_) warn_at(csv_->name(), csv_->line(), text);
 }
 
 bool SegmentReader::next_csv_row() {
@@ -80,10 +89,53 @@ void SegmentReader::open(const std::string& path) {
   port_column_ = *port;
   value_column_ = csv_->find_column("value");
   cells_.begin_file(csv_->separator());
+  find_value_parts();
+}
+
+void SegmentReader::find_value_parts() try {
+  constexpr std::string_view prefix = "value.";
+  std::vector<Heading> headings;
+  for (const auto& [column, text] : headings_of(csv_->cells())) {
+    if (equal_but_for_case(text.substr(0, prefix.size()), prefix))
+      headings.push_back({column, text.substr(prefix.size())});
+  }
+  value_parts_.clear();
+  part_columns_.clear();
+  for (const auto& [name, port] : ports_) {
+    const TypeInfo* type = port.info->type;
+    if (headings.empty() || type == nullptr || !is_record(without_option(*type))) continue;
+    RecordReader reader(*type, csv_->cells(), headings, {}, "value");
+    if (reader.uses_any()) value_parts_.emplace(type, std::pair(std::move(reader), false));
+  }
+  for (const Heading& heading : headings) {
+    if (std::ranges::any_of(value_parts_, [&](const auto& entry) { return entry.second.first.uses(heading.column); })) {
+      part_columns_.push_back(heading.column);
+    } else {
+      warn("the column " + backticked(csv_->cell(heading.column)) + " is ignored: no port's value has such a field");
+    }
+  }
+} catch (const BadValue& error) {
+  throw csv_->error(error.what());
+}
+
+void SegmentReader::read_value(const PortInfo& port, std::string_view cell) {
+  value_.clear();
+  const auto parts = trimmed(cell).empty() ? value_parts_.find(port.type) : value_parts_.end();
+  if (parts == value_parts_.end()) {
+    if (port.type != nullptr && !value_column_) throw BadValue("the file has no `value` column");
+    return cells_.read(port.type, cell, value_);
+  }
+  auto& [reader, has_read] = parts->second;
+  if (!std::exchange(has_read, true)) {
+    for (const std::string& warning : reader.header_warnings()) warn("port " + backticked(port.name) + ": " + warning);
+  }
+  reader.read(*csv_, cells_, value_);
 }
 
 Time SegmentReader::read_time() {
   const Time time = cells_.read_time(csv_->cell(time_column_));
+  if (time < 0 && read_moment(trimmed(csv_->cell(time_column_))))
+    throw BadValue("this row's date is before the epoch, where the run begins");
   if (time < 0 || time == time_inf) throw BadValue("a row's time must be finite and not negative");
   if (time >= latest_) return time;
   throw BadValue("time goes back from " + time_text(latest_, model_.decimals) + "s to " +
@@ -108,17 +160,21 @@ void SegmentReader::read_event(SegmentRow& row) {
   const std::string_view spelled = trimmed(csv_->cell(port_column_));
   const std::string_view value = value_column_ ? csv_->cell(*value_column_) : "";
   if (spelled.empty()) {
-    if (!trimmed(value).empty()) throw BadValue("the value " + backticked(value) + " has no port");
+    const auto refuse_value = [](std::string_view cell) {
+      if (!trimmed(cell).empty()) throw BadValue("the value " + backticked(cell) + " has no port");
+    };
+    refuse_value(value);
+    // Beside a `value` column, others are free to be notes.
+    for (std::size_t part = 0; !value_column_ && part < part_columns_.size(); ++part)
+      refuse_value(csv_->cell(part_columns_[part]));
     row = {.time = row.time, .message = {}, .file = {}};
     return;
   }
   const std::string_view name = spelled.substr(0, spelled.find('['));
   const NamedPort& port = find_port(name);
   const std::uint32_t index = read_index(*port.info, spelled.substr(name.size()));
-  value_.clear();
   try {
-    if (port.info->type != nullptr && !value_column_) throw BadValue("the file has no `value` column");
-    cells_.read(port.info->type, value, value_);
+    read_value(*port.info, value);
   } catch (const BadValue& error) {
     throw BadValue("port " + backticked(name) + ": " + error.what());
   }

@@ -1,12 +1,14 @@
 // Streams the timed events of segment files, one file after another.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <unordered_map>
 
 #include "runtime/data/cell.h"
 #include "runtime/data/csv_reader.h"
 #include "runtime/data/input_file.h"
+#include "runtime/data/record_reader.h"
 #include "runtime/kernel/model.h"
 
 namespace devs {
@@ -38,6 +40,9 @@ class SegmentReader {
   // For what a run has written, which no limit holds back.
   void allow_long_rows() { has_long_rows_ = true; }
 
+  // In place of the model's own epoch. Call it before the first row.
+  void count_from(const TimeBase& base) { cells_ = CellReader(base); }
+
   // For a second reading of the same files.
   void omit_warnings() { warns_ = false; }
 
@@ -52,7 +57,10 @@ class SegmentReader {
   void open(const std::string& path);
   Time read_time();
   const NamedPort& find_port(std::string_view name) const;
+  void find_value_parts();
+  void read_value(const PortInfo& port, std::string_view cell);
   void read_event(SegmentRow& row);
+  void warn(const std::string& text) const;
 
   std::vector<std::string> paths_;
   const ModelInfo& model_;
@@ -67,6 +75,9 @@ class SegmentReader {
   std::size_t time_column_ = 0;
   std::size_t port_column_ = 0;
   std::optional<std::size_t> value_column_;
+  // For each struct that headers such as `value.id` can fill, and whether a row has been read with it.
+  std::map<const TypeInfo*, std::pair<RecordReader, bool>> value_parts_;
+  std::vector<std::size_t> part_columns_;  // all that fill any
   CellReader cells_;
   std::vector<Word> value_;
   Time latest_ = 0;

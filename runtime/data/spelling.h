@@ -12,9 +12,12 @@ inline std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+inline char lower_case(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
 inline bool equal_but_for_case(std::string_view first, std::string_view second) {
-  const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
-  return std::ranges::equal(first, second, {}, lower, lower);
+  return std::ranges::equal(first, second, {}, lower_case, lower_case);
 }
 
 inline bool has_extension(std::string_view path, std::string_view extension) {

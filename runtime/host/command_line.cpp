@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
+#include "runtime/data/dates.h"
 #include "runtime/data/messages.h"
 #include "runtime/data/signals.h"
 #include "runtime/data/spelling.h"
@@ -130,6 +131,21 @@ void add_run_options(CLI::App& app, RunOptions& options) {
   add_experiment_options(app, options);
 }
 
+CLI::Option* add_epoch_option(CLI::App& app, std::string& epoch) {
+  const auto read = [&epoch](const std::string& text) {
+    try {
+      read_epoch(text);
+    } catch (const BadValue& error) {
+      throw CLI::ValidationError("--epoch", error.what());
+    }
+    epoch = text;
+  };
+  return app
+      .add_option_function<std::string>("--epoch", read,
+                                        "The moment that time 0 is, in place of the model's own: 2024-03-01T08:00")
+      ->type_name("DATE");
+}
+
 void refuse_options_as_values(CLI::App& app) {
   const auto complaint = [&app](const std::string& value) {
     const std::string name = value.starts_with("--") ? value.substr(0, value.find('=')) : value.substr(0, 2);
@@ -152,6 +168,7 @@ int program_main(int argc, char** argv, EngineProvider& provider) {
   };
   add_repeatable(app, "--set", "NAME=VALUE", read_settings, "A parameter's value, or NAME=@FILE; may be repeated");
   RunOptions options;
+  add_epoch_option(app, options.epoch);
   add_run_options(app, options);
   refuse_options_as_values(app);
   try {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/data/read_cell.h"
 #include "runtime/data/signals.h"
 #include "runtime/host/big_stack.h"
 #include "runtime/host/terminal.h"
@@ -106,8 +107,12 @@ ExitStatus exit_status_of(Status status) {
   return ExitStatus::Done;
 }
 
+TimeBase time_base_of(const RunOptions& options, const ModelInfo& model) {
+  return {model.decimals, options.epoch.empty() ? model.epoch : options.epoch.c_str()};
+}
+
 Time until_of(const RunOptions& options, const ModelInfo& model) {
-  return options.until ? parse_time_option("--until", *options.until, model.decimals) : model.until;
+  return options.until ? parse_time_option("--until", *options.until, time_base_of(options, model)) : model.until;
 }
 
 RunSetup setup_of(const RunOptions& options) {
@@ -116,6 +121,7 @@ RunSetup setup_of(const RunOptions& options) {
   setup.replication = options.replication;
   setup.max_instant = options.max_instant;
   setup.stack_bytes = model_stack_bytes;
+  setup.read_cell = read_cell;
   return setup;
 }
 

@@ -29,6 +29,7 @@ Ending drive(Simulation& simulation, const Course& course);
 ExitStatus exit_status_of(Status status);
 
 // The parts of a run that the options decide.
+TimeBase time_base_of(const RunOptions& options, const ModelInfo& model);
 Time until_of(const RunOptions& options, const ModelInfo& model);
 RunSetup setup_of(const RunOptions& options);
 

@@ -37,7 +37,7 @@ void check_files(const RunOptions& options, const ModelInfo& model, const std::v
   if (options.output.empty()) check_distinct({{"standard output", "-"}}, inputs);
 }
 
-void check_experiment(const RunOptions& options, const ModelInfo& model) {
+void check_experiment(const RunOptions& options) {
   for (const NamedPath& file :
        {NamedPath{"--output", options.output}, {"--segment", options.segment}, {"--trace", options.trace}}) {
     if (file.path.empty()) continue;
@@ -48,15 +48,14 @@ void check_experiment(const RunOptions& options, const ModelInfo& model) {
     if (path != "-" && std::filesystem::is_regular_file(path)) continue;
     throw InputError("each run of an experiment reads --input anew, so it must be a file, not a pipe: " + path);
   }
-  until_of(options, model);
 }
 
 ExitStatus lead(const RunOptions& options, EngineProvider& provider, const std::vector<Setting>& settings,
                 const Ranks& ranks) {
   check_files(options, provider.info(), settings);
-  const ParameterValues arguments(provider.info(), settings);
+  const ParameterValues arguments(provider.info(), time_base_of(options, provider.info()), settings);
   if (!options.is_experiment()) return run_once(options, provider, arguments);
-  check_experiment(options, provider.info());
+  check_experiment(options);
   ranks.require_same_draws();
   return run_experiment(ExperimentDesign(options, provider, arguments), ranks);
 }
@@ -65,7 +64,7 @@ ExitStatus lead(const RunOptions& options, EngineProvider& provider, const std::
 ExitStatus follow(const RunOptions& options, EngineProvider& provider, const std::vector<Setting>& settings,
                   const Ranks& ranks) {
   try {
-    const ParameterValues arguments(provider.info(), settings);
+    const ParameterValues arguments(provider.info(), time_base_of(options, provider.info()), settings);
     serve(ExperimentDesign(options, provider, arguments), ranks);
   } catch (const InputError& error) {
     refuse_to_serve({ExitStatus::BadInput, error.what() + std::string("\n"), {}}, ranks);

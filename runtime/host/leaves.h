@@ -4,15 +4,20 @@
 #include <cmath>
 #include <string>
 
-#include "runtime/kernel/type_info.h"
+#include "runtime/data/forms.h"
 
 namespace devs {
 
-// Calls visit(name, type) for each part that is no struct, in wire order. Fields are named `name.field`.
+// Calls visit(name, type) for each part that is no plain struct, in wire order. Fields are named `name.field`.
 template <class Visit>
 void for_each_leaf(const std::string& name, const TypeInfo& type, const Visit& visit) {
-  if (type.kind != Kind::Struct) return visit(name, type);
+  if (!is_record(type)) return visit(name, type);
   for (const FieldInfo& field : type.fields) for_each_leaf(name + "." + field.name, *field.type, visit);
+}
+
+// What a leaf holds: an optional's value, which is null for `none`, and any other leaf's own.
+inline const Word* held_value(const TypeInfo& leaf, const Word* words) {
+  return !is_optional(leaf) ? words : *words != 0 ? words + 1 : nullptr;
 }
 
 inline bool is_container(Kind kind) { return kind == Kind::List || kind == Kind::Map; }

@@ -17,26 +17,27 @@ std::size_t find_parameter(const ModelInfo& model, const std::string& option, co
                    names_of(model.parameters));
 }
 
-std::vector<Word> read_parameter(const ModelInfo& model, const std::string& option, const Setting& setting) {
+std::vector<Word> read_parameter(const ModelInfo& model, const TimeBase& base, const std::string& option,
+                                 const Setting& setting) {
   const ParameterInfo& parameter = model.parameters[find_parameter(model, option, setting.name)];
   if (parameter.settable == 0) {
     throw InputError(option + ": the parameter " + backticked(setting.name) +
                      (parameter.type == nullptr ? " is a function" : " is const") +
                      ", so its value is compiled in; give it to `devsc build --set`");
   }
-  if (setting.text.starts_with('@')) return load_file(setting.text.substr(1), parameter.type, model.decimals);
+  if (setting.text.starts_with('@')) return load_file(setting.text.substr(1), parameter.type, base);
   try {
-    return read_literal(*parameter.type, setting.text, model.decimals);
+    return read_literal(*parameter.type, setting.text, base);
   } catch (const BadValue& error) {
     throw InputError(option + " " + setting.name + ": " + error.what());
   }
 }
 
-ParameterValues::ParameterValues(const ModelInfo& model, const std::vector<Setting>& settings)
+ParameterValues::ParameterValues(const ModelInfo& model, const TimeBase& base, const std::vector<Setting>& settings)
     : values_(model.parameters.size), pointers_(model.parameters.size) {
   for (const Setting& setting : settings) {
     const std::size_t index = find_parameter(model, "--set", setting.name);
-    values_[index] = read_parameter(model, "--set", setting);
+    values_[index] = read_parameter(model, base, "--set", setting);
     pointers_[index] = values_[index].data();
   }
 }

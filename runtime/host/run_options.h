@@ -9,7 +9,8 @@
 
 namespace CLI {
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace devs {
 
@@ -20,6 +21,7 @@ struct Sweep {
 
 struct RunOptions {
   std::optional<std::string> until;  // as typed, since only the model knows its tick
+  std::string epoch;                 // of a built program, in place of the one it was compiled with
   std::vector<std::string> inputs;
   std::string output;
   std::string segment;
@@ -43,6 +45,7 @@ struct RunOptions {
 };
 
 void add_run_options(CLI::App& app, RunOptions& options);
+CLI::Option* add_epoch_option(CLI::App& app, std::string& epoch);
 
 // CLI11 takes the next word for a value that is left out, as in `--output= --quiet`. Call it once `app` is complete.
 void refuse_options_as_values(CLI::App& app);

@@ -34,7 +34,9 @@ class SingleRun {
         setup_(setup_of(options)),
         progress_line_(options.quiet) {
     setup_.parameters = arguments.pointers().data();
-    setup_.observer = {this, on_output, on_print};
+    setup_.observer = {this, on_output, on_print,
+                       [](void* self, const char*, const char* text) { on_print(self, text); }};
+    inputs_.count_from(time_base_of(options, model_));
     if (trace_) setup_.tracer = trace_->tracer();
     simulation_ = engine.create(setup_);
   }

@@ -34,6 +34,7 @@ struct ModelInfo {
   Span<PortInfo> outputs;
   Span<ReportInfo> reports;
   Span<const char*> source_files;  // every file that the model was compiled from
+  const char* epoch = nullptr;     // the moment that time 0 is, as it was written; null or empty if none is given
 };
 
 // A message on a port. `value` is in wire form; it is valid only during the call that passes it.
@@ -78,7 +79,8 @@ struct Observer {
 };
 
 // Reads `text` as a cell of this type. Gives its wire form, valid until this thread's next call, or null if it is none.
-using CellParser = const Word* (*)(const TypeInfo* type, const char* text, std::size_t length, Int decimals);
+using CellParser = const Word* (*)(const TypeInfo* type, const char* text, std::size_t length, Int decimals,
+                                   const char* epoch);
 
 struct RunSetup {
   Word seed = 0;

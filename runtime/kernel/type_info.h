@@ -72,6 +72,7 @@ struct FieldInfo {
   const TypeInfo* type = nullptr;
   Word offset = 0;
   const Word* initial = nullptr;  // what the field is when left out, in wire form
+  Word has_default = 0;           // nonzero if its struct declares that value
 };
 
 // A signal has no type: it is a null pointer, and its wire form is empty.

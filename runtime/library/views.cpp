@@ -33,10 +33,28 @@ T read(const char* place) {
   return value;
 }
 
+// A C program may leave anything in the parts that an optional or a variant does not use.
+bool is_in_use(const TypeInfo* type, const FieldInfo& field, const char* value) {
+  const std::size_t index = &field - type->fields.data;
+  switch (type->form) {
+    case StructForm::Optional: return index == 0 || read<unsigned char>(value) != 0;
+    case StructForm::Variant: return index == 0 || index - 1 == read<std::uint32_t>(value);
+    case StructForm::Task: return false;
+    case StructForm::Record: break;
+  }
+  return true;
+}
+
+void encode_blank(Run* run, const TypeInfo* type, Bytes& out) {
+  constexpr Word zero = 0;
+  if (type->kind != Kind::Struct) return append(run, out, &zero, sizeof zero);
+  for (const FieldInfo& field : type->fields) encode_blank(run, field.type, out);
+}
+
 bool holds_nan(const TypeInfo* type, const char* value) {
   if (type->kind == Kind::Real) return __builtin_isnan(read<double>(value));
   return type->kind == Kind::Struct && std::ranges::any_of(type->fields, [&](const FieldInfo& field) {
-           return holds_nan(field.type, value + field.offset);
+           return is_in_use(type, field, value) && holds_nan(field.type, value + field.offset);
          });
 }
 
@@ -96,7 +114,9 @@ const char* find_flaw(const TypeInfo* type, const char* value) {
   if (type->kind == Kind::Enum)
     return read<std::uint32_t>(value) < type->fields.size ? nullptr : "an enum has no such member";
   if (type->kind == Kind::Struct) {
+    if (type->form == StructForm::Task && read<Word>(value) != 0) return "only the model can make a task";
     for (const FieldInfo& field : type->fields) {
+      if (!is_in_use(type, field, value)) continue;
       if (const char* flaw = find_flaw(field.type, value + field.offset)) return flaw;
     }
     return nullptr;
@@ -118,7 +138,10 @@ const char* find_flaw(const TypeInfo* type, const char* value) {
 void encode_view(Run* run, const TypeInfo* type, const char* value, Bytes& out) {
   if (type == nullptr) return;
   if (type->kind == Kind::Struct) {
-    for (const FieldInfo& field : type->fields) encode_view(run, field.type, value + field.offset, out);
+    for (const FieldInfo& field : type->fields) {
+      is_in_use(type, field, value) ? encode_view(run, field.type, value + field.offset, out)
+                                    : encode_blank(run, field.type, out);
+    }
     return;
   }
   if (type->managed == 0) return encode(run, type, value, out);

@@ -6,6 +6,8 @@
 #include <cstdlib>
 
 #include "runtime/data/load.h"
+#include "runtime/data/messages.h"
+#include "runtime/data/read_cell.h"
 #include "runtime/data/segment_reader.h"
 #include "runtime/data/value_text.h"
 #include "tests/unit/sample_model.h"
@@ -35,9 +37,23 @@ void read_segment(std::string_view text) try {
   return;
 }
 
-void load(const std::string& name, const TypeInfo& type, std::string_view text) try {
-  check_round_trip(&type, load_text(name, text, &type, sample::decimals));
+void load(const std::string& name, const TypeInfo& type, std::string_view text, const ColumnOptions& options = {}) try {
+  check_round_trip(&type, load_text(name, text, &type, {sample::decimals, sample::epoch}, options));
 } catch (const InputError&) {
+  return;
+}
+
+// The first line is an epoch, and the rest a time at each resolution.
+void read_date(std::string_view text) try {
+  const std::string epoch(text.substr(0, text.find('\n')));
+  read_epoch(epoch);
+  for (const Int decimals : {0, 9, 15}) {
+    if (const Word* zero = read_cell(&sample::duration, epoch.data(), epoch.size(), decimals, epoch.c_str());
+        zero == nullptr || *zero != 0)
+      std::abort();
+    read_cell(&sample::duration, text.data() + epoch.size(), text.size() - epoch.size(), decimals, epoch.c_str());
+  }
+} catch (const BadValue&) {
   return;
 }
 
@@ -51,10 +67,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   read_segment(text);
   read_segment("time,port,value\n" + text);
   read_segment("time;port;value\n" + text);
+  read_segment("time,port,value.id,value.due,value\n" + text);
+  read_date(text);
+  load("data.txt", sample::text, text);
+  load("data.csv", sample::visits, text);
+  load("data.csv", sample::visits, "Stamp;Left (min);note;work.id;work.size\n" + text,
+       {{{"arrival_time", "stamp"}, {"left", "Left (min)"}}, {{"left", 60'000'000'007}}});
   load("data.csv", sample::jobs, text);
   load("data.csv", sample::jobs, "id,name,size,due\n" + text);
   load("data.csv", sample::grid, text);
-  for (const TypeInfo* type : {&sample::jobs, &sample::phase_by_size, &sample::flag_by_job, &sample::duration}) {
+  for (const TypeInfo* type : {&sample::jobs, &sample::phase_by_size, &sample::flag_by_job, &sample::duration,
+                               &sample::calls, &sample::visits}) {
     load("data.json", *type, text);
   }
   return 0;

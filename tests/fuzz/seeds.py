@@ -12,7 +12,7 @@ BUILT_IN_WORDS = """bool int real time string list< map< now elapsed remaining t
     .push_front( .pop_front() .insert( .remove( .clear() .sort() .get( .keys() .values() .first_key() .last_key() std.
     load("data.csv") load("data.json") "part.devs" 1fs 1ns 1.5ms 1s 1d 0x 1e308 9223372036854775807 [] [:] _"""
 DATA_WORDS = """time port value id name size due true false null inf nan NaN 1e308 9223372036854775807 0x 1ns 1.5ms 1min
-    "" \\u00e9 \\ud83d [] {} \ufeff é sep="""
+    "" \\u00e9 \\ud83d [] {} \ufeff é sep= 2024-02-29 T23:59:60 08:30 .5 Z +01:00 -0530 03/04/2024 work.id value.size"""
 
 
 def files(*suffixes: str) -> Iterator[str]:

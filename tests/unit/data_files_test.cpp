@@ -69,6 +69,26 @@ TEST_F(Segments, AreReadAsPeopleSaveThem) {
   EXPECT_EQ(rewritten({"", "\n,,\n", header, "port,time\nreset,1\n"}), "1,reset,\n");
 }
 
+TEST_F(Segments, HoldOptionalsAndVariants) {
+  const std::string rows = R"(1,limit,
+1,limit,3
+2,hear,ping
+2,hear,"{""ask"":{""round"":1,""wait"":null}}"
+)";
+  EXPECT_EQ(rewritten({header + rows}), rows);
+}
+
+TEST_F(Segments, TakeDatesAndDottedHeaders) {
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(rewritten({"time,port,value,value.name,Value.ID,value.sise\n08:00,level,2,,,\n2024-02-29,order,,a,7,2\n"}),
+            "28800,level,2\n"
+            R"(86400,order,"{""id"":7,""name"":""a"",""size"":1,""due"":[]}")"
+            "\n");
+  EXPECT_HOLDS(testing::internal::GetCapturedStderr(), "0.csv:1: warning: the column `value.sise` is ignored");
+  EXPECT_HOLDS(rewritten({"time,port,value.id\n1,,7\n"}), "the value `7` has no port");
+  EXPECT_HOLDS(rewritten({"time,port\n2024-02-27,reset\n"}), "before the epoch");
+}
+
 TEST_F(Segments, CountEveryKindOfLineEndInsideACell) {
   EXPECT_HOLDS(rewritten({header + "1,say,\"a\rb\r\nc\nd\"\n2,levl,1\n"}), "0.csv:6: error");
 }

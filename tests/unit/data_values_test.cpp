@@ -140,7 +140,7 @@ TEST(Json, NestsNoDeeperThanItsTypeOrTheLimit) {
 TEST(Load, FindsColumnsByNameBelowATitle) {
   EXPECT_EQ(loaded("a.CSV", jobs, "\xEF\xBB\xBFName;Plan\r\n\r\nSIZE;Name;id\r\n2,5;\"a;b\";7\r\n;;\r\n"),
             R"([{"id":7,"name":"a;b","size":2.5,"due":[]}])");
-  EXPECT_HOLDS(loaded("a.csv", jobs, "id,size\n1,2\n3,\n"), "a.csv:3: error: column `size`");
+  EXPECT_HOLDS(loaded("a.csv", jobs, "id,size\n1,2\n,3\n"), "a.csv:3: error: column `id`");
   EXPECT_HOLDS(loaded("a.csv", jobs, "1,2\n"), "no header that names the fields of `Job`");
   EXPECT_HOLDS(loaded("a.csv", jobs, ""), "no header");
 }

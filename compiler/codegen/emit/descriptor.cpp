@@ -90,6 +90,7 @@ class Describer {
     info.parallel = given.parallel;
     info.atomic_count = given.atomic_count;
     image.point(info.name, unit_.text(given.name));
+    image.point(info.epoch, unit_.text(given.epoch));
     point_to_named(image, info.parameters, given.parameters, [&](auto& row, const devs::ParameterInfo& parameter) {
       row->settable = parameter.settable;
       row.point(row->value,

@@ -79,6 +79,7 @@ llvm::Constant* Unit::type_info(Type type) {
   for (const devs::FieldInfo& field : type->fields) {
     Image<devs::FieldInfo>& image = fields.emplace_back();
     image->offset = field.offset;
+    image->has_default = field.has_default;
     image.point(image->name, text(field.name));
     image.point(image->type, type_info(field.type));
     if (field.initial == nullptr) continue;

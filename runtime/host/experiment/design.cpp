@@ -6,6 +6,7 @@
 #include "runtime/data/messages.h"
 #include "runtime/data/scalar.h"
 #include "runtime/data/value_text.h"
+#include "runtime/host/drive.h"
 #include "runtime/host/leaves.h"
 
 namespace devs {
@@ -14,9 +15,10 @@ namespace {
 constexpr Word most_runs = Word{1} << 48;
 
 // Fills in how the value is shown. Data from a file goes by the file's name.
-void describe(SweptValue& value, const TypeInfo* type, const Word* words, Int decimals) {
+void describe(SweptValue& value, const TypeInfo* type, const Word* words, const TimeBase& base) {
+  const Int decimals = base.decimals;
   static constexpr TypeInfo string_type = {.kind = Kind::String, .fields = {}};
-  if (type != nullptr) value.argument = respelled_as_source(*type, value.argument, decimals);
+  if (type != nullptr) value.argument = respelled_as_source(*type, value.argument, base);
   std::vector<Word> name;
   if (value.argument.starts_with('@') || type == nullptr) {
     const std::string text = printable(value.argument.substr(type == nullptr ? 0 : 1), SIZE_MAX);
@@ -27,20 +29,22 @@ void describe(SweptValue& value, const TypeInfo* type, const Word* words, Int de
   value.label = value_text(type, words, Style::Str, decimals);
   value.cell = value_text(type, words, Style::Cell, decimals);
   value.json = value_text(type, words, Style::Json, decimals);
-  if (is_quantity(type->kind)) value.number = as_number(type->kind, *words, decimals);
+  const Kind kind = without_option(*type).kind;
+  if (const Word* held = held_value(*type, words); held != nullptr && is_quantity(kind))
+    value.number = as_number(kind, *held, decimals);
 }
 
-Axis read_axis(const Sweep& sweep, const ModelInfo& model) {
+Axis read_axis(const Sweep& sweep, const ModelInfo& model, const TimeBase& base) {
   const std::size_t index = find_parameter(model, "--sweep", sweep.name);
   const ParameterInfo& parameter = model.parameters[index];
-  const bool is_time = parameter.type != nullptr && parameter.type->kind == Kind::Time;
+  const bool is_time = parameter.type != nullptr && without_option(*parameter.type).kind == Kind::Time;
   Axis axis{sweep.name, index, parameter.settable == 0, is_time, {}};
   for (const std::string& text : sweep.values) {
     SweptValue& value = axis.values.emplace_back();
     value.argument = text;
     if (axis.compiled_in) continue;
-    value.words = read_parameter(model, "--sweep", {sweep.name, text});
-    describe(value, parameter.type, value.words.data(), model.decimals);
+    value.words = read_parameter(model, base, "--sweep", {sweep.name, text});
+    describe(value, parameter.type, value.words.data(), base);
   }
   return axis;
 }
@@ -51,9 +55,11 @@ ExperimentDesign::ExperimentDesign(const RunOptions& options, EngineProvider& pr
                                    const ParameterValues& arguments)
     : options_(options),
       arguments_(arguments),
+      time_base_(time_base_of(options, provider.info())),
+      until_(until_of(options, provider.info())),
       replications_(std::max<Word>(options.replications, 1)),
       runs_(replications_) {
-  for (const Sweep& sweep : options.sweeps) axes_.push_back(read_axis(sweep, provider.info()));
+  for (const Sweep& sweep : options.sweeps) axes_.push_back(read_axis(sweep, provider.info(), time_base_));
   for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
     axis->stride = runs_ / replications_;
     if (__builtin_mul_overflow(runs_, axis->values.size(), &runs_)) runs_ = UINT64_MAX;
@@ -82,7 +88,7 @@ void ExperimentDesign::compile(EngineProvider& provider) {
     const ModelInfo& model = engines_.emplace_back(provider.engine(settings, false))->info();
     for (std::size_t index = 0; index < compiled.size(); ++index) {
       const ParameterInfo& parameter = model.parameters[compiled[index]->parameter];
-      describe(*values[index], parameter.type, parameter.value, model.decimals);
+      describe(*values[index], parameter.type, parameter.value, time_base_);
     }
   }
 }

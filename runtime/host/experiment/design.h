@@ -36,6 +36,8 @@ class ExperimentDesign {
   const RunOptions& options() const { return options_; }
   const ModelInfo& model() const { return engines_.front()->info(); }
   const std::vector<Axis>& axes() const { return axes_; }
+  const TimeBase& time_base() const { return time_base_; }
+  Time until() const { return until_; }
 
   Word replications() const { return replications_; }
   Word runs() const { return runs_; }
@@ -51,6 +53,8 @@ class ExperimentDesign {
   const RunOptions& options_;
   const ParameterValues& arguments_;
   std::vector<Axis> axes_;
+  TimeBase time_base_;
+  Time until_;
   Word replications_;
   Word runs_;
   std::vector<std::shared_ptr<const Engine>> engines_;  // one for each combination of compiled-in values

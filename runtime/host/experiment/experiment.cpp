@@ -1,5 +1,7 @@
 #include "runtime/host/experiment/experiment.h"
 
+#include <algorithm>
+
 #include "runtime/data/signals.h"
 #include "runtime/host/experiment/dispatcher.h"
 #include "runtime/host/experiment/plot.h"
@@ -10,6 +12,12 @@
 
 namespace devs {
 namespace {
+
+struct MetWarning {
+  RunWarning first;
+  Word first_run;
+  Word runs;
+};
 
 class Experiment {
  public:
@@ -24,6 +32,7 @@ class Experiment {
   ExitStatus run(const Ranks& ranks) {
     const GentleInterrupt gentle;
     const std::optional<FinishedRun> failure = make_runs(ranks);
+    tell_warnings();
     if (failure) tell(failure->outcome.error + replay_note(failure->run));
     const std::vector<PointSummary> points = estimator_.finish();
     if (report_file_ && !failure) report_file_->write(experiment_report_file(design_, points));
@@ -50,6 +59,7 @@ class Experiment {
     RunDispatcher dispatcher(design_, ranks);
     while (dispatcher.advance()) {
       while (std::optional<FinishedRun> finished = dispatcher.next()) {
+        count_warnings(*finished);
         if (finished->outcome.status != ExitStatus::Done) return finished;
         if (table_on_screen) progress_line.clear();
         if (table_) table_->add(finished->run, finished->outcome.measures);
@@ -65,13 +75,37 @@ class Experiment {
     return std::nullopt;
   }
 
+  void count_warnings(const FinishedRun& finished) {
+    ++heard_;
+    for (const RunWarning& warning : finished.outcome.warnings) {
+      const auto known =
+          std::ranges::find(warnings_, warning.place, [](const MetWarning& met) { return met.first.place; });
+      if (known == warnings_.end()) {
+        warnings_.push_back({warning, finished.run, 1});
+      } else {
+        ++known->runs;
+      }
+    }
+  }
+
+  void tell_warnings() const {
+    for (const MetWarning& met : warnings_) {
+      tell(met.first.text + "note: " + grouped(met.runs) + " of " + counted(heard_, "run") +
+           " met this warning; to replay the first:\n  " + replay_of(met.first_run) + "\n");
+    }
+  }
+
   std::string share_of_runs(Word count) const { return grouped(count) + " of " + counted(design_.runs(), "run"); }
 
-  std::string replay_note(Word run) const {
+  std::string replay_of(Word run) const {
     std::vector<Setting> swept;
     for (const Axis& axis : design_.axes()) swept.push_back({axis.name, axis.at(design_.point_of(run)).argument});
+    return replay_command(command_line_, swept, design_.replication_of(run));
+  }
+
+  std::string replay_note(Word run) const {
     return "note: this was run " + grouped(run + 1) + " of " + grouped(design_.runs()) + "; to replay it:\n  " +
-           replay_command(command_line_, swept, design_.replication_of(run)) + "\n";
+           replay_of(run) + "\n";
   }
 
   const ExperimentDesign& design_;
@@ -81,6 +115,8 @@ class Experiment {
   std::unique_ptr<OutputFile> plot_file_;
   std::optional<TableWriter> table_;
   Estimator estimator_;
+  std::vector<MetWarning> warnings_;
+  Word heard_ = 0;  // the recorded runs, and one that failed
   Word recorded_ = 0;
 };
 

@@ -13,29 +13,35 @@ std::vector<Measure> measures_of(const std::vector<ReportValue>& reports, Int de
   for (const ReportValue& report : reports) {
     const Word* words = report.value.data();
     for_each_leaf(report.name, *report.type, [&](const std::string& name, const TypeInfo& type) {
-      measures.push_back({name, "", type.kind, as_number(type.kind, *words, decimals)});
-      words = format_value(sink_into(measures.back().cell), &type, words, Style::Cell, decimals);
+      Measure& measure = measures.emplace_back(Measure{name, "", without_option(type).kind, {}});
+      const Word* held = is_scalar(measure.kind) ? held_value(type, words) : nullptr;
+      if (held != nullptr) measure.number = as_number(measure.kind, *held, decimals);
+      words = format_value(sink_into(measure.cell), &type, words, Style::Cell, decimals);
     });
   }
   return measures;
 }
 
-}  // namespace
-
-RunOutcome perform(const ExperimentDesign& design, Word run, const std::function<bool()>& may_go_on) try {
+RunOutcome simulate(const ExperimentDesign& design, Word run, const std::function<bool()>& may_go_on,
+                    std::vector<RunWarning>& warnings) try {
   const RunOptions& options = design.options();
   const Engine& engine = design.engine(design.point_of(run));
   const ModelInfo& model = engine.info();
-  const Time until = until_of(options, model);
+  const Time until = design.until();
   std::optional<SegmentReader> inputs;
   if (!options.inputs.empty()) inputs.emplace(options.inputs, model, OutputRows::Refused, until);
+  if (inputs) inputs->count_from(design.time_base());
   if (inputs && run > 0) inputs->omit_warnings();
 
   const std::vector<const Word*> parameters = design.parameters(design.point_of(run));
   RunSetup setup = setup_of(options);
   setup.replication = design.replication_of(run);
   setup.parameters = parameters.data();
+  setup.observer.context = &warnings;
   setup.observer.output = [](void*, Time, Message) {};
+  setup.observer.warn = [](void* met, const char* place, const char* text) {
+    static_cast<std::vector<RunWarning>*>(met)->push_back({place, text});
+  };
   const std::unique_ptr<Simulation> simulation = engine.create(setup);
 
   Ending ending{simulation->start(), 0};
@@ -56,6 +62,15 @@ RunOutcome perform(const ExperimentDesign& design, Word run, const std::function
 } catch (const std::exception& bug) {
   // Whoever waits for this run must get an answer.
   return {ExitStatus::Bug, bug_message(bug), {}};
+}
+
+}  // namespace
+
+RunOutcome perform(const ExperimentDesign& design, Word run, const std::function<bool()>& may_go_on) {
+  std::vector<RunWarning> warnings;
+  RunOutcome outcome = simulate(design, run, may_go_on, warnings);
+  outcome.warnings = std::move(warnings);
+  return outcome;
 }
 
 }  // namespace devs

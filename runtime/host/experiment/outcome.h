@@ -12,14 +12,21 @@ namespace devs {
 struct Measure {
   std::string name;
   std::string cell;
-  Kind kind = Kind::Int;
-  double number = 0;
+  Kind kind = Kind::Int;         // of an optional, that of its value
+  std::optional<double> number;  // nothing for `none`
+};
+
+// One `warn` that a run has met.
+struct RunWarning {
+  std::string place;
+  std::string text;
 };
 
 struct RunOutcome {
   ExitStatus status = ExitStatus::Done;
   std::string error;  // ends in a line break
   std::vector<Measure> measures;
+  std::vector<RunWarning> warnings = {};
 };
 
 struct RunRange {

@@ -25,7 +25,7 @@ PageData point_data(const ExperimentDesign& design, const PointSummary& summary)
                                   {"mean", page_number(estimate.mean)},
                                   {"sd", page_number(estimate.sd)},
                                   {"ci95", page_number(estimate.ci95)},
-                                  {"n", summary.runs}});
+                                  {"n", estimate.runs}});
   }
   return point;
 }

@@ -62,6 +62,11 @@ void transfer(auto& stream, Letter& letter) {
       plain(measure.kind);
       plain(measure.number);
     }
+    length(outcome.warnings);
+    for (RunWarning& warning : outcome.warnings) {
+      text(warning.place);
+      text(warning.text);
+    }
   }
 }
 

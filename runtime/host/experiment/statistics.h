@@ -9,13 +9,13 @@ struct Estimate {
   std::string name;
   bool is_time;
   double mean;
-  double sd;    // of the sample; NaN for a single run
-  double ci95;  // the half-width of Student's interval for the mean
+  double sd;      // of the sample; NaN for a single run
+  double ci95;    // the half-width of Student's interval for the mean
+  Word runs = 0;  // that gave a value: all, but for those where an optional is `none`
 };
 
 struct PointSummary {
   Word point;
-  Word runs;
   std::vector<Estimate> estimates;  // of the numbers, times and bools
 };
 

@@ -27,7 +27,7 @@ std::string point_json(const ExperimentDesign& design, const PointSummary& summa
   for (const Estimate& estimate : summary.estimates) {
     JsonObject members;
     members.add("mean", json_real(estimate.mean)).add("sd", json_real(estimate.sd));
-    members.add("ci95", json_real(estimate.ci95)).add("n", std::to_string(summary.runs));
+    members.add("ci95", json_real(estimate.ci95)).add("n", std::to_string(estimate.runs));
     reports.add(estimate.name, members.text());
   }
   return JsonObject().add("parameters", parameters.text()).add("reports", reports.text()).text();
@@ -46,10 +46,10 @@ std::string estimates_table(const ExperimentDesign& design, const std::vector<Po
       std::vector<std::string>& row = rows.emplace_back();
       const bool first = &estimate == summary.estimates.data();
       for (const Axis& axis : design.axes()) row.push_back(first ? printable(axis.at(summary.point).label, 40) : "");
-      row.insert(row.end(), {estimate.name, rounded(estimate.mean, 6, estimate.is_time)});
+      row.insert(row.end(), {estimate.name, estimate.runs == 0 ? "none" : rounded(estimate.mean, 6, estimate.is_time)});
       if (!has_spread) continue;
       row.insert(row.end(), {"±" + rounded(estimate.ci95, 3, estimate.is_time),
-                             rounded(estimate.sd, 3, estimate.is_time), std::to_string(summary.runs)});
+                             rounded(estimate.sd, 3, estimate.is_time), std::to_string(estimate.runs)});
     }
   }
   return rows.size() > 1 ? aligned(rows) : "";

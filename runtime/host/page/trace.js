@@ -10,13 +10,27 @@ const timeUnit = { name: unitName, seconds: unitSeconds };
 const runLength = data.end / timeUnit.seconds || 1;
 const wholeRun = [-0.005 * runLength, 1.005 * runLength];
 
+const labelWidth = data.epoch ? 130 : 90;
+
 const histories = element("div");
 let timeWindow = wholeRun;
 let charts = [];
 let readouts = [];
 
-function timeText(seconds, digits = 6) {
+function durationText(seconds, digits = 6) {
   return `${formatNumber(seconds / timeUnit.seconds, digits)} ${timeUnit.name}`;
+}
+
+// As the epoch's own clock shows it, without the seconds and their fraction where those are zero.
+function dateText(seconds) {
+  const date = new Date(Math.round((data.epoch.seconds + seconds) * 1000));
+  if (Number.isNaN(date.getTime())) return durationText(seconds);
+  return date.toISOString().replace("T", " ").replace(/(:00)?\.000Z$|Z$/, "");
+}
+
+// A date has only milliseconds, which would say too little about a run of a few seconds.
+function timeText(seconds, digits = 6) {
+  return data.epoch && timeUnit.seconds > 1 ? dateText(seconds) : durationText(seconds, digits);
 }
 
 function valueAt(variable, seconds) {
@@ -52,8 +66,8 @@ function addTimeChart(target, rows, valueAxis, options) {
     axes: {
       x: {
         axisLabelFormatter: (place) => timeText(place * timeUnit.seconds, 12),
-        pixelsPerLabel: 90,
-        axisLabelWidth: 90,
+        pixelsPerLabel: labelWidth,
+        axisLabelWidth: labelWidth,
       },
       y: { axisLabelWidth: 110, ...valueAxis },
     },
@@ -130,7 +144,8 @@ function showHistories(filter) {
   moveCursor(null);
 }
 
-setHeading(data.model, `A trace of ${counted(data.components.length, "component")} over ${timeText(data.end)}.`);
+const traced = `${counted(data.components.length, "component")} over ${durationText(data.end)}`;
+setHeading(data.model, `A trace of ${traced}${data.epoch ? ` from ${dateText(0)}${data.epoch.offset}` : ""}.`);
 main.append(...data.notices.map(notice));
 
 const filter = element("input", { type: "search", placeholder: "Filter components", ariaLabel: "Filter components" });

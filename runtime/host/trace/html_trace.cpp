@@ -1,10 +1,13 @@
 // A trace as a page of plots. It is held in memory until the end, within limits that keep a browser quick.
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "runtime/data/messages.h"
 #include "runtime/data/segment_writer.h"
 #include "runtime/data/value_text.h"
+#include "runtime/host/drive.h"
 #include "runtime/host/leaves.h"
 #include "runtime/host/page/page.h"
 #include "runtime/host/terminal.h"
@@ -29,6 +32,30 @@ struct PlottedVariable {
   ValueTrack track;
 };
 
+// The names along a chart's axis, if it has no numbers. Of an optional that has no chart of its own, it says whether
+// there is a value.
+std::vector<std::string> members_shown(const TypeInfo& leaf) {
+  const TypeInfo& type = without_option(leaf);
+  if (type.kind == Kind::Bool) return {"false", "true"};
+  if (type.kind != Kind::Enum && !is_variant(type)) {
+    const bool has_chart = type.kind != Kind::String && type.kind != Kind::Struct;
+    return has_chart ? std::vector<std::string>() : std::vector<std::string>{"none", "some"};
+  }
+  std::vector<std::string> names;
+  for (const FieldInfo& member : is_variant(type) ? members_of(type) : type.fields) names.emplace_back(member.name);
+  return names;
+}
+
+// Nothing for a string or a task. `none` is NaN, which leaves a gap.
+std::optional<double> plotted_value(const TypeInfo& leaf, const Word* words, Int decimals) {
+  const TypeInfo& type = without_option(leaf);
+  if (type.kind == Kind::String || (type.kind == Kind::Struct && !is_variant(type))) {
+    return is_optional(leaf) ? std::optional<double>(*words) : std::nullopt;
+  }
+  const Word* held = held_value(leaf, words);
+  return held == nullptr ? NAN : as_number(type.kind, *held, decimals);
+}
+
 struct Lane {
   TracedComponent component;
   EventTrack inputs;
@@ -44,7 +71,8 @@ struct ComponentHistory {
 
 class HtmlTrace : public Trace {
  public:
-  using Trace::Trace;
+  HtmlTrace(const RunOptions& options, const ModelInfo& model)
+      : Trace(options, model), epoch_(time_base_of(options, model).epoch) {}
 
   void finish(Time end) override {
     PageData components = PageData::array();
@@ -52,6 +80,9 @@ class HtmlTrace : public Trace {
     const std::vector<std::string> all_notices = notices();
     for (const std::string& notice : all_notices) tell("warning: --trace: " + notice + "\n");
     PageData data = {{"model", model().name}, {"end", seconds(end)}, {"notices", all_notices}};
+    if (epoch_)
+      data["epoch"] = {{"seconds", epoch_->seconds + std::strtod(epoch_->fraction.c_str(), nullptr)},
+                       {"offset", epoch_->offset_text()}};
     data["components"] = std::move(components);
     write_trace_page(file(), data);
   }
@@ -62,7 +93,7 @@ class HtmlTrace : public Trace {
     ComponentHistory& history = histories_.emplace_back(ComponentHistory{component.path, component.model, {}});
     for (const FieldInfo& field : component.state) {
       for_each_leaf(field.name, *field.type, [&](const std::string& name, const TypeInfo& type) {
-        history.variables.push_back({is_container(type.kind) ? name + ".len()" : name, &type, {}});
+        history.variables.push_back({is_container(without_option(type).kind) ? name + ".len()" : name, &type, {}});
       });
     }
     variable_count_ += history.variables.size();
@@ -86,8 +117,8 @@ class HtmlTrace : public Trace {
     for (PlottedVariable& variable : histories_[id].variables) {
       const std::size_t quota =
           std::clamp(changes_in_all / variable_count_, ValueTrack::least_quota, changes_in_one_track);
-      const Kind sort = variable.type->kind;
-      if (sort != Kind::String) variable.track.add(time, as_number(sort, *state, model().decimals), quota);
+      if (const auto value = plotted_value(*variable.type, state, model().decimals))
+        variable.track.add(time, *value, quota);
       state = skip_value(variable.type, state);
     }
   }
@@ -104,12 +135,11 @@ class HtmlTrace : public Trace {
     thinned_ |= variable.track.is_thinned();
     const TypeInfo& type = *variable.type;
     PageData data = {{"name", variable.name}, {"times", PageData::array()}, {"values", PageData::array()}};
-    if (type.kind == Kind::Time) data["unit"] = "s";
-    if (type.kind == Kind::Bool) data["members"] = PageData::array({"false", "true"});
-    for (const FieldInfo& member : type.fields) data["members"].push_back(member.name);
+    if (without_option(type).kind == Kind::Time) data["unit"] = "s";
+    for (const std::string& member : members_shown(type)) data["members"].push_back(member);
     for (const ValueTrack::Change& change : variable.track.changes()) {
       data["times"].push_back(seconds(change.time));
-      data["values"].push_back(page_number(change.value));
+      data["values"].push_back(is_optional(type) && std::isnan(change.value) ? "none" : page_number(change.value));
     }
     return data;
   }
@@ -153,6 +183,7 @@ class HtmlTrace : public Trace {
     return notices;
   }
 
+  std::optional<Moment> epoch_;
   std::vector<ComponentHistory> histories_;
   std::vector<Lane> lanes_;
   std::size_t watched_ = 0;

@@ -37,13 +37,13 @@ const char* type_and_size(Kind kind) {
     case Kind::Real:
     case Kind::Time: return "real 64";
     case Kind::Enum:
-    case Kind::String: return "string 1";
+    case Kind::String:
+    case Kind::Struct: return "string 1";
     case Kind::Int:
     case Kind::List:
-    case Kind::Map: return "integer 64";
-    case Kind::Struct: break;
+    case Kind::Map: break;
   }
-  throw std::logic_error("a struct is no leaf");
+  return "integer 64";
 }
 
 // White space ends a value, so it is written as an octal escape.
@@ -57,23 +57,22 @@ std::string escaped(std::string_view text) {
   return result;
 }
 
-// What stands before the variable's code in a value change. A list or map shows its length.
+// What stands before the variable's code in a value change. A list or map shows its length, and `none` as unknown.
 std::string change_of(const TypeInfo& type, const Word* words, Int decimals) {
-  switch (type.kind) {
-    case Kind::Bool: return *words != 0 ? "1" : "0";
+  const Word* held = held_value(type, words);
+  switch (without_option(type).kind) {
+    case Kind::Bool: return held == nullptr ? "x" : *held != 0 ? "1" : "0";
     case Kind::Real:
-    case Kind::Time: return "r" + value_text(&type, words, Style::Cell, decimals) + " ";
+    case Kind::Time: return held == nullptr ? "rnan " : "r" + value_text(&type, words, Style::Cell, decimals) + " ";
     case Kind::Enum:
-    case Kind::String: return "s" + escaped(value_text(&type, words, Style::Str, decimals)) + " ";
+    case Kind::String:
+    case Kind::Struct: return "s" + escaped(value_text(&type, words, Style::Str, decimals)) + " ";
     case Kind::Int:
     case Kind::List:
-    case Kind::Map: {
-      char bits[64];
-      return "b" + std::string(bits, std::to_chars(bits, std::end(bits), *words, 2).ptr) + " ";
-    }
-    case Kind::Struct: break;
+    case Kind::Map: break;
   }
-  throw std::logic_error("a struct is no leaf");
+  char bits[64];
+  return held == nullptr ? "bx " : "b" + std::string(bits, std::to_chars(bits, std::end(bits), *held, 2).ptr) + " ";
 }
 
 class VcdTrace : public Trace {
@@ -140,14 +139,14 @@ class VcdTrace : public Trace {
   }
 
   void declare(const std::string& name, const TypeInfo* type) {
-    file().write(std::string("$var ") + (type == nullptr ? "event 1" : type_and_size(type->kind)) + " " +
-                 code_of(variables_.size()) + " " + name + " $end\n");
+    file().write(std::string("$var ") + (type == nullptr ? "event 1" : type_and_size(without_option(*type).kind)) +
+                 " " + code_of(variables_.size()) + " " + name + " $end\n");
     variables_.push_back({type, ""});
   }
 
   void declare_leaves(const std::string& whole, const TypeInfo& whole_type) {
     for_each_leaf(whole, whole_type, [this](const std::string& name, const TypeInfo& type) {
-      declare(is_container(type.kind) ? name + ".len" : name, &type);
+      declare(is_container(without_option(type).kind) ? name + ".len" : name, &type);
     });
   }
 

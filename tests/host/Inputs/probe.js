@@ -102,6 +102,11 @@ const checks = {
     expectText(cardOf("mean"), hostile);
   },
 
+  dated() {
+    expectText(document.getElementById("summary"), "over 4 min from 2024-02-29 23:58+01:00");
+    expectText(document.querySelector(".readout"), "at 2024-03-01 00:02");
+  },
+
   single() {
     expectDrawn(cardOf("mean"));
   },
