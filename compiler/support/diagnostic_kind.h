@@ -17,5 +17,6 @@ struct DiagnosticKind {
 // trigger each.
 #define DEVSC_DIAGNOSTIC(name, severity, message)                           \
   namespace devsc::Diag {                                                   \
+  /* NOLINTNEXTLINE(readability-identifier-naming) */                       \
   inline constexpr DiagnosticKind name{#name, Severity::severity, message}; \
   }

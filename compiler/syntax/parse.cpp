@@ -146,7 +146,12 @@ class Reader {
 
   // Takes the statement around a faulty token out of the parser's sight, so that what follows can still be checked.
   bool hide_statement(std::size_t declaration, std::size_t faulty) {
-    const std::size_t first = start_of_statement(declaration, faulty);
+    std::size_t first = start_of_statement(declaration, faulty);
+    // A `try` cannot stay without its first arm.
+    if (first > declaration && sign(first - 1) == '}') {
+      const std::size_t body = opening_brace(declaration, first - 1);
+      if (body > declaration && tokens_.get(body - 1)->getType() == DevsParser::TRY) first = body - 1;
+    }
     // Inside brackets or the arms of a match, what is left over would make errors of its own.
     int brackets = 0;
     for (std::size_t index = declaration; index < first; ++index) {

@@ -24,4 +24,5 @@ DEVSC_DIAGNOSTIC(LoopOverPorts, Error, "`{}` is an array of ports, which a `for`
 DEVSC_DIAGNOSTIC(NotAModel, Error, "a component is made from an atomic or coupled model")
 DEVSC_DIAGNOSTIC(IndexWithoutRange, Error, "an index goes over a range, as in `i in 0..n`")
 DEVSC_DIAGNOSTIC(WindowInParallel, Error, "`between` is for classic DEVS only; draw the time with `uniform`")
+DEVSC_DIAGNOSTIC(RestartsWork, Warning, "this handler can restart a lifetime that is under way, and so lose the time that has passed")
 // clang-format on
