@@ -17,6 +17,7 @@ class CellReader {
   void read(const TypeInfo* type, std::string_view cell, std::vector<Word>& out, Time unit = 0);
   Time read_time(std::string_view cell);
 
+  const TimeBase& base() const { return scalars_.base(); }
   bool has_rounded() const { return scalars_.has_rounded(); }
   void warn(std::string text) { scalars_.warn(std::move(text)); }
   std::vector<std::string> take_warnings() { return scalars_.take_warnings(); }

@@ -15,20 +15,22 @@ using Headings = std::vector<Heading>;
 
 enum class Likeness { Exact, ButForCase, Loose };
 
-// `loose_name` is loosened(name).
-bool is_like(std::string_view text, std::string_view name, const std::string& loose_name, Likeness likeness) {
+bool is_like(std::string_view text, std::string_view name, Likeness likeness) {
   switch (likeness) {
     case Likeness::Exact: return text == name;
     case Likeness::ButForCase: return equal_but_for_case(text, name);
     case Likeness::Loose: break;
   }
+  const std::string loose_name = loosened(name);
   return !loose_name.empty() && loosened(text) == loose_name;
 }
 
-const FieldInfo* likest_field(const TypeInfo& record, std::string_view text) {
+bool has_parts(const FieldInfo& field) { return is_record(without_option(*field.type)); }
+
+const FieldInfo* likest_field(const TypeInfo& record, std::string_view text, bool with_parts) {
   for (const Likeness likeness : {Likeness::Exact, Likeness::ButForCase, Likeness::Loose}) {
     for (const FieldInfo& field : record.fields) {
-      if (is_like(text, field.name, loosened(field.name), likeness)) return &field;
+      if ((!with_parts || has_parts(field)) && is_like(text, field.name, likeness)) return &field;
     }
   }
   return nullptr;
@@ -37,11 +39,11 @@ const FieldInfo* likest_field(const TypeInfo& record, std::string_view text) {
 // The field of `record` that a header such as `order.id` leads into, if what follows the dot names a part of it.
 const FieldInfo* field_entered_by(const TypeInfo& record, std::string_view text) {
   const std::size_t dot = text.find('.');
-  const FieldInfo* field = dot == std::string_view::npos ? nullptr : likest_field(record, text.substr(0, dot));
-  if (field == nullptr || !is_record(without_option(*field->type))) return nullptr;
+  const FieldInfo* field = dot == std::string_view::npos ? nullptr : likest_field(record, text.substr(0, dot), true);
+  if (field == nullptr) return nullptr;
   const TypeInfo& inner = without_option(*field->type);
   const std::string_view rest = text.substr(dot + 1);
-  return field_entered_by(inner, rest) != nullptr || likest_field(inner, rest) != nullptr ? field : nullptr;
+  return field_entered_by(inner, rest) != nullptr || likest_field(inner, rest, false) != nullptr ? field : nullptr;
 }
 
 class Matcher {
@@ -93,10 +95,8 @@ class Matcher {
   static void take(FieldColumns& found, const Headings& headings, std::string_view name, Likeness likeness,
                    const auto& is_barred) {
     if (is_settled(found)) return;
-    const std::string loose_name = loosened(name);
     for (const Heading& heading : headings) {
-      if (is_like(heading.text, name, loose_name, likeness) && !is_barred(heading))
-        found.rivals.push_back(heading.column);
+      if (is_like(heading.text, name, likeness) && !is_barred(heading)) found.rivals.push_back(heading.column);
     }
     found.is_loose = likeness == Likeness::Loose && !found.rivals.empty();
     if (found.rivals.size() == 1) found.column = std::exchange(found.rivals, {}).front();
@@ -109,8 +109,7 @@ class Matcher {
 
   bool names_a_part_of(const FieldColumns& found) const {
     const auto next = named_.lower_bound(found.path + ".");
-    return next != named_.end() && next->first.starts_with(found.path + ".") &&
-           is_record(without_option(*found.field->type));
+    return next != named_.end() && next->first.starts_with(found.path + ".") && has_parts(*found.field);
   }
 
   const Headings& all_;

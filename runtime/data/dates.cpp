@@ -160,8 +160,21 @@ Decimal ticks_since_epoch(const Moment& moment, std::string_view text, const Tim
   return to_ticks(moment.seconds - ahead - epoch.seconds, moment.fraction, epoch.fraction, base.decimals);
 }
 
+const char* date_in_disguise(std::string_view number, const TimeBase& base) {
+  constexpr Int soon = 5 * 365 * day;
+  constexpr Int spreadsheet_days_before_1970 = 25'569;
+  const Int whole = read_whole(number.substr(0, number.find_first_of(".,"))).value;
+  // Close to 1970, a Unix time is as good as the time since the epoch.
+  if (!base.epoch || base.epoch->seconds < soon || whole < 0 || whole > INT64_MAX / day) return nullptr;
+  const auto is_soon = [after = base.epoch->seconds - day](Int seconds) {
+    return seconds >= after && seconds <= after + soon;
+  };
+  if (is_soon((whole - spreadsheet_days_before_1970) * day)) return "a spreadsheet's number for a date";
+  return is_soon(whole) ? "a Unix time" : nullptr;
+}
+
 void refuse_other_dates(std::string_view text) {
-  Scanner scanner(text.substr(0, text.find_first_of(" T")));
+  Scanner scanner(text.substr(0, text.find_first_of(" T+Z")));
   const bool year_first = scanner.digits(1, 4).size() == 4;
   for (int part = 0; part < 2; ++part) {
     scanner.expect("/.-");

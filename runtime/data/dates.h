@@ -47,4 +47,7 @@ Decimal ticks_since_epoch(const Moment& moment, std::string_view text, const Tim
 // Says why, if `text` is a date in another form, such as `03/04/2024`.
 void refuse_other_dates(std::string_view text);
 
+// What a bare number most likely is instead of seconds, if it would then be a date soon after the epoch; or null.
+const char* date_in_disguise(std::string_view number, const TimeBase& base);
+
 }  // namespace devs

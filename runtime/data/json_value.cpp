@@ -57,7 +57,7 @@ class Encoder {
 
   bool null() {
     if (passes_over(0)) return true;
-    if (wants_entry() || !(is_optional(declared()) || has_form(declared(), StructForm::Task))) throw mismatch("null");
+    if (wants_entry() || !is_optional(declared())) throw mismatch("null");
     append_blank(declared(), out_);
     return finish_element();
   }
@@ -231,7 +231,6 @@ class Encoder {
     const char* shape = wants(Kind::Map)            ? " (an array of [key, value] pairs)"
                         : wants(Kind::List)         ? " (an array)"
                         : wants(StructForm::Record) ? " (an object)"
-                        : wants(StructForm::Task)   ? " (which no file can give)"
                                                     : "";
     return BadValue("expected " + backticked(declared().name) + shape + ", but found " + found);
   }

@@ -45,6 +45,18 @@ bool is_bare_number(std::string_view cell) {
   return !cell.empty() && cell.find_first_not_of("0123456789.,eE+", cell[0] == '-' ? 1 : 0) == std::string_view::npos;
 }
 
+// `number` is the first in its column that is read as seconds.
+void doubt_seconds(const std::string& header, const std::string& field, std::string_view number, CellReader& cells) {
+  if (ends_in_other_unit_than_seconds(header)) {
+    cells.warn("the header " + backticked(header) + " ends in a unit, but a bare number such as " + backticked(number) +
+               " counts seconds; `load` takes the unit as in units = [\"" + field + "\": 1min]");
+  } else if (const char* disguise = date_in_disguise(number, cells.base())) {
+    cells.warn("column " + backticked(header) + ": " + backticked(number) +
+               " counts seconds since the epoch, but looks like " + disguise +
+               "; write dates as YYYY-MM-DD, or tell `load` units = [\"" + field + "\": 1s]");
+  }
+}
+
 bool are_empty(const std::vector<FieldColumns>& parts, const CsvReader& row) {
   return std::ranges::all_of(parts, [&](const FieldColumns& part) {
     return part.column ? is_empty_cell(*part.field->type, row.cell(*part.column)) : are_empty(part.parts, row);
@@ -87,10 +99,8 @@ void RecordReader::survey(const FieldColumns& found) {
   if (!found.is_filled()) unfilled_.push_back(found);
   if (!found.column) return;
   used_.insert(*found.column);
-  if (without_option(*found.field->type).kind == Kind::Time && !options_.units.contains(found.path) &&
-      ends_in_other_unit_than_seconds(headers_.at(*found.column))) {
-    doubtful_units_.insert(*found.column);
-  }
+  if (without_option(*found.field->type).kind == Kind::Time && !options_.units.contains(found.path))
+    unitless_times_.insert(*found.column);
 }
 
 std::string RecordReader::rivalry(const FieldColumns& found) const {
@@ -170,10 +180,10 @@ void RecordReader::read_whole(const FieldColumns& found, std::size_t column, std
   }
   const auto unit = options_.units.find(found.path);
   cells.read(&type, cell, out, unit == options_.units.end() ? 0 : unit->second);
-  if (!doubtful_units_.contains(column) || !is_bare_number(trimmed(cell))) return;
-  doubtful_units_.erase(column);
-  cells.warn("the header " + backticked(headers_.at(column)) + " ends in a unit, but a bare number such as " +
-             backticked(cell) + " counts seconds; `load` takes the unit as in units = [\"" + found.path + "\": 1min]");
+  if (unitless_times_.contains(column) && is_bare_number(trimmed(cell))) {
+    unitless_times_.erase(column);
+    doubt_seconds(headers_.at(column), found.path, trimmed(cell), cells);
+  }
 } catch (const BadValue& error) {
   throw BadValue("column " + backticked(headers_.at(column)) + ": " + error.what());
 }

@@ -39,7 +39,7 @@ class RecordReader {
   std::map<std::size_t, std::string> headers_;  // by column
   std::set<std::size_t> used_;
   std::vector<FieldColumns> unfilled_;
-  std::set<std::size_t> doubtful_units_;  // columns of times whose header ends in a unit that nothing applies
+  std::set<std::size_t> unitless_times_;  // the columns of times without `units`, until each has had a bare number
 };
 
 // How well `row` would do as the header of a table of `record`, as FirstRow::score.

@@ -20,6 +20,7 @@ class ScalarReader {
   // A number without a unit counts `unit`, or seconds if that is 0.
   Time read_time(std::string_view text, Time unit = 0);
 
+  const TimeBase& base() const { return base_; }
   bool has_rounded() const { return has_rounded_; }
 
   void warn(std::string text) { warnings_.push_back(std::move(text)); }

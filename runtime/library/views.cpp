@@ -39,8 +39,8 @@ bool is_in_use(const TypeInfo* type, const FieldInfo& field, const char* value) 
   switch (type->form) {
     case StructForm::Optional: return index == 0 || read<unsigned char>(value) != 0;
     case StructForm::Variant: return index == 0 || index - 1 == read<std::uint32_t>(value);
-    case StructForm::Task: return false;
-    case StructForm::Record: break;
+    case StructForm::Record:
+    case StructForm::Task: break;
   }
   return true;
 }
@@ -114,7 +114,6 @@ const char* find_flaw(const TypeInfo* type, const char* value) {
   if (type->kind == Kind::Enum)
     return read<std::uint32_t>(value) < type->fields.size ? nullptr : "an enum has no such member";
   if (type->kind == Kind::Struct) {
-    if (type->form == StructForm::Task && read<Word>(value) != 0) return "only the model can make a task";
     for (const FieldInfo& field : type->fields) {
       if (!is_in_use(type, field, value)) continue;
       if (const char* flaw = find_flaw(field.type, value + field.offset)) return flaw;

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "runtime/data/cell.h"
 #include "runtime/data/input_error.h"
 #include "runtime/data/load.h"
@@ -89,6 +91,15 @@ TEST(Units, CountOnlyBareNumbers) {
   EXPECT_EQ(table("wait (min)\n2min\n", {minutes.headers, {}}), arrival("120"));
   EXPECT_HOLDS(table("left\n1\n", {{}, {{"note", 1}}}), "the field `note` is no time");
   EXPECT_HOLDS(table("left\n1\n", {{}, {{"left", 0}}}), "must be finite and above 0");
+}
+
+TEST(Units, AreDoubtedWhereANumberLooksLikeADate) {
+  EXPECT_HOLDS(table("arrival_time\n45352.5\n"),
+               "a.csv:2: warning: column `arrival_time`: `45352.5` counts seconds since the epoch, but looks like a "
+               "spreadsheet's");
+  EXPECT_HOLDS(table("arrival_time\n1709281815\n"), "looks like a Unix time");
+  EXPECT_EQ(table("arrival_time\n45352\n", {{}, {{"arrival_time", 1'000'000'000}}}), arrival("45352"));
+  EXPECT_EQ(table("arrival_time\n86400\n"), arrival("86400"));
 }
 
 TEST(EmptyCells, GiveNoneOrADeclaredDefault) {
