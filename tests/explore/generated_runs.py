@@ -15,7 +15,8 @@ from pathlib import Path
 from generator.program import generate
 
 BOUND = ["--max-states", "300"]
-EXCUSED = re.compile("overflow|range of time|does not fit|time does not advance")
+ALWAYS_EXCUSED = re.compile("range of time|time does not advance")
+OVERFLOW = re.compile("overflow|does not fit")
 
 
 def outcomes(devsc: str, seed: int, folder: Path) -> list[str]:
@@ -41,7 +42,8 @@ def outcomes(devsc: str, seed: int, folder: Path) -> list[str]:
         found.append(f"accept exits with {done.returncode}" if is_right else f"WRONG: {said}")
     done = call("verify", *model, "--check", "safety", *BOUND)
     is_in_report = "report" in run.stderr.split("error:")[-1]
-    is_unsafe = run.returncode == 3 and not EXCUSED.search(run.stderr) and not is_in_report
+    is_excused = ALWAYS_EXCUSED.search(run.stderr) or (OVERFLOW.search(run.stderr) and "leaving out" in done.stdout)
+    is_unsafe = run.returncode == 3 and not is_excused and not is_in_report
     is_right = done.returncode in (4, 5) or (done.returncode == 0 and not is_unsafe)
     found.append(f"verify exits with {done.returncode}" + " after a failed run" * is_unsafe if is_right else
                  f"WRONG: {done.stdout}{done.stderr[-300:]}{run.stderr[-300:]}")
