@@ -79,7 +79,7 @@ atomic Desk {{
   }}
   external job(j) {{
     last = j;{job}
-    keep;
+    {after_job};
   }}
   external given(v) {{{given}
     held = v;
@@ -159,9 +159,10 @@ class Computation:
         head = self.dice.choice([f"if {test}", f"if !({test})", "for _ in 0..3", "for _ in 0..70"])
         self.lines.append(head + " {")
         result.is_moment = result.is_moment or kind == "time"
-        self.sources = self.sources + [result] * 3
+        outside, self.sources = self.sources, self.sources + [result] * 3
         self.lines.append(f"{result.text} = {self.value(kind, self.dice.randint(0, 1)).text};")
         self.lines.append("}")
+        self.sources = outside
         return result
 
 
@@ -187,9 +188,10 @@ def generate(dice: random.Random) -> tuple[str, str]:
     bodies = {"output": "", "internal": "", "job": "", "given": "", "coupling": "\n  return v;"}
     bodies[site] = "".join("\n    " + line for line in code.lines)
     unit = dice.choice(["s", "d"])
+    longest = dice.choice([f"40{unit}", f"40{unit}", "inf"])
     source = MODEL.format(**bodies, input=given, result=result, size=dice.choice(DRAWS["int"][:3]),
-                          gap=f"between(20{unit}, 30{unit})", lifetime=f"turn == 0 ? 3{unit} : 40{unit}",
-                          in_calls=f"  {EXCUSED}" * is_statistic)
+                          gap=f"between(20{unit}, 30{unit})", lifetime=f"turn == 0 ? 3{unit} : {longest}",
+                          after_job=dice.choice(["keep", "restart"]), in_calls=f"  {EXCUSED}" * is_statistic)
     return source, given
 
 
@@ -209,7 +211,7 @@ def outcome(devsc: str, seed: int, folder: Path) -> str:
     if verdict.returncode != 0:
         return f"WRONG: verify exits with {verdict.returncode}\n{verdict.stderr}{source}"
 
-    unit = 86400 if "40d" in source else 1
+    unit = 86400 if "30d" in source else 1
     values = INPUTS[given] * 2
     dice.shuffle(values)
     rows = "".join(f"{(row * 100 + dice.randrange(100)) * unit},given,{value}\n" for row, value in enumerate(values))

@@ -1,6 +1,6 @@
 // The state that is kept has just the values that the search met. The state that is left out, and the ports, get the
 // least intervals that every transition from those states stays within. A first try takes all of a model's states
-// together; only if that leaves a doubt are they told apart.
+// together; only if that leaves a doubt are they told apart, and then is `elapsed` measured.
 #include "compiler/explore/intervals/unsearched.h"
 
 #include "compiler/explore/intervals/estimator.h"
@@ -49,14 +49,14 @@ struct Passage {
 
 class NetworkEstimate {
  public:
-  NetworkEstimate(const Machine& machine, bool tells_states_apart)
+  NetworkEstimate(const Machine& machine, bool tells_states_apart, std::span<const Time> longest_elapsed)
       : atoms_(machine.atoms()), slice_(machine.slice()), network_(slice_.network()), estimator_(slice_, layout_) {
     for (std::size_t id = 0; id < network_.instances.size(); ++id) {
       models_[network_.instances[id].model].instances.emplace_back(id);
       add_passages(InstanceId(id));
     }
     const std::size_t groups = std::clamp<std::size_t>(most_groups / models_.size(), 1, most_groups_of_one_model);
-    for (auto& [id, estimate] : models_) prepare(estimate, tells_states_apart ? groups : 1);
+    for (auto& [id, estimate] : models_) prepare(estimate, tells_states_apart ? groups : 1, longest_elapsed);
   }
 
   // Throws a Halt.
@@ -113,7 +113,7 @@ class NetworkEstimate {
     }
   }
 
-  void prepare(ModelEstimate& estimate, std::size_t groups) {
+  void prepare(ModelEstimate& estimate, std::size_t groups, std::span<const Time> longest_elapsed) {
     const Model& model = model_of(estimate);
     estimate.inputs.resize(model.inputs.size());
     estimate.outputs.resize(model.outputs.size());
@@ -125,9 +125,11 @@ class NetworkEstimate {
       empty.variables.push_back(layout_.nothing(masks[variable].type));
     }
     std::set<StateId> states;
+    Time longest = 0;
     for (const InstanceId instance : estimate.instances) {
       const auto& met = atoms_.states_met(atoms_.first_atom(instance));
       states.insert(met.begin(), met.end());
+      longest = std::max(longest, longest_elapsed[atoms_.first_atom(instance)]);
     }
     estimate.groups.assign(std::min(groups, states.size()), empty);
     std::size_t number = 0;
@@ -136,13 +138,15 @@ class NetworkEstimate {
       for (std::size_t variable = 0; variable < masks.size(); ++variable) {
         layout_.include(group.variables[variable], {0, masks[variable].type}, atoms_[id].variables[variable]);
       }
-      include_lifetime(group, atoms_[id].lifetime, model.confluence);
+      include_lifetime(group, atoms_[id].lifetime, longest, model.confluence);
     }
   }
 
-  static void include_lifetime(StateGroup& group, Lifetime lifetime, Confluence confluence) {
-    group.elapsed_at_input.join(Interval::time_passed(0, lifetime.hi));
-    if (lifetime.lo != time_inf) group.elapsed_at_end.join(Interval::time_passed(lifetime.lo, lifetime.hi));
+  static void include_lifetime(StateGroup& group, Lifetime lifetime, Time longest, Confluence confluence) {
+    const Time most = std::min(lifetime.hi, longest);
+    group.elapsed_at_input.join(Interval::time_passed(0, most));
+    if (lifetime.lo != time_inf && lifetime.lo <= most)
+      group.elapsed_at_end.join(Interval::time_passed(lifetime.lo, most));
     if (confluence == Confluence::ExternalFirst) group.elapsed_at_end.join(Interval::time_passed(0, 0));
     group.remaining.join(lifetime.is_bounded() ? Interval{0, static_cast<Number>(lifetime.hi)}
                                                : Interval{.has_inf = true});
@@ -312,9 +316,9 @@ class NetworkEstimate {
   std::map<std::pair<ModelId, std::uint32_t>, Intervals> fields_read_;  // by conditions, once all is settled
 };
 
-HaltPtr first_doubt(const Machine& machine, bool tells_states_apart) {
+HaltPtr first_doubt(const Machine& machine, bool tells_states_apart, std::span<const Time> longest_elapsed) {
   try {
-    NetworkEstimate(machine, tells_states_apart).settle();
+    NetworkEstimate(machine, tells_states_apart, longest_elapsed).settle();
     return nullptr;
   } catch (const Halt& doubt) {
     return std::make_shared<Halt>(doubt);
@@ -323,9 +327,12 @@ HaltPtr first_doubt(const Machine& machine, bool tells_states_apart) {
 
 }  // namespace
 
-HaltPtr find_unsearched_failure(const Machine& machine) {
-  if (machine.slice().searches_every_failure() || !first_doubt(machine, false)) return nullptr;
-  return first_doubt(machine, true);
+HaltPtr find_unsearched_failure(const Machine& machine, const std::function<std::vector<Time>()>& longest_elapsed) {
+  const std::vector<Time> unknown(machine.atoms().count(), time_inf);
+  if (machine.slice().searches_every_failure() || !first_doubt(machine, false, unknown)) return nullptr;
+  const HaltPtr doubt = first_doubt(machine, true, unknown);
+  const std::vector<Time> measured = doubt ? longest_elapsed() : unknown;
+  return measured == unknown ? doubt : first_doubt(machine, true, measured);
 }
 
 }  // namespace devsc::explore

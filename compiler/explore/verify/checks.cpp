@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "compiler/explore/intervals/unsearched.h"
+#include "compiler/explore/verify/longest_elapsed.h"
 #include "compiler/explore/verify/open_network.h"
 #include "compiler/explore/wording.h"
 
@@ -13,6 +14,7 @@ namespace {
 
 // Once a check has failed, the others get only this much more time.
 constexpr std::size_t states_after_a_failure = 100'000;
+constexpr std::size_t states_to_measure = 20'000;
 
 bool is_zero(Lifetime lifetime) { return lifetime.hi == 0; }
 bool is_bounded(Lifetime lifetime) { return lifetime.is_bounded(); }
@@ -62,8 +64,11 @@ class Checker {
   // An error only ends paths, so the other checks hold with or without one.
   void check_what_was_left_out() {
     if (findings_.by_check[Check::Safety].verdict != Finding::Holds) return;
+    const auto measure = [&] {
+      return longest_elapsed(machine_, horizons_, options_.all_ties, 4 * findings_.states + states_to_measure, budget_);
+    };
     HaltPtr doubt;
-    const HaltPtr limit = within_limits([&] { doubt = find_unsearched_failure(machine_); });
+    const HaltPtr limit = within_limits([&] { doubt = find_unsearched_failure(machine_, measure); });
     if (limit || doubt) cannot_decide(Check::Safety, limit ? limit : doubt);
   }
 
