@@ -54,15 +54,19 @@ std::vector<const ast::Expr*> match_arguments(Context& context, const Callee& ca
   return given;
 }
 
-Node check_argument(Context& context, const Expr& given, const ast::Type& type, Inference& inference) {
+Receiver receiver_of(const Callee& callee) { return callee.is_model ? Receiver::Component : Receiver::Call; }
+
+Node check_argument(Context& context, const Expr& given, const ast::Type& type, Inference& inference,
+                    Receiver receiver) {
   if (type.kind != ast::Type::Function) {
     // The guess is a hint only where one is needed, so that a real does not spread from one argument to the others.
-    const bool wants_hint = needs_hint(given) || given.kind == Expr::Call;
+    const bool needy = needs_hint(context, given);
+    const bool wants_hint = needy || given.kind == Expr::Call;
     const Type fixed = inference.resolve(type, Inference::Written);
     Node node = check_value(context, given,
                             fixed != nullptr || !wants_hint
                                 ? fixed
-                                : inference.resolve(type, needs_hint(given) ? Inference::Open : Inference::Expected));
+                                : inference.resolve(type, needy ? Inference::Open : Inference::Expected));
     inference.learn(type, node.type, is_open(node) ? Inference::Open : Inference::Firm);
     return node;
   }
@@ -78,7 +82,11 @@ Node check_argument(Context& context, const Expr& given, const ast::Type& type, 
     const Type known = inference.resolve(type.result[0], Inference::Expected);
     result = known == nullptr ? std::nullopt : std::optional(known);
   }
-  Node function = function_argument(context, given, parameters, result);
+  Node function = function_argument(context, given, parameters, result, receiver);
+  if (const Type given_result = callable_of(context, function.type)->result;
+      !result && type.result[0].kind == ast::Type::Optional && given_result != nullptr && !is_optional(given_result)) {
+    function = function_argument(context, given, parameters, optional_of(context, given_result, given.where), receiver);
+  }
   const Callable& callable = *callable_of(context, function.type);
   for (std::size_t at = 0; at < parameters.size(); ++at)
     inference.learn(type.arguments[at], callable.parameters[at], Inference::Firm);
@@ -89,10 +97,9 @@ Node check_argument(Context& context, const Expr& given, const ast::Type& type, 
   return function;
 }
 
-// A default is checked anew at each call: in the caller's function, but with the callee's names.
-Node default_argument(Context& context, const Callee& callee, std::size_t parameter, const std::vector<Node>& earlier) {
+// In the caller's function, but with the callee's names.
+Node inline_default(Context& context, const Callee& callee, std::size_t parameter, const std::vector<Node>& earlier) {
   const ast::Parameter& declared = (*callee.parameters)[parameter];
-  if (!declared.fallback) return callee.fill(parameter);
   Surroundings around = callee.around;
   if (around.model != context.scope->model) around.model = nullptr;
   const StructInstance* structure = std::exchange(around.structure, nullptr);
@@ -113,13 +120,40 @@ Node default_argument(Context& context, const Callee& callee, std::size_t parame
   Node node;
   const bool checked = attempt([&] {
     Inference settled(context, around, nullptr);
-    node = check_argument(context, *declared.fallback, declared.type, settled);
+    node = check_argument(context, *declared.fallback, declared.type, settled, receiver_of(callee));
     if (declared.type.kind != ast::Type::Function)
       node = convert(context, std::move(node), resolve_type(context, declared.type));
   });
   context.open_defaults.erase(&declared);
   if (!checked) throw Abandon();
   return node;
+}
+
+// A default is checked anew at each call. But one that is met inside another becomes a function, made once, since
+// the copies of each level would multiply those of the next.
+Node default_argument(Context& context, const Callee& callee, std::size_t parameter, const std::vector<Node>& earlier) {
+  const ast::Parameter& declared = (*callee.parameters)[parameter];
+  if (!declared.fallback) return callee.fill(parameter);
+  const bool is_simple = declared.fallback->operands.empty() || declared.type.kind == ast::Type::Function;
+  if (context.open_defaults.empty() || is_simple) return inline_default(context, callee, parameter, earlier);
+
+  std::vector<Node> arguments(earlier.begin(), earlier.begin() + static_cast<std::ptrdiff_t>(parameter));
+  Surroundings around = callee.around;
+  if (around.model != context.scope->model) around.model = nullptr;
+  std::vector<Type> types = types_of(around.types);
+  for (const Node& argument : arguments) types.push_back(argument.type);
+  FunctionId& function = context.defaults[{&declared, around.model, std::move(types)}];
+  if (!function) {
+    function = define_function(context, around, {callee.name, declared.name.where}, [&] {
+      std::vector<Node> parameters;
+      parameters.reserve(arguments.size());
+      for (const Node& argument : arguments) parameters.push_back(declare_parameter(context, {}, argument.type));
+      Node value = inline_default(context, callee, parameter, parameters);
+      context.scope->body->function.result = value.type;
+      return returning(std::move(value));
+    });
+  }
+  return {Op::Call, context.program[function].result, declared.fallback->where, function.index(), std::move(arguments)};
 }
 
 }  // namespace
@@ -143,13 +177,14 @@ Arguments bind_arguments(Context& context, Callee& callee, const Expr& call, Typ
   const auto turn = [&](std::size_t parameter) {
     return given[parameter]->kind == Expr::Lambda                   ? 3
            : parameters[parameter].type.kind == ast::Type::Function ? 2
-           : needs_hint(*given[parameter])                          ? 1
+           : needs_hint(context, *given[parameter])                 ? 1
                                                                     : 0;
   };
   std::vector<std::size_t> checking_order = written_order;
   std::ranges::stable_sort(checking_order, {}, turn);
   for (const std::size_t parameter : checking_order) {
-    bound.values[parameter] = check_argument(context, *given[parameter], parameters[parameter].type, inference);
+    bound.values[parameter] =
+        check_argument(context, *given[parameter], parameters[parameter].type, inference, receiver_of(callee));
   }
   if (const std::string* unknown = inference.first_unknown()) {
     context.fail(call.where, Diag::CannotInfer, fmt::format("what `{}` of `{}` is", *unknown, callee.name));
@@ -165,7 +200,9 @@ Arguments bind_arguments(Context& context, Callee& callee, const Expr& call, Typ
     if (declared.is_const)
       require_constant(context, argument, fmt::format("the `const` parameter `{}`", declared.name.text));
     if (callee.wrap) argument = callee.wrap(parameter, std::move(argument));
-    if (in_order && !uses_defaults) return;
+    // A function stays in its place, so that a call that waits can take its captures afresh.
+    const bool stays = declared.type.kind == ast::Type::Function && !callee.is_model;
+    if (stays || (in_order && !uses_defaults)) return;
     argument = declare_temporary(context, std::move(argument), bound.prelude);
     const bool captures_nothing = declared.type.kind == ast::Type::Function && argument.type->fields.size == 0;
     if (callee.is_model && !declared.is_const && !captures_nothing)
@@ -199,8 +236,7 @@ void check_defaults(Context& context, const Surroundings& around, const Declarat
     std::vector<Node> earlier;
     Node all;
     for (const ast::Parameter& parameter : declared.parameters) {
-      if (parameter.is_const && !declared.is_model())
-        context.error(parameter.name.where, Diag::Misplaced, "only a model's parameter can be `const`");
+      if (parameter.is_const && !declared.is_model()) context.error(parameter.name.where, Diag::ConstParameter);
       attempt([&] {
         if (!parameter.fallback) return;
         all.operands.push_back(default_argument(context, callee, earlier.size(), earlier));

@@ -3,6 +3,7 @@
 #include "compiler/check/conversions.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/names.h"
+#include "compiler/check/prelude.h"
 #include "compiler/check/types.h"
 #include "compiler/support/diagnostics/values.h"
 
@@ -25,7 +26,11 @@ Node check_assignment(Context& context, const Statement& written) {
   const Type type = target.type;
   if (written.name.text == "=")
     return make_node(Op::Assign, nullptr, written.where, std::move(target), expect(context, written.exprs[1], type));
-  const std::string spelling = written.name.text.substr(0, 1);
+  const std::string spelling = written.name.text.substr(0, written.name.text.size() - 1);
+  if (is(type, Kind::List) && spelling == "+") {
+    std::vector<Node> lists{std::move(target), expect(context, written.exprs[1], type)};
+    return apply_prelude_method(context, "_extend", std::move(lists), written.where);
+  }
   if (type == string_type && spelling == "+") {
     return make_node(Op::Update, nullptr, written.where, std::move(target), expect(context, written.exprs[1], type));
   }

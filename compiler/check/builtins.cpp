@@ -4,10 +4,16 @@
 #include <limits>
 #include <numbers>
 
+#include "compiler/check/coarse_draws.h"
 #include "compiler/check/conversions.h"
+#include "compiler/check/enums.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/load.h"
+#include "compiler/check/models.h"
 #include "compiler/check/names.h"
+#include "compiler/check/optionals.h"
+#include "compiler/check/prelude.h"
+#include "compiler/check/tasks.h"
 #include "compiler/check/types.h"
 #include "compiler/check/unknown_names.h"
 #include "compiler/support/diagnostics/values.h"
@@ -71,14 +77,37 @@ Node check_reduction(Context& context, const Expr& expr, Type hint) {
   return value_after(std::move(statements), total);
 }
 
-// The list or map, then an argument of each of `parameters`.
-Node container_method(Context& context, Op op, Type result, std::uint32_t index, Node target, const Expr& call,
-                      const std::vector<Type>& parameters) {
-  require_arguments(context, call, call[0].names[0].text, parameters.size());
-  Node node = indexed(op, result, call.where, index, std::move(target));
-  for (const Type parameter : parameters)
-    node.operands.push_back(expect(context, call[node.operands.size()], parameter));
-  return node;
+// The ways into the engine that only the standard library has.
+std::optional<Node> call_intrinsic(Context& context, const Expr& expr) {
+  const std::string& name = expr[0].text;
+  const auto with = [&](Node node, const std::vector<Type>& parameters) {
+    require_arguments(context, expr, name, parameters.size());
+    for (const Type type : parameters) node.operands.push_back(expect(context, expr[node.operands.size() + 1], type));
+    return node;
+  };
+  if (name == "_fail") return with(make_node(Op::Fail, nullptr, expr.where), {string_type});
+  if (name == "_byte")
+    return with(indexed(Op::Text, int_type, expr.where, TextOperation::Byte), {string_type, int_type});
+  if (name == "_find") {
+    return with(indexed(Op::Text, int_type, expr.where, TextOperation::Find), {string_type, string_type, int_type});
+  }
+  if (name != "_coupled" || context.scope->model == nullptr) return {};
+  require_arguments(context, expr, name, 1);
+  return indexed(Op::Coupled, bool_type, expr.where,
+                 find_port(context, *context.scope->model, name_of(expr[1]), true, "an input"));
+}
+
+Node check_parse(Context& context, const Expr& expr, Type hint) {
+  require_arguments(context, expr, "parse", 1);
+  if (hint == nullptr) context.fail(expr.where, Diag::CannotInfer, "what `parse` should read");
+  refuse_task(context, hint, expr.where, "what `parse` reads");
+  return indexed(Op::Text, as_optional(context, hint, expr.where), expr.where, TextOperation::Parse,
+                 expect(context, expr[1], string_type));
+}
+
+bool has_key(const Expr& call) {
+  return call.names.size() == 2 &&
+         (call.names[0].text == "by" || call.names[1].text == "by" || call[2].kind == Expr::Lambda);
 }
 
 }  // namespace
@@ -90,8 +119,7 @@ void require_arguments(Context& context, const Expr& call, const std::string& na
   for (std::size_t at = 0; at < count; ++at) {
     const ast::Name& label = call.names[at];
     const bool in_place = known != argument_names.end() && at < known->second.size() && known->second[at] == label.text;
-    if (!label.text.empty() && !in_place)
-      context.fail(label.where, Diag::Misplaced, fmt::format("`{}` takes its arguments by position", name));
+    if (!label.text.empty() && !in_place) context.fail(label.where, Diag::ByPosition, name);
   }
 }
 
@@ -100,8 +128,16 @@ std::optional<Node> call_builtin(Context& context, const Expr& expr, Type hint) 
   const std::size_t count = expr.names.size();
   const Location where = expr.where;
   if (name == "load" || name == "@") return check_load(context, expr, hint);
+  if (name == "parse") return check_parse(context, expr, hint);
+  if (name.starts_with('_') && context.in_library(where.file)) return call_intrinsic(context, expr);
+  if (name == "all" || name == "any" || ((name == "min" || name == "max") && has_key(expr)))
+    return call_prelude_function(context, name, expr);
+  if (name == "warn") {
+    require_arguments(context, expr, name, 1);
+    return make_node(Op::Warn, nullptr, where, expect(context, expr[1], string_type));
+  }
   if (name == "sum" || name == "count" || ((name == "min" || name == "max") && count == 1))
-    return check_reduction(context, expr, hint);
+    return check_reduction(context, expr, without_optional(hint));
   if (name == "print" || name == "str") {
     require_arguments(context, expr, name, name == "str" ? 1 : count);
     Node print = make_node(Op::Print, nullptr, where);
@@ -131,9 +167,7 @@ std::optional<Node> call_builtin(Context& context, const Expr& expr, Type hint) 
   if (name == "between") {
     require_arguments(context, expr, name, 2);
     if (!context.scope->lifetime_results.contains(&expr)) {
-      context.fail(where, Diag::Misplaced,
-                   "`between` stands only as the result of `ta` or the time of a `wait`, or as an arm of a `?:` or "
-                   "`match` that is");
+      context.fail(where, Diag::BetweenOutOfPlace);
     }
     Node lo = expect(context, expr[1], time_type);
     return make_node(Op::Between, time_type, where, std::move(lo), expect(context, expr[2], time_type));
@@ -143,56 +177,11 @@ std::optional<Node> call_builtin(Context& context, const Expr& expr, Type hint) 
   require_arguments(context, expr, name, count);
   std::vector<Node> operands;
   for (std::size_t at = 1; at <= count; ++at) operands.push_back(check_value(context, expr[at]));
-  if (name == "int" && count == 1 && is(operands[0].type, Kind::Enum))
-    return primitive(Primitive::SameInt, where, std::move(operands[0]));
-  const PrimitiveInfo& chosen = choose_overload(context, name, operands, hint, where);
-  return Node{Op::Primitive, chosen.result(), where, static_cast<std::uint32_t>(chosen.id), std::move(operands)};
-}
-
-Node list_method(Context& context, Node list, const Expr& expr) {
-  const ast::Name& name = expr[0].names[0];
-  const Type element = list.type->element;
-  const auto as = [&](Op op, Type result, const std::vector<Type>& parameters, std::uint32_t end = 0) {
-    return container_method(context, op, result, end, std::move(list), expr, parameters);
-  };
-  if (name.text == "len") return as(Op::Length, int_type, {});
-  if (name.text == "empty") return is_empty(as(Op::Length, int_type, {}));
-  if (name.text == "contains") return as(Op::Contains, bool_type, {element});
-  if (name.text == "push") return as(Op::Push, nullptr, {element}, 1);
-  if (name.text == "push_front") return as(Op::Push, nullptr, {element});
-  if (name.text == "pop") return as(Op::Pop, element, {}, 1);
-  if (name.text == "pop_front") return as(Op::Pop, element, {});
-  if (name.text == "insert") return as(Op::Insert, nullptr, {int_type, element});
-  if (name.text == "remove") return as(Op::Remove, element, {int_type});
-  if (name.text == "clear") return as(Op::Clear, nullptr, {});
-  if (name.text == "sort") {
-    require_ordered(context, element, expr.where);
-    return as(Op::Sort, nullptr, {});
-  }
-  fail_no_member(
-      context, list.type->name, "method", name,
-      {"len", "empty", "contains", "push", "push_front", "pop", "pop_front", "insert", "remove", "clear", "sort"});
-}
-
-Node map_method(Context& context, Node map, const Expr& expr) {
-  const ast::Name& name = expr[0].names[0];
-  const Type key = map.type->key;
-  const Type element = map.type->element;
-  const auto as = [&](Op op, Type result, const std::vector<Type>& parameters, std::uint32_t end = 0) {
-    return container_method(context, op, result, end, std::move(map), expr, parameters);
-  };
-  if (name.text == "len") return as(Op::Length, int_type, {});
-  if (name.text == "empty") return is_empty(as(Op::Length, int_type, {}));
-  if (name.text == "contains") return as(Op::Contains, bool_type, {key});
-  if (name.text == "get") return as(Op::Get, element, {key, element});
-  if (name.text == "first_key") return as(Op::EndKey, key, {});
-  if (name.text == "last_key") return as(Op::EndKey, key, {}, 1);
-  if (name.text == "keys") return as(Op::Keys, list_of(context, key, expr.where), {});
-  if (name.text == "values") return as(Op::Values, list_of(context, element, expr.where), {});
-  if (name.text == "remove") return as(Op::Remove, element, {key});
-  if (name.text == "clear") return as(Op::Clear, nullptr, {});
-  fail_no_member(context, map.type->name, "method", name,
-                 {"len", "empty", "contains", "get", "first_key", "last_key", "keys", "values", "remove", "clear"});
+  if (name == "int" && count == 1 && is_enum(operands[0].type))
+    return primitive(Primitive::SameInt, where, tag_of(std::move(operands[0])));
+  const PrimitiveInfo& chosen = choose_overload(context, name, operands, without_optional(hint), where);
+  return warn_if_coarse(
+      context, {Op::Primitive, chosen.result(), where, static_cast<std::uint32_t>(chosen.id), std::move(operands)});
 }
 
 std::optional<Node> builtin_value(const ast::Name& name) {
@@ -200,6 +189,7 @@ std::optional<Node> builtin_value(const ast::Name& name) {
   if (name.text == "elapsed") return make_node(Op::Elapsed, time_type, name.where);
   if (name.text == "remaining") return make_node(Op::Remaining, time_type, name.where);
   if (name.text == "tick") return int_literal(time_type, name.where, 1);
+  if (name.text == "unlimited") return int_literal(int_type, name.where, std::numeric_limits<Int>::max());
   if (name.text == "pi") return literal(real_type, name.where, Value::of_real(std::numbers::pi));
   if (name.text == "infinity")
     return literal(real_type, name.where, Value::of_real(std::numeric_limits<double>::infinity()));

@@ -5,12 +5,16 @@
 #include "compiler/check/arguments.h"
 #include "compiler/check/builtins.h"
 #include "compiler/check/component_access.h"
+#include "compiler/check/containers.h"
 #include "compiler/check/context.h"
 #include "compiler/check/conversions.h"
+#include "compiler/check/enums.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/lambdas.h"
 #include "compiler/check/models.h"
 #include "compiler/check/names.h"
+#include "compiler/check/optionals.h"
+#include "compiler/check/prelude.h"
 #include "compiler/check/statements.h"
 #include "compiler/check/tasks.h"
 #include "compiler/check/types.h"
@@ -20,44 +24,53 @@
 namespace devsc::checking {
 namespace {
 
-Node enum_from_int(Context& context, Type type, const Expr& expr) {
-  require_arguments(context, expr, type->name, 1);
-  Node member = primitive(Primitive::EnumMember, expr.where, expect(context, expr[1], int_type),
-                          int_literal(int_type, expr.where, static_cast<Int>(type->fields.size)));
-  member.type = type;
-  return member;
-}
-
 Node call_function(Context& context, const Surroundings& around, const Declaration& declared, const Expr& expr,
                    Type hint, std::optional<Node> self = {}) {
   Callee callee{declared.name.text, around, &declared.parameters, &declared.type_parameters,
                 declared.type ? &*declared.type : nullptr};
   Arguments bound = bind_arguments(context, callee, expr, hint);
   const FunctionId function = function_instance(context, callee.around, declared, types_of(bound.values), expr.where);
-  if (self && !bound.prelude.empty()) {
-    // A method's target comes before its arguments, so the temporaries get their values inside the first argument.
-    std::vector<Node> assignments;
-    for (Node& declaration : bound.prelude) {
-      Local& local = context.scope->body->function.locals[declaration.index];
-      local.assignable = true;
-      assignments.push_back(
-          make_node(Op::Assign, nullptr, expr.where, indexed(Op::Local, local.type, expr.where, declaration.index),
-                    std::exchange(declaration.operands[0], make_node(Op::Zero, local.type, expr.where))));
-    }
-    bound.values[0] = value_after(std::move(assignments), std::move(bound.values[0]));
+  return finish_call(context, function, std::move(bound), std::move(self), expr.where);
+}
+
+std::vector<ast::Parameter> fields_as_parameters(const Declaration& structure) {
+  std::vector<ast::Parameter> fields;
+  for (const Declaration& member : structure.members) {
+    if (member.kind == Declaration::Field) fields.push_back({member.name, *member.type, {}, false});
   }
-  if (self) bound.values.insert(bound.values.begin(), std::move(*self));
-  return value_after(std::move(bound.prelude), {Op::Call, context.program[function].result, expr.where,
-                                                function.index(), std::move(bound.values)});
+  return fields;
+}
+
+Node default_field(Type type, std::size_t field, Location where) {
+  return indexed(Op::Member, type->fields[field].type, where, field, make_node(Op::Zero, type, where));
+}
+
+// `job.with(step = 2)`
+Node changed_copy(Context& context, Node original, const StructInstance& instance, const Expr& call) {
+  const Type type = original.type;
+  std::vector<Node> statements;
+  Node copy = declare_temporary(context, std::move(original), statements, true);
+  const std::vector<std::string> names = field_names(type);
+  std::set<std::string> given;
+  for (std::size_t at = 0; at < call.names.size(); ++at) {
+    const ast::Name& label = call.names[at];
+    if (label.text.empty()) context.fail(call[at + 1].where, Diag::UnnamedField);
+    const std::size_t field = std::ranges::find(names, label.text) - names.begin();
+    if (field == names.size()) fail_no_member(context, type->name, "field", label, names);
+    refuse_private(context, label, instance.declaration->where);
+    if (!given.insert(label.text).second) context.fail(label.where, Diag::ArgumentTwice, label.text);
+    const Type wanted = type->fields[field].type;
+    statements.push_back(make_node(Op::Assign, nullptr, label.where,
+                                   indexed(Op::Member, wanted, label.where, field, copy),
+                                   expect(context, call[at + 1], wanted)));
+  }
+  copy.where = call.where;
+  return value_after(std::move(statements), std::move(copy));
 }
 
 Node construct_struct(Context& context, const Global& global, const Expr& expr, Type hint) {
   const Declaration& declared = *global.declaration;
-  // The fields as parameters.
-  std::vector<ast::Parameter> fields;
-  for (const Declaration& member : declared.members) {
-    if (member.kind == Declaration::Field) fields.push_back({member.name, *member.type, {}, false});
-  }
+  const std::vector<ast::Parameter> fields = fields_as_parameters(declared);
   ast::Type result{ast::Type::Named, declared.where, {}, declared.name};
   for (const ast::Name& parameter : declared.type_parameters) {
     result.arguments.push_back({ast::Type::Named, parameter.where, {}, parameter});
@@ -65,9 +78,7 @@ Node construct_struct(Context& context, const Global& global, const Expr& expr, 
   Callee callee{declared.name.text, {global.module}, &fields, &declared.type_parameters, &result};
   const auto type = [&] { return struct_type(context, global, callee.around.types, expr.where); };
   if (declared.type_parameters.empty()) type();
-  callee.fill = [&](std::size_t field) {
-    return indexed(Op::Member, type()->fields[field].type, expr.where, field, make_node(Op::Zero, type(), expr.where));
-  };
+  callee.fill = [&](std::size_t field) { return default_field(type(), field, expr.where); };
   Arguments bound = bind_arguments(context, callee, expr, hint);
   return value_after(std::move(bound.prelude), {Op::MakeStruct, type(), expr.where, 0, std::move(bound.values)});
 }
@@ -75,7 +86,7 @@ Node construct_struct(Context& context, const Global& global, const Expr& expr, 
 Node call_global(Context& context, const Global& global, const Expr& expr, Type hint) {
   const Declaration& declared = *global.declaration;
   if (declared.kind == Declaration::Enum)
-    return enum_from_int(context, enum_type(context, *declared.type, declared.name.text), expr);
+    return enum_from_int(context, enum_type(context, {global.module}, *declared.type, declared.name.text), expr);
   if (declared.kind == Declaration::Struct) return construct_struct(context, global, expr, hint);
   return call_function(context, {global.module}, declared, expr, hint);
 }
@@ -89,10 +100,11 @@ Node call_member(Context& context, const Expr& expr, Type hint) {
     if (global.declaration == nullptr) fail_unknown(context, name, Sought::Function, module);
     return call_global(context, global, expr, hint);
   }
+  if (const Type type = enum_named_by(context, base); has_data(type)) return enum_member(context, type, name, &expr);
   if (std::optional<Node> counted = port_method(context, expr)) return std::move(*counted);
   if (const std::optional<ComponentPath> component = component_path(context, base)) {
     if (!component->array || name.text != "len") {
-      context.fail(name.where, Diag::Misplaced, "a component has no methods, but for an array's `len()`");
+      context.fail(name.where, Diag::MethodOfComponent);
     }
     require_arguments(context, expr, "len", 0);
     return component_count(context, *component, expr.where);
@@ -101,8 +113,10 @@ Node call_member(Context& context, const Expr& expr, Type hint) {
   if (is(target.type, Kind::List)) return list_method(context, std::move(target), expr);
   if (is(target.type, Kind::Map)) return map_method(context, std::move(target), expr);
   if (is(target.type, StructForm::Task)) return task_method(context, std::move(target), expr);
+  if (target.type == string_type) return string_method(context, std::move(target), expr);
+  if (is_optional(target.type)) return optional_method(context, std::move(target), expr);
   std::vector<std::string> methods;
-  if (is(target.type, Kind::Struct)) {
+  if (is(target.type, StructForm::Record)) {
     const StructInstance& instance = *context.struct_of.at(target.type);
     if (const Declaration* method = find_method(instance, name.text)) {
       refuse_private(context, name, method->where);
@@ -110,6 +124,8 @@ Node call_member(Context& context, const Expr& expr, Type hint) {
       around.structure = &instance;
       return call_function(context, around, *method, expr, hint, std::move(target));
     }
+    if (name.text == "with") return changed_copy(context, std::move(target), instance, expr);
+    methods.emplace_back("with");
     for (const Declaration& member : instance.declaration->members) {
       if (member.kind == Declaration::Function) methods.push_back(member.name.text);
     }
@@ -126,11 +142,46 @@ const ast::Declaration* find_method(const StructInstance& instance, const std::s
   return nullptr;
 }
 
+Node own_struct(Context& context, Location where) {
+  Node self = context.scope->self.value_or(make_node(Op::Local, context.scope->structure->type, where));
+  walk(self, [&](Node& part) { part.where = where; });
+  return self;
+}
+
+Node finish_call(Context& context, FunctionId function, Arguments bound, std::optional<Node> self, Location where) {
+  if (self && !bound.prelude.empty()) {
+    // A method's target comes before its arguments, so the temporaries get their values inside the first of them.
+    std::vector<Node> assignments;
+    for (Node& declaration : bound.prelude) {
+      Local& local = context.scope->body->function.locals[declaration.index];
+      local.assignable = true;
+      assignments.push_back(make_node(Op::Assign, nullptr, where,
+                                      indexed(Op::Local, local.type, where, declaration.index),
+                                      std::exchange(declaration.operands[0], make_node(Op::Zero, local.type, where))));
+    }
+    Node& first = *std::ranges::find_if(bound.values,
+                                        [&](const Node& value) { return callable_of(context, value.type) == nullptr; });
+    first = value_after(std::move(assignments), std::move(first));
+  }
+  if (self) bound.values.insert(bound.values.begin(), std::move(*self));
+  return value_after(std::move(bound.prelude),
+                     {Op::Call, context.program[function].result, where, function.index(), std::move(bound.values)});
+}
+
+Node construct_record(Context& context, const StructInstance& instance, const Expr& call) {
+  const std::vector<ast::Parameter> fields = fields_as_parameters(*instance.declaration);
+  Callee callee{instance.declaration->name.text, instance.around, &fields};
+  callee.fill = [&](std::size_t field) { return default_field(instance.type, field, call.where); };
+  Arguments bound = bind_arguments(context, callee, call, nullptr);
+  return value_after(std::move(bound.prelude), {Op::MakeStruct, instance.type, call.where, 0, std::move(bound.values)});
+}
+
 Node check_call(Context& context, const Expr& expr, Type hint) {
   const Expr& callee = expr[0];
   if (callee.kind == Expr::Member) return call_member(context, expr, hint);
+  if (callee.kind == Expr::Dot) return dotted_member(context, callee, hint, &expr);
   if (callee.kind != Expr::Name)
-    context.fail(callee.where, Diag::Misplaced, "only a function, a struct or an enum can be called");
+    context.fail(callee.where, Diag::NotCallable, context.program.sources->text(callee.where));
   const ast::Name name = name_of(callee);
 
   if (const auto local = context.scope->locals.find(name.text); local != context.scope->locals.end()) {
@@ -143,7 +194,7 @@ Node check_call(Context& context, const Expr& expr, Type hint) {
     if (const Declaration* method = find_method(*structure, name.text)) {
       Surroundings around = structure->around;
       around.structure = structure;
-      return call_function(context, around, *method, expr, hint, make_node(Op::Local, structure->type, expr.where));
+      return call_function(context, around, *method, expr, hint, own_struct(context, expr.where));
     }
   }
   if (const Member* member = context.scope->model == nullptr ? nullptr : context.scope->model->find(name.text)) {
@@ -159,9 +210,8 @@ Node check_call(Context& context, const Expr& expr, Type hint) {
   if (global.declaration != nullptr) return call_global(context, global, expr, hint);
   if (std::optional<Node> builtin = call_builtin(context, expr, hint)) return std::move(*builtin);
   if (std::optional<Node> builtin = call_task_builtin(context, expr)) return std::move(*builtin);
-  if (context.scope->locals.contains(name.text))
-    context.fail(name.where, Diag::Misplaced, fmt::format("`{}` is not a function", name.text));
-  if (name.text == "len") context.fail(name.where, Diag::Misplaced, "`len` is a method; write `xs.len()`");
+  if (context.scope->locals.contains(name.text)) context.fail(name.where, Diag::NotCallable, name.text);
+  if (name.text == "len") context.fail(name.where, Diag::MethodNotCalled, "len", "xs.len()");
   fail_unknown(context, name, Sought::Function);
 }
 
@@ -191,8 +241,8 @@ FunctionId function_instance(Context& context, const Surroundings& around, const
         [&] {
           Function& function = context.scope->body->function;
           function.result = result;
-          function.is_method = inside.structure != nullptr;
-          if (function.is_method) declare_parameter(context, {"", declared.where}, inside.structure->type);
+          function.is_method = inside.structure != nullptr || is_prelude_method(context, inside, declared);
+          if (inside.structure != nullptr) declare_parameter(context, {"", declared.where}, inside.structure->type);
           for (std::size_t at = 0; at < parameters.size(); ++at)
             declare_parameter(context, declared.parameters[at].name, parameters[at]);
           return function_body(context, *declared.body);

@@ -5,10 +5,13 @@
 #include <algorithm>
 
 #include "compiler/check/calls.h"
+#include "compiler/check/captures.h"
 #include "compiler/check/context.h"
 #include "compiler/check/effects.h"
+#include "compiler/check/enums.h"
 #include "compiler/check/forms.h"
 #include "compiler/check/lambdas.h"
+#include "compiler/check/match.h"
 #include "compiler/check/models.h"
 #include "compiler/check/names.h"
 #include "compiler/check/root.h"
@@ -29,7 +32,7 @@ void check_declaration(Context& context, const Module& module, const Declaration
   const Global global{&module, &declared};
   switch (declared.kind) {
     case Declaration::Const: global_constant(context, global, declared.where); break;
-    case Declaration::Enum: enum_type(context, *declared.type, declared.name.text); break;
+    case Declaration::Enum: enum_type(context, around, *declared.type, declared.name.text); break;
     case Declaration::Function:
       function_instance(context, around, declared, parameter_types(context, around, declared), {});
       break;
@@ -119,9 +122,11 @@ Program check_program(Context& context) {
   check_effects(context.program, context.obligations, context.diagnostics);
   for (const auto& [key, model] : context.models) settle_form(context, model);
   check_waits(context);
+  refuse_stale_captures(context);
   refuse_tasks_as_text(context.program, context.diagnostics);
   context.diagnostics.stop_if_errors();
   if (std::ranges::any_of(context.program.models, &Model::process_form)) add_scheduler(context);
+  warn_of_drawing_patterns(context);
   warn_of_slips(context.program, context.diagnostics);
   return std::move(context.program);
 }

@@ -30,6 +30,7 @@ struct Context {
   std::size_t abandoned_statements = 0;
   std::vector<std::function<void()>> pending = {};
   std::vector<Obligation> obligations = {};
+  std::vector<std::pair<FunctionId, Location>> calls_in_patterns = {};
   std::deque<Instantiation> instantiations = {};
   std::deque<Expr> setting_calls = {};
   std::set<const ast::Parameter*> open_defaults = {};
@@ -37,13 +38,15 @@ struct Context {
 
   // What has been made, so that each thing is made once
   std::map<std::string, std::map<std::string, Declaration::Kind>> library_names = {};  // by module
-  std::map<Location, Type> enums = {};
+  std::optional<Module> prelude = {};
+  std::map<std::pair<Location, std::vector<Type>>, std::pair<Progress, Type>> enums = {};
   std::map<std::pair<Type, std::string>, Int> enum_members = {};
   std::map<const Declaration*, std::map<std::string, const Declaration*>> enums_of_models = {};
   std::map<Type, int> type_depths = {};
   std::map<InstanceKey, StructInstance> structs = {};
   std::map<Type, const StructInstance*> struct_of = {};
   std::map<InstanceKey, FunctionId> functions = {};
+  std::map<InstanceKey, FunctionId> defaults = {};
   std::map<InstanceKey, ModelInstance> models = {};
   std::map<InstanceKey, Type> lambdas = {};
   std::map<Type, Callable> callables = {};

@@ -4,6 +4,9 @@
 #include <limits>
 
 #include "compiler/check/expressions.h"
+#include "compiler/check/lambdas.h"
+#include "compiler/check/names.h"
+#include "compiler/check/optionals.h"
 #include "compiler/check/suggest.h"
 #include "compiler/support/diagnostics/values.h"
 
@@ -32,11 +35,19 @@ bool for_each_part(Tree& node, Type type, const Visit& visit) {
     visit(parts.back(), type);
     return true;
   }
+  if (node.op == Op::MakeStruct && is_optional(node.type) && is_optional(type)) {
+    visit(parts[1], held_by(type));
+    return true;
+  }
   if (!same_kind || (node.op != Op::Fill && node.op != Op::MakeList && node.op != Op::MakeMap)) return false;
   for (std::size_t part = 0; part < (node.op == Op::Fill ? 1 : parts.size()); ++part) {
     visit(parts[part], node.op == Op::MakeMap && part % 2 == 0 ? type->key : type->element);
   }
   return true;
+}
+
+bool is_builtin_value(Context& context, const ast::Name& name) {
+  return !names_value(context, name.text) && find_global(context, name, {Declaration::Const}).declaration == nullptr;
 }
 
 }  // namespace
@@ -48,28 +59,31 @@ bool is_open(const Node& node) {
   return for_each_part(node, node.type, [&](const Node& part, Type) { open = open && is_open(part); }) && open;
 }
 
-bool needs_hint(const Expr& expr) {
+bool needs_hint(Context& context, const Expr& expr) {
+  const auto needs = [&](const Expr& part) { return needs_hint(context, part); };
   switch (expr.kind) {
     case Expr::Dot:
     case Expr::Lambda: return true;
-    case Expr::List: return std::ranges::all_of(expr.operands, needs_hint);
-    case Expr::Map: return expr.operands.empty() || needs_hint(expr[0]) || needs_hint(expr[1]);
+    case Expr::Name: return expr.text == "none" && is_builtin_value(context, name_of(expr));
+    case Expr::Call:
+      return expr[0].kind == Expr::Dot ||
+             (expr[0].kind == Expr::Name && expr[0].text == "parse" && !names_function(context, name_of(expr[0])));
+    case Expr::Operator: return expr.text == "??" && needs(expr[1]) && needs(expr[0]);
+    case Expr::List: return std::ranges::all_of(expr.operands, needs);
+    case Expr::Map: return expr.operands.empty() || needs(expr[0]) || needs(expr[1]);
     case Expr::Fill:
-    case Expr::Comprehension: return needs_hint(expr[0]);
-    case Expr::Conditional: return needs_hint(expr[1]) && needs_hint(expr[2]);
+    case Expr::Comprehension: return needs(expr[0]);
+    case Expr::Conditional: return needs(expr[1]) && needs(expr[2]);
     case Expr::Match:
       for (std::size_t result = 2; result < expr.operands.size(); result += 2) {
-        if (!needs_hint(expr[result])) return false;
+        if (!needs(expr[result])) return false;
       }
       return true;
     case Expr::Number:
     case Expr::String:
     case Expr::Keyword:
-    case Expr::Name:
     case Expr::Member:
-    case Expr::Call:
     case Expr::Index:
-    case Expr::Operator:
     case Expr::Slice:
     case Expr::Start:
     case Expr::Bind:
@@ -81,6 +95,8 @@ bool needs_hint(const Expr& expr) {
 
 bool converts(const Node& node, Type type) {
   if (node.type == type) return true;
+  if (is_optional(type) && !is_optional(node.type)) return converts(node, held_by(type));
+  if (is_none(node)) return is_optional(type);
   if (type == real_type && (node.type == int_type || is_inf(node))) return true;
   if (type == time_type && is_zero(node)) return true;
   bool all = true;
@@ -91,6 +107,9 @@ Node convert(Context& context, Node node, Type type) {
   if (node.type == type) return node;
   if (!converts(node, type)) fail_mismatch(context, node, type);
   const Location where = node.where;
+  if (is_none(node)) return make_node(Op::Zero, type, where);
+  if (is_optional(type) && !is_optional(node.type))
+    return some_value(type, convert(context, std::move(node), held_by(type)));
   if (node.op == Op::Literal) {
     if (type == time_type) return int_literal(type, where, 0);
     const double real =
@@ -109,7 +128,14 @@ void fail_mismatch(Context& context, const Node& node, Type type) {
   const std::string_view text = context.program.sources->text(node.where);
   const bool is_number = node.type == int_type || node.type == real_type;
   const bool is_quotient = node.op == Op::Primitive && static_cast<Primitive>(node.index) == Primitive::DivideReal;
-  if (type == time_type && is_number) {
+  if (is_optional(type) && !is_optional(node.type)) type = held_by(type);
+  if (is_none(node)) {
+    mismatch.help(fmt::format("only an optional can be `none`; its type is written `{}?`", type->name));
+  } else if (is_optional(node.type)) {
+    advise_on_optional(mismatch);
+  } else if (type == int_type && is_inf(node)) {
+    mismatch.help("`inf` is a time; the greatest `int` is `unlimited`");
+  } else if (type == time_type && is_number) {
     mismatch.help(node.op == Op::Literal ? advice_on_unit(text) : "multiply it by a time, as in `n * 1s`");
   } else if (type == int_type && node.type == real_type) {
     mismatch.help(is_quotient ? "`/` always gives a `real`; `div(a, b)` divides whole numbers"
@@ -133,27 +159,45 @@ Node expect(Context& context, const Expr& expr, Type type) {
   return convert(context, check_value(context, expr, type), type);
 }
 
-std::vector<Node> unify(Context& context, const std::vector<const Expr*>& exprs, Type hint) {
+Type convert_to_common(Context& context, std::vector<Node>& nodes, std::vector<Type> candidates) {
+  const auto suits_all = [&](Type type) {
+    return std::ranges::all_of(nodes, [&](const Node& node) { return converts(node, type); });
+  };
+  auto suiting = std::ranges::find_if(candidates, suits_all);
+  if (suiting == candidates.end() && std::ranges::any_of(nodes, is_optional, &Node::type)) {
+    // As in `[1, 2.5, none]`, where no element has the type of all.
+    for (std::size_t at = 0, count = candidates.size(); at < count; ++at) {
+      candidates.push_back(as_optional(context, candidates[at], nodes[0].where));
+    }
+    suiting = std::ranges::find_if(candidates, suits_all);
+  }
+  const Type common = suiting != candidates.end() ? *suiting : candidates.front();
+  for (Node& node : nodes) node = convert(context, std::move(node), common);
+  return common;
+}
+
+std::vector<Node> unify(Context& context, const std::vector<const Expr*>& exprs, Type hint, const CheckOne& check) {
   std::vector<Node> nodes(exprs.size());
   std::vector<Type> candidates;
   if (hint != nullptr) candidates.push_back(hint);
+  std::vector<bool> needy;
+  needy.reserve(exprs.size());
+  for (const Expr* expr : exprs) needy.push_back(needs_hint(context, *expr));
   Type first = nullptr;
   for (const bool hinted : {false, true}) {
     for (std::size_t at = 0; at < exprs.size(); ++at) {
-      if (needs_hint(*exprs[at]) != hinted) continue;
-      const bool follows_first = first != nullptr && (hint == nullptr || (hinted && first->kind != hint->kind));
-      nodes[at] = check_value(context, *exprs[at], follows_first ? first : hint);
+      if (needy[at] != hinted) continue;
+      const bool follows_first =
+          first != nullptr &&
+          (hint == nullptr || (hinted && without_optional(first)->kind != without_optional(hint)->kind));
+      const Type told = follows_first ? first : hint;
+      nodes[at] = check ? check(at, told) : check_value(context, *exprs[at], told);
       if (first == nullptr) first = nodes[at].type;
       if (std::ranges::count(candidates, nodes[at].type) == 0 && candidates.size() < 8)
         candidates.push_back(nodes[at].type);
     }
   }
-  const auto suits_all = [&](Type type) {
-    return std::ranges::all_of(nodes, [&](const Node& node) { return converts(node, type); });
-  };
-  const auto suiting = std::ranges::find_if(candidates, suits_all);
-  const Type common = suiting != candidates.end() ? *suiting : candidates.front();
-  for (Node& node : nodes) node = convert(context, std::move(node), common);
+  convert_to_common(context, nodes, std::move(candidates));
   return nodes;
 }
 
@@ -171,6 +215,10 @@ void require_constant(Context& context, const Node& node, const std::string& wha
       context.error(part.where, Diag::NotConstant, what, context.scope->body->varying[part.index])
           .help("declare that parameter `const`");
       throw Abandon();
+    }
+    const Callable* lambda = part.op == Op::MakeStruct ? callable_of(context, part.type) : nullptr;
+    if (lambda != nullptr && context.program[lambda->function].owner) {
+      context.fail(part.where, Diag::NotConstant, what, context.program.sources->text(part.where));
     }
     if (part.op == Op::Call && context.program.functions[part.index].owner) {
       context.error(part.where, Diag::NotConstant, what, context.program.functions[part.index].name)

@@ -1,9 +1,9 @@
 #include "compiler/check/couplings.h"
 
+#include "compiler/check/captures.h"
 #include "compiler/check/component_access.h"
 #include "compiler/check/context.h"
 #include "compiler/check/conversions.h"
-#include "compiler/check/lambdas.h"
 #include "compiler/check/models.h"
 #include "compiler/check/names.h"
 #include "compiler/check/structure.h"
@@ -62,7 +62,8 @@ Node couple_pair(Context& context, const Declaration& declared, const End& sourc
     context.fail(written.translation->where, Diag::SignalValue, target.port->name);
   if (!written.translation && to != nullptr && from == nullptr)
     context.fail(written.where, Diag::MissingValue, target.port->name, to->name);
-  const bool widens = !written.translation && from == int_type && to == real_type;
+  const bool widens = !written.translation && from != nullptr && to != nullptr && from != to &&
+                      converts(make_node(Op::Local, from, written.where), to);
   if (!written.translation && to != nullptr && from != to && !widens) {
     context.error(written.where, Diag::TypeMismatch, to->name, from->name)
         .help(fmt::format("the ends of a coupling have one type; translate the value, as in `{}(x) -> {}(...)`",

@@ -86,8 +86,10 @@ void require_assignable(const Program& program, const Function& function, const 
   };
   if (root.op == Op::Local) {
     if (function.locals[root.index].assignable || (root.index == 0 && function.is_method)) return;
-    refuse().help(root.index < function.parameter_count ? "a parameter is read-only; copy it into a `var`"
-                                                        : "a `let` or a loop's variable is read-only; declare a `var`");
+    refuse().help(function.name == "fn" ? "a `fn(...) =>` changes nothing"
+                  : root.index < function.parameter_count
+                      ? "a parameter is read-only; copy it into a `var`"
+                      : "a `let` or a loop's variable is read-only; declare a `var`");
   } else if (root.op != Op::Field) {
     refuse().help("only a `var` or a state variable can, or a part of one");
   } else if (const Field& field = program[function.owner].fields[root.index]; field.kind != FieldKind::State) {

@@ -1,15 +1,20 @@
 #include "compiler/check/expressions.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "compiler/check/calls.h"
 #include "compiler/check/component_access.h"
+#include "compiler/check/containers.h"
 #include "compiler/check/context.h"
 #include "compiler/check/conversions.h"
+#include "compiler/check/enums.h"
 #include "compiler/check/lambdas.h"
 #include "compiler/check/match.h"
 #include "compiler/check/names.h"
 #include "compiler/check/numbers.h"
+#include "compiler/check/optionals.h"
+#include "compiler/check/prelude.h"
 #include "compiler/check/processes.h"
 #include "compiler/check/statements.h"
 #include "compiler/check/suggest.h"
@@ -29,16 +34,17 @@ std::vector<const ast::Expr*> every(const ast::Expr& expr, std::size_t first, st
   return picked;
 }
 
-std::vector<std::string> field_names(Type type) {
-  std::vector<std::string> names;
-  for (const devs::FieldInfo& field : type->fields) names.emplace_back(field.name);
-  return names;
-}
-
-Node enum_member(Context& context, Type type, const ast::Name& name) {
-  const auto found = context.enum_members.find({type, name.text});
-  if (found != context.enum_members.end()) return int_literal(type, name.where, found->second);
-  fail_no_member(context, type->name, "member", name, field_names(type));
+Node check_name(Context& context, const Expr& expr, Type hint) {
+  std::optional<Node> found = find_bag(context, expr, Op::Bag);
+  if (!found) found = find_value(context, name_of(expr));
+  if (found) return std::move(*found);
+  const Type expected = without_optional(hint);
+  const bool is_member = is_enum(expected) && context.enum_members.contains({expected, expr.text});
+  if (expr.text == "none" && (is_optional(hint) || !is_member)) return check_none(context, expr.where, hint);
+  if (!is_member) fail_unknown(context, name_of(expr), Sought::Value);
+  context.error(expr.where, Diag::UnknownName, "value", expr.text)
+      .help(fmt::format("the enum's member is written `.{}`", expr.text));
+  throw Abandon();
 }
 
 Node check_member_access(Context& context, const Expr& expr) {
@@ -49,10 +55,7 @@ Node check_member_access(Context& context, const Expr& expr) {
     if (global.declaration == nullptr) fail_unknown(context, name, Sought::Constant, module);
     return global_constant(context, global, expr.where);
   }
-  const Module* module = base.kind == Expr::Member ? alias_of(context, base[0]) : nullptr;
-  if (module != nullptr || (base.kind == Expr::Name && !names_value(context, base.text))) {
-    if (const Type type = find_enum(context, name_of(base), module)) return enum_member(context, type, name);
-  }
+  if (const Type type = enum_named_by(context, base)) return enum_member(context, type, name);
   if (const std::optional<ComponentPath> component = component_path(context, base))
     return component_member(context, *component, name);
 
@@ -61,7 +64,10 @@ Node check_member_access(Context& context, const Expr& expr) {
   if (!is(type, StructForm::Record)) {
     Diagnostic& unknown = context.error(name.where, Diag::NoSuchMember, type->name, "field", name.text);
     if (is(type, StructForm::Task)) unknown.help("a method is called with parentheses, as in `t.done()`");
-    if (type->element != nullptr) unknown.help("a method is called with parentheses, as in `xs.len()`");
+    if (is_optional(type)) advise_on_optional(unknown);
+    if (has_data(type)) unknown.help("a member's data is taken out by `match` or `if let`");
+    if (type->element != nullptr || type == string_type)
+      unknown.help("a method is called with parentheses, as in `xs.len()`");
     if (base.kind == Expr::Number && type == int_type) unknown.help("a real has digits on both sides of its point");
     throw Abandon();
   }
@@ -71,7 +77,7 @@ Node check_member_access(Context& context, const Expr& expr) {
     return indexed(Op::Member, type->fields[field].type, expr.where, field, std::move(structure));
   }
   if (find_method(*context.struct_of.at(type), name.text) != nullptr) {
-    context.fail(name.where, Diag::Misplaced, fmt::format("`{0}` is a method; call it, as in `{0}()`", name.text));
+    context.fail(name.where, Diag::MethodNotCalled, name.text, name.text + "()");
   }
   fail_no_member(context, type->name, "field", name, field_names(type));
 }
@@ -79,10 +85,15 @@ Node check_member_access(Context& context, const Expr& expr) {
 Node check_index(Context& context, const Expr& expr) {
   if (std::optional<Node> lane = find_bag(context, expr, Op::Bag)) return std::move(*lane);
   if (component_path(context, expr, true))
-    context.fail(expr.where, Diag::Misplaced, "this is a component, not a value");
+    context.fail(expr.where, Diag::ComponentAsValue, context.program.sources->text(expr.where));
   Node container = check_value(context, expr[0]);
   const Type type = container.type;
-  if (type->element == nullptr) context.fail(expr.where, Diag::BadOperands, "[]", fmt::format("`{}`", type->name));
+  if (type->element == nullptr) {
+    Diagnostic& unsuited = context.error(expr.where, Diag::BadOperands, "[]", fmt::format("`{}`", type->name));
+    if (is_optional(type)) advise_on_optional(unsuited);
+    if (type == string_type) unsuited.help("`s[i..i + 1]` cuts a string, and `s.bytes()` lists its bytes");
+    throw Abandon();
+  }
   if (expr.operands.size() != 2) fail_index_count(context, expr.where, type->name, 1, expr.operands.size() - 1);
   Node key = expect(context, expr[1], type->key != nullptr ? type->key : int_type);
   return make_node(type->key != nullptr ? Op::Lookup : Op::Element, type->element, expr.where, std::move(container),
@@ -92,11 +103,38 @@ Node check_index(Context& context, const Expr& expr) {
 Node check_comparison(Context& context, const Expr& expr) {
   const auto which = static_cast<Comparison>(std::ranges::find(comparisons, expr.text) - comparisons);
   std::vector<Node> sides = unify(context, {&expr[0], &expr[1]}, nullptr);
+  for (std::size_t side = 0; side < 2; ++side) {
+    const Node& other = sides[1 - side];
+    if (is_none(sides[side]) && other.op == Op::MakeStruct)
+      context.fail(expr[1 - side].where, Diag::NeverNone, held_by(other.type)->name);
+  }
   if (which >= Comparison::Less) require_ordered(context, sides[0].type, expr.where);
   return compare(which, expr.where, std::move(sides[0]), std::move(sides[1]));
 }
 
+// Each side of a `+` of lists tells the other what it holds.
+std::vector<Node> check_operands(Context& context, const Expr& expr, Type hint) {
+  std::vector<Node> operands(expr.operands.size());
+  const bool adds = expr.text == "+";
+  const bool backwards = adds && needs_hint(context, expr[0]);
+  for (std::size_t turn = 0; turn < operands.size(); ++turn) {
+    const std::size_t at = backwards ? 1 - turn : turn;
+    operands[at] = check_value(context, expr[at], adds && is(hint, Kind::List) ? hint : nullptr);
+    if (!is(hint, Kind::List)) hint = operands[at].type;
+  }
+  return operands;
+}
+
+Node join_lists(Context& context, std::vector<Node> lists, Type hint, Location where) {
+  std::vector<Type> candidates = types_of(lists);
+  if (is(hint, Kind::List)) candidates.insert(candidates.begin(), hint);
+  convert_to_common(context, lists, std::move(candidates));
+  return apply_prelude_method(context, "_joined", std::move(lists), where);
+}
+
 Node check_operation(Context& context, const Expr& expr, Type hint) {
+  if (expr.text == "??") return check_fallback(context, expr, hint);
+  hint = without_optional(hint);
   if (expr.text == "&&" || expr.text == "||") {
     Node left = expect(context, expr[0], bool_type);
     Node right = expect(context, expr[1], bool_type);
@@ -111,9 +149,9 @@ Node check_operation(Context& context, const Expr& expr, Type hint) {
     number->where = expr.where;
     return std::move(*number);
   }
-  std::vector<Node> operands;
-  operands.reserve(expr.operands.size());
-  for (const Expr& operand : expr.operands) operands.push_back(check_value(context, operand));
+  std::vector<Node> operands = check_operands(context, expr, hint);
+  if (expr.text == "+" && is(operands[0].type, Kind::List) && is(operands[1].type, Kind::List))
+    return join_lists(context, std::move(operands), hint, expr.where);
   if (expr.text == "+" && operands[0].type == string_type) {
     return make_node(Op::Join, string_type, expr.where, std::move(operands[0]),
                      convert(context, std::move(operands[1]), string_type));
@@ -169,14 +207,12 @@ FunctionId define_value(Context& context, const Surroundings& around, const ast:
 Node check_value(Context& context, const Expr& expr, Type hint) {
   Node node = check_expression(context, expr, hint);
   if (node.type == nullptr) context.fail(expr.where, Diag::NoValue);
-  if (callable_of(context, node.type) != nullptr) {
-    context.fail(expr.where, Diag::Misplaced,
-                 "a function can only be called or passed on; it cannot be stored, sent or returned");
-  }
+  if (callable_of(context, node.type) != nullptr) context.fail(expr.where, Diag::FunctionAsValue);
   return node;
 }
 
 Node check_expression(Context& context, const Expr& expr, Type hint) {
+  const Type plain_hint = without_optional(hint);
   switch (expr.kind) {
     case Expr::Number: {
       std::optional<Node> number = number_literal(expr, false, context.program.decimals, context.diagnostics);
@@ -187,21 +223,8 @@ Node check_expression(Context& context, const Expr& expr, Type hint) {
     case Expr::Keyword:
       return expr.text == "inf" ? int_literal(time_type, expr.where, time_inf)
                                 : int_literal(bool_type, expr.where, expr.text == "true" ? 1 : 0);
-    case Expr::Name: {
-      std::optional<Node> found = find_bag(context, expr, Op::Bag);
-      if (!found) found = find_value(context, name_of(expr));
-      if (found) return std::move(*found);
-      if (is(hint, Kind::Enum) && std::ranges::count(field_names(hint), expr.text) > 0) {
-        context.error(expr.where, Diag::UnknownName, "value", expr.text)
-            .help(fmt::format("the enum's member is written `.{}`", expr.text));
-        throw Abandon();
-      }
-      fail_unknown(context, name_of(expr), Sought::Value);
-    }
-    case Expr::Dot:
-      if (!is(hint, Kind::Enum))
-        context.fail(expr.where, Diag::CannotInfer, fmt::format("which enum `.{}` belongs to", expr.text));
-      return enum_member(context, hint, name_of(expr));
+    case Expr::Name: return check_name(context, expr, hint);
+    case Expr::Dot: return dotted_member(context, expr, hint);
     case Expr::Member: return check_member_access(context, expr);
     case Expr::Call: return check_call(context, expr, hint);
     case Expr::Start: return check_start(context, expr);
@@ -215,20 +238,17 @@ Node check_expression(Context& context, const Expr& expr, Type hint) {
     }
     case Expr::List:
     case Expr::Fill:
-    case Expr::Comprehension: return list_literal(context, expr, is(hint, Kind::List) ? hint->element : nullptr);
-    case Expr::Map: return map_literal(context, expr, is(hint, Kind::Map) ? hint : nullptr);
+    case Expr::Comprehension:
+      return list_literal(context, expr, is(plain_hint, Kind::List) ? plain_hint->element : nullptr);
+    case Expr::Map: return map_literal(context, expr, is(plain_hint, Kind::Map) ? plain_hint : nullptr);
     case Expr::Match: return match_expression(context, expr, hint);
-    case Expr::Lambda:
-      context.fail(expr.where, Diag::Misplaced,
-                   "`fn(...) =>` stands only as the argument of a parameter that is a function");
-    case Expr::Slice:
-
+    case Expr::Slice: return check_slice(context, expr, plain_hint);
+    case Expr::Lambda: context.fail(expr.where, Diag::FunctionAsValue);
     case Expr::Bind:
     case Expr::Range:
-    case Expr::Patterns:
-      context.fail(expr.where, Diag::Misplaced, "a range needs a name for its index, as in `i in 0..n`");
+    case Expr::Patterns: break;
   }
-  __builtin_unreachable();
+  throw std::logic_error("the grammar allows this only inside a loop, a branch or a match");
 }
 
 // Picks the row of the table of primitives, and converts the operands to suit it.
@@ -269,7 +289,9 @@ const PrimitiveInfo& choose_overload(Context& context, const std::string& spelli
   const bool has_time = std::ranges::count(operands, time_type, &Node::type) > 0;
   const bool takes_time = std::ranges::any_of(
       primitives, [&](const PrimitiveInfo& row) { return row.spelling == spelling && row.signature.ends_with('t'); });
-  if (has_time && takes_time && bare != operands.end()) {
+  if (std::ranges::any_of(operands, is_optional, &Node::type)) {
+    advise_on_optional(unsuited);
+  } else if (has_time && takes_time && bare != operands.end()) {
     unsuited.help(advice_on_unit(context.program.sources->text(bare->where)));
   } else if (std::ranges::count(operands, string_type, &Node::type) > 0 && spelling == "+") {
     unsuited.help("`str(x)` writes any value as a string");
@@ -288,17 +310,21 @@ Node check_comprehension(Context& context, const Expr& comprehension, Type eleme
   const Override in_code(context.scope->role, within_expression(context.scope->role));
   std::vector<Node> statements;
   Node result;
-  Node each = check_loop(context, comprehension.names[0], comprehension[1], [&] {
-    std::optional<Node> filter;
-    if (comprehension.operands.size() > 2) filter = expect(context, comprehension[2], bool_type);
-    Node element = check_value(context, comprehension[0], element_hint);
-    if (element_hint != nullptr && converts(element, element_hint))
-      element = convert(context, std::move(element), element_hint);
-    result = declare_temporary(context, start(element.type), statements, true);
-    Node step = add(result, std::move(element));
-    if (!filter) return step;
-    return make_node(Op::If, nullptr, comprehension.where, std::move(*filter), std::move(step), Node());
-  });
+  const std::function<Node(std::size_t)> from_clause = [&](std::size_t clause) {
+    if (clause == comprehension.names.size()) {
+      Node element = check_value(context, comprehension[0], element_hint);
+      if (element_hint != nullptr && converts(element, element_hint))
+        element = convert(context, std::move(element), element_hint);
+      result = declare_temporary(context, start(element.type), statements, true);
+      return add(result, std::move(element));
+    }
+    const ast::Name& variable = comprehension.names[clause];
+    if (!variable.text.empty())
+      return check_loop(context, variable, comprehension[clause + 1], [&] { return from_clause(clause + 1); });
+    Node filter = expect(context, comprehension[clause + 1], bool_type);
+    return make_node(Op::If, nullptr, comprehension.where, std::move(filter), from_clause(clause + 1), Node());
+  };
+  Node each = from_clause(0);
   statements.push_back(std::move(each));
   return value_after(std::move(statements), std::move(result));
 }

@@ -1,6 +1,7 @@
 // Infers a call's type arguments from its arguments, and from the expected type for what those leave open.
 #pragma once
 
+#include "compiler/check/optionals.h"
 #include "compiler/check/types.h"
 
 namespace devsc::checking {
@@ -17,6 +18,7 @@ class Inference {
 
   // `pattern`, as the callee wrote it, has met `actual`.
   void learn(const ast::Type& pattern, Type actual, Strength strength) {
+    if (pattern.kind == ast::Type::Optional) return learn(pattern.arguments[0], without_optional(actual), strength);
     if (actual == nullptr || pattern.kind != ast::Type::Named) return;
     if (Guess* guess = find(pattern)) {
       if (actual == int_type && is_measure(*guess)) actual = real_type;
@@ -26,6 +28,7 @@ class Inference {
         *guess = {guess->name, actual, strength};
       return;
     }
+    if (strength == Expected) actual = without_optional(actual);
     std::vector<Type> arguments;
     if (const auto instance = context_.struct_of.find(actual); instance != context_.struct_of.end()) {
       if (instance->second->declaration->name.text == pattern.name.text)
@@ -73,6 +76,7 @@ class Inference {
   }
 
   static bool widens(Type from, Type to) {
+    if (is_optional(to)) return from == held_by(to) || widens(without_optional(from), held_by(to));
     const bool same_container = (is(from, Kind::List) || is(from, Kind::Map)) && is(to, from->kind);
     return same_container ? widens(from->element, to->element) : from == int_type && to == real_type;
   }

@@ -58,24 +58,67 @@ Node named_function(Context& context, const Global& global, const Expr& given, c
   return make_node(Op::MakeStruct, type, given.where);
 }
 
+bool uses_component(Context& context, const Node& code) {
+  bool uses = false;
+  walk(code, [&](const Node& node) {
+    const Callable* lambda = node.op == Op::MakeStruct ? callable_of(context, node.type) : nullptr;
+    const FunctionId called = lambda != nullptr ? lambda->function : node.op == Op::Call ? node.callee() : FunctionId();
+    uses = uses || node.op == Op::Self || (info(node.op).effects & ReadsFields) != 0 ||
+           (called && context.program[called].owner);
+  });
+  return uses;
+}
+
+FunctionId define_lambda(Context& context, const Expr& expr, const Captures& captures, Type held,
+                         const std::vector<Type>& parameters, std::optional<Type> result) {
+  const Scope& outer = *context.scope;
+  Surroundings around = outer;
+  if (!captures.sees_model) around.model = nullptr;
+  if (!captures.self) around.structure = nullptr;
+  const FunctionId id = define_function(context, around, {"fn", expr.where}, [&] {
+    context.scope->field_limit = outer.field_limit;
+    context.scope->report_limit = outer.report_limit;
+    if (captures.sees_model && outer.sees_children()) context.scope->role = within_expression(outer.role);
+    bind_captures(context, captures, declare_parameter(context, {"", expr.where}, held));
+    for (std::size_t at = 0; at < parameters.size(); ++at) declare_parameter(context, expr.names[at], parameters[at]);
+    if (result == nullptr)
+      return make_node(Op::Block, nullptr, expr.where, check_expression(context, expr[0], nullptr));
+    Node body = result ? expect(context, expr[0], *result) : check_value(context, expr[0]);
+    context.scope->body->function.result = body.type;
+    return returning(std::move(body));
+  });
+  if (!uses_component(context, context.program[id].body)) context.program[id].owner = {};
+  const std::uint32_t changes = ChangesTasks | (captures.sees_model ? WritesState | Emits | Keeps | Stops | Starts : 0);
+  return restrict_effects(context, id, "a `fn(...) =>`", ~changes);
+}
+
+Node check_lambda(Context& context, const Expr& expr, const std::vector<Type>& parameters, std::optional<Type> result,
+                  Receiver receiver) {
+  if (expr.names.size() != parameters.size())
+    context.fail(expr.where, Diag::FunctionExpected, counted(parameters.size(), "parameter"));
+  refuse_duplicates(context, expr.names);
+  Captures captures = find_captures(context, expr, receiver);
+
+  // One type for all that agree, so that a recursive model which passes a lambda down has an end.
+  std::vector<Type> key = types_of(context.scope->types);
+  for (const std::vector<Type>& part : {parameters, types_of(captures.values), {result.value_or(nullptr)}}) {
+    key.insert(key.end(), part.begin(), part.end());
+  }
+  Type& type = context.lambdas[{&expr, captures.sees_model ? context.scope->model : nullptr, std::move(key)}];
+  if (type == nullptr) {
+    const Type held = add_struct(context, "fn", captures.fields, expr.where);
+    note_depth(context, held, types_of(captures.values), expr.where);
+    const FunctionId function = define_lambda(context, expr, captures, held, parameters, result);
+    type = add_callable(context, held, {function, true, parameters, context.program[function].result});
+  }
+  return {Op::MakeStruct, type, expr.where, 0, std::move(captures.values)};
+}
+
 }  // namespace
 
 const Callable* callable_of(Context& context, Type type) {
   const auto found = context.callables.find(type);
   return found == context.callables.end() ? nullptr : &found->second;
-}
-
-void collect_names(const Expr& expr, std::map<std::string, Location>& names) {
-  if (expr.kind == Expr::Name) names.emplace(expr.text, expr.where);
-  if (expr.kind != Expr::Comprehension) {
-    for (const Expr& operand : expr.operands) collect_names(operand, names);
-    return;
-  }
-  // Its own variable is bound everywhere but in its source.
-  std::map<std::string, Location> inner;
-  for (const Expr& operand : expr.operands) collect_names(operand, &operand == &expr[1] ? names : inner);
-  inner.erase(expr.names[0].text);
-  names.merge(inner);
 }
 
 std::vector<Type> parameter_types(Context& context, const Surroundings& around, const Declaration& declared) {
@@ -93,8 +136,8 @@ std::vector<Type> parameter_types(Context& context, const Surroundings& around, 
 
 // A null among `parameters`, or no `result`, is a type that the caller has yet to infer.
 Node function_argument(Context& context, const Expr& given, const std::vector<Type>& parameters,
-                       std::optional<Type> result) {
-  if (given.kind == Expr::Lambda) return check_lambda(context, given, parameters, result);
+                       std::optional<Type> result, Receiver receiver) {
+  if (given.kind == Expr::Lambda) return check_lambda(context, given, parameters, result, receiver);
   const Module* module = given.kind == Expr::Member ? alias_of(context, given[0]) : nullptr;
   if (given.kind != Expr::Name && module == nullptr)
     context.fail(given.where, Diag::FunctionExpected, counted(parameters.size(), "parameter"));
@@ -125,74 +168,6 @@ Node function_argument(Context& context, const Expr& given, const std::vector<Ty
                  describe(callable.parameters, callable.result));
   }
   return function;
-}
-
-Node check_lambda(Context& context, const Expr& expr, const std::vector<Type>& parameters, std::optional<Type> result) {
-  if (expr.names.size() != parameters.size())
-    context.fail(expr.where, Diag::FunctionExpected, counted(parameters.size(), "parameter"));
-  refuse_duplicates(context, expr.names);
-  std::map<std::string, Location> mentioned;
-  collect_names(expr[0], mentioned);
-  for (const ast::Name& parameter : expr.names) mentioned.erase(parameter.text);
-
-  Node captures = make_node(Op::MakeStruct, nullptr, expr.where);
-  std::vector<std::pair<std::string, Type>> fields;
-  std::set<std::string> constants;
-  std::map<std::string, bool> uncaptured;  // and whether it is a function
-  for (const auto& [name, where] : mentioned) {
-    const auto local = context.scope->locals.find(name);
-    const Member* member = context.scope->model == nullptr ? nullptr : context.scope->model->find(name);
-    const bool fixed_field =
-        member != nullptr && member->kind == Member::Field && member->index < context.scope->model->ir.first_state;
-    const bool is_function =
-        (member != nullptr && member->kind == Member::Function) ||
-        (context.scope->structure != nullptr && find_method(*context.scope->structure, name) != nullptr) ||
-        (local != context.scope->locals.end() && local->second.is_function);
-    if (local != context.scope->locals.end() ? local->second.capturable : fixed_field) {
-      captures.operands.push_back(*find_value(context, {name, where}));
-      fields.emplace_back(name, captures.operands.back().type);
-      if (local != context.scope->locals.end() ? local->second.is_const
-                                               : context.scope->model->ir.fields[member->index].is_const)
-        constants.insert(name);
-    } else if (names_value(context, name) || is_function) {
-      uncaptured[name] = is_function;
-    }
-  }
-
-  // One type for all that agree, so that a recursive model which passes a lambda down has an end.
-  std::vector<Type> key = types_of(context.scope->types);
-  for (const std::vector<Type>& part : {parameters, types_of(captures.operands), {result.value_or(nullptr)}}) {
-    key.insert(key.end(), part.begin(), part.end());
-  }
-  const InstanceKey identity{&expr, nullptr, std::move(key)};
-  if (!context.lambdas.contains(identity)) {
-    const Type type = add_struct(context, "fn", fields, expr.where);
-    note_depth(context, type, types_of(captures.operands), expr.where);
-    const Surroundings around{
-        context.scope->module,       context.scope->types, context.scope->model_declaration, nullptr, nullptr,
-        context.scope->instantiation};
-    const FunctionId function = define_function(context, around, {"fn", expr.where}, [&] {
-      const Node held = declare_parameter(context, {"", expr.where}, type);
-      for (std::size_t field = 0; field < fields.size(); ++field) {
-        context.scope->bind(fields[field].first,
-                            {.node = indexed(Op::Member, fields[field].second, expr.where, field, held),
-                             .capturable = true,
-                             .is_const = constants.contains(fields[field].first)});
-      }
-      for (const auto& [name, is_function] : uncaptured)
-        context.scope->bind(name, {.kind = Binding::Uncaptured, .is_function = is_function});
-      for (std::size_t at = 0; at < parameters.size(); ++at) declare_parameter(context, expr.names[at], parameters[at]);
-      if (result == nullptr)
-        return make_node(Op::Block, nullptr, expr.where, check_expression(context, expr[0], nullptr));
-      Node body = result ? expect(context, expr[0], *result) : check_value(context, expr[0]);
-      context.scope->body->function.result = body.type;
-      return returning(std::move(body));
-    });
-    context.lambdas[identity] =
-        add_callable(context, type, {function, true, parameters, context.program[function].result});
-  }
-  captures.type = context.lambdas[identity];
-  return captures;
 }
 
 Node call_callable(Context& context, Node function, const Expr& expr) {

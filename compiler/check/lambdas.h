@@ -2,16 +2,14 @@
 // takes one is compiled once for each.
 #pragma once
 
-#include "compiler/check/context.h"
+#include "compiler/check/captures.h"
 
 namespace devsc::checking {
 
 const Callable* callable_of(Context& context, Type type);
-void collect_names(const Expr& expr, std::map<std::string, Location>& names);
 std::vector<Type> parameter_types(Context& context, const Surroundings& around, const Declaration& declared);
 Node function_argument(Context& context, const Expr& given, const std::vector<Type>& parameters,
-                       std::optional<Type> result);
-Node check_lambda(Context& context, const Expr& expr, const std::vector<Type>& parameters, std::optional<Type> result);
+                       std::optional<Type> result, Receiver receiver);
 Node call_callable(Context& context, Node function, const Expr& expr);
 
 }  // namespace devsc::checking

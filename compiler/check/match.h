@@ -7,5 +7,7 @@ namespace devsc::checking {
 
 Node match_expression(Context& context, const Expr& expr, Type hint);
 Node match_statement(Context& context, const ast::Statement& written);
+// Once the effects of all functions are known.
+void warn_of_drawing_patterns(Context& context);
 
 }  // namespace devsc::checking

@@ -7,6 +7,7 @@
 #include "compiler/check/component_access.h"
 #include "compiler/check/context.h"
 #include "compiler/check/conversions.h"
+#include "compiler/check/enums.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/lambdas.h"
 #include "compiler/check/names.h"
@@ -197,7 +198,7 @@ void check_member(Context& context, ModelInstance& model, const Declaration& mem
     case Declaration::Process:
       ir.processes.push_back(restrict_effects(context, check_process(context, model, member), "a process", process));
       break;
-    case Declaration::Enum: enum_type(context, *member.type, member.name.text); break;
+    case Declaration::Enum: enum_type(context, model.around, *member.type, member.name.text); break;
     case Declaration::Function:
       refuse_duplicates(context, member.type_parameters);
       if (member.type_parameters.empty())

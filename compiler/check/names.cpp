@@ -7,6 +7,7 @@
 #include "compiler/check/component_access.h"
 #include "compiler/check/context.h"
 #include "compiler/check/expressions.h"
+#include "compiler/check/enums.h"
 #include "compiler/check/lambdas.h"
 #include "compiler/check/models.h"
 #include "compiler/check/tasks.h"
@@ -168,6 +169,7 @@ Node declare_local(Context& context, const ast::Name& name, Type type, bool assi
 Node declare_parameter(Context& context, const ast::Name& name, Type type) {
   ++context.scope->body->function.parameter_count;
   Node local = new_local(context, name.text, type, name.where);
+  context.scope->body->function.locals.back().is_function = callable_of(context, type) != nullptr;
   if (!name.text.empty() && name.text != "_")
     context.scope->bind(name.text, {.node = local, .capturable = callable_of(context, type) != nullptr});
   return local;

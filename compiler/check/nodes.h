@@ -24,6 +24,10 @@ inline Node literal(Type type, Location where, Value value) {
 
 inline Node int_literal(Type type, Location where, Int value) { return literal(type, where, Value::of_int(value)); }
 
+inline Node string_literal(Location where, const std::string& text) {
+  return literal(string_type, where, Value::of_string(text));
+}
+
 template <class... Operands>
 Node primitive(Primitive id, Location where, Operands... operands) {
   return indexed(Op::Primitive, info(id).result(), where, id, std::move(operands)...);

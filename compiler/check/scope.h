@@ -137,6 +137,7 @@ struct Scope : Surroundings {
   std::uint32_t field_limit = UINT32_MAX;                                   // fields from here on have no value yet
   int loop_depth = 0;  // within a `defer`, only its own loops count
   bool in_defer = false;
+  std::optional<Node> self = {};  // in a method's lambda, its copy of the struct
   Role role = Role::Code;
   std::uint32_t report_limit = 0;  // in a report: how many of the model's own come before it
   std::set<const ast::Expr*> lifetime_results = {};

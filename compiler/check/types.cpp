@@ -4,10 +4,13 @@
 
 #include "compiler/check/calls.h"
 #include "compiler/check/context.h"
+#include "compiler/check/enums.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/lambdas.h"
 #include "compiler/check/names.h"
+#include "compiler/check/optionals.h"
 #include "compiler/check/unknown_names.h"
+#include "compiler/support/diagnostics/syntax.h"
 #include "compiler/support/diagnostics/values.h"
 #include "compiler/support/limits.h"
 
@@ -15,12 +18,18 @@ namespace devsc::checking {
 namespace {
 
 bool is_ordered(Type type) {
-  if (type->kind == Kind::List || type->kind == Kind::Map) return false;
+  if (type->kind == Kind::List || type->kind == Kind::Map || is_optional(type)) return false;
   return type->kind != Kind::Struct ||
          std::ranges::all_of(type->fields, [](const devs::FieldInfo& field) { return is_ordered(field.type); });
 }
 
-void define_struct(Context& context, StructInstance& instance) {
+void refuse_too_large(Context& context, Type type, Location where) {
+  if (type->size <= limits::struct_bytes) return;
+  context.fail(where, Diag::TooLarge,
+               fmt::format("`{}` is too large: the limit for a struct is 64 KiB; keep its data in a list", type->name));
+}
+
+void define_struct(Context& context, StructInstance& instance, const std::string& name) {
   const Declaration& declared = *instance.declaration;
   const Entered entered(context, instance.around, nullptr);
   std::vector<ast::Name> names;
@@ -34,7 +43,7 @@ void define_struct(Context& context, StructInstance& instance) {
   }
   refuse_duplicates(context, names);
   if (!complete) throw Abandon();
-  instance.type = add_struct(context, generic_name(declared.name.text, instance.around.types), fields, declared.where);
+  instance.type = add_struct(context, name, fields, declared.where);
   note_depth(context, instance.type, types_of(instance.around.types), declared.where);
   context.struct_of[instance.type] = &instance;
 
@@ -71,12 +80,11 @@ Type resolve_type(Context& context, const ast::Type& type) {
   if (type.kind == ast::Type::Enum) {
     std::string name = "enum {";
     for (const ast::Name& member : type.members) name += (&member == type.members.data() ? " " : ", ") + member.text;
-    return enum_type(context, type, name + " }");
+    return enum_type(context, *context.scope, type, name + " }");
   }
-  if (type.kind == ast::Type::Function) {
-    context.fail(type.where, Diag::Misplaced,
-                 "a function can only be a parameter; it cannot be stored, sent or returned");
-  }
+  if (type.kind == ast::Type::Function) context.fail(type.where, Diag::FunctionAsType);
+  if (type.kind == ast::Type::Optional)
+    return optional_of(context, resolve_type(context, type.arguments[0]), type.where);
   const std::string& name = type.name.text;
   const auto with_arguments = [&](std::size_t count) {
     if (type.arguments.size() != count)
@@ -87,11 +95,7 @@ Type resolve_type(Context& context, const ast::Type& type) {
     return found;
   };
   const Module* only = qualifying_module(context, type);
-  if (only == nullptr) {
-    for (auto bound = context.scope->types.rbegin(); bound != context.scope->types.rend(); ++bound) {
-      if (bound->first == name) return plain(bound->second);
-    }
-  }
+  if (const Type bound = only == nullptr ? bound_type(context, name) : nullptr) return plain(bound);
   if (const Type found = find_enum(context, type.name, only)) return plain(found);
   if (const Global global = find_global(context, type.name, {Declaration::Struct}, only);
       global.declaration != nullptr) {
@@ -109,37 +113,16 @@ Type resolve_type(Context& context, const ast::Type& type) {
                         : map_of(context, first, resolve_type(context, type.arguments[1]), type.where);
 }
 
-Type find_enum(Context& context, const ast::Name& name, const Module* only) {
-  if (only == nullptr) {
-    const auto bound = std::find_if(context.scope->types.rbegin(), context.scope->types.rend(),
-                                    [&](const auto& each) { return each.first == name.text; });
-    if (bound != context.scope->types.rend()) return is(bound->second, Kind::Enum) ? bound->second : nullptr;
-  }
-  if (only == nullptr && context.scope->model_declaration != nullptr) {
-    const auto [enums, fresh] = context.enums_of_models.try_emplace(context.scope->model_declaration);
-    if (fresh) {
-      for (const Declaration& member : context.scope->model_declaration->members) {
-        if (member.kind == Declaration::Enum) enums->second.emplace(member.name.text, &member);
-      }
-    }
-    const auto found = enums->second.find(name.text);
-    if (found != enums->second.end()) return enum_type(context, *found->second->type, name.text);
-  }
-  const Global global = find_global(context, name, {Declaration::Enum, Declaration::Struct}, only);
-  if (global.declaration == nullptr || global.declaration->kind != Declaration::Enum) return nullptr;
-  return enum_type(context, *global.declaration->type, name.text);
+Type bound_type(Context& context, const std::string& name) {
+  const TypeBindings& types = context.scope->types;
+  const auto bound = std::find_if(types.rbegin(), types.rend(), [&](const auto& each) { return each.first == name; });
+  return bound == types.rend() ? nullptr : bound->second;
 }
 
-Type enum_type(Context& context, const ast::Type& type, const std::string& name) {
-  Type& known = context.enums[type.where];
-  if (known != nullptr) return known;
-  refuse_duplicates(context, type.members);
-  std::vector<std::string> members;
-  members.reserve(type.members.size());
-  for (const ast::Name& member : type.members) members.push_back(member.text);
-  known = context.program.types->add_enum(name, members);
-  for (std::size_t at = 0; at < members.size(); ++at) context.enum_members.emplace(std::pair(known, members[at]), at);
-  return known;
+std::vector<std::string> field_names(Type type) {
+  std::vector<std::string> names;
+  for (const devs::FieldInfo& field : type->fields) names.emplace_back(field.name);
+  return names;
 }
 
 void note_depth(Context& context, Type type, const std::vector<Type>& arguments, Location where) {
@@ -157,6 +140,13 @@ Type list_of(Context& context, Type element, Location where) {
   return list;
 }
 
+Type optional_of(Context& context, Type held, Location where) {
+  if (is_optional(held)) context.fail(where, Diag::OptionalOfOptional, std::string(held->name) + "?");
+  const Type optional = context.program.types->optional_of(held);
+  note_depth(context, optional, {held}, where);
+  return optional;
+}
+
 Type map_of(Context& context, Type key, Type value, Location where) {
   require_ordered(context, key, where);
   const Type map = context.program.types->map_of(key, value);
@@ -165,7 +155,10 @@ Type map_of(Context& context, Type key, Type value, Location where) {
 }
 
 void require_ordered(Context& context, Type type, Location where) {
-  if (!is_ordered(type)) context.fail(where, Diag::NotOrdered, type->name);
+  if (is_ordered(type)) return;
+  Diagnostic& unordered = context.error(where, Diag::NotOrdered, type->name);
+  if (is_optional(type)) advise_on_optional(unordered);
+  throw Abandon();
 }
 
 TypeBindings type_arguments(Context& context, const Declaration& generic, const ast::Type& written) {
@@ -199,20 +192,32 @@ Type struct_type(Context& context, const Global& global, const TypeBindings& typ
         .help("a struct may not contain itself, even through a list or map; keep indices into a list instead");
     throw Abandon();
   }
-  work_out_once(context, instance.progress, {declared.name.text, where}, [&] { define_struct(context, instance); });
+  work_out_once(context, instance.progress, {declared.name.text, where},
+                [&] { define_struct(context, instance, generic_name(declared.name.text, types)); });
+  return instance.type;
+}
+
+Type member_record(Context& context, const Surroundings& around, const Declaration& data, const std::string& name) {
+  const Surroundings inside{around.module, around.types, around.model_declaration};
+  StructInstance& instance =
+      context.structs.try_emplace({&data, nullptr, types_of(around.types)}, StructInstance{&data, inside})
+          .first->second;
+  instance.around.instantiation = context.scope->instantiation;
+  define_struct(context, instance, name);
   return instance.type;
 }
 
 Type add_struct(Context& context, const std::string& name, const std::vector<std::pair<std::string, Type>>& fields,
                 Location where) {
   const Type type = context.program.types->add_struct(name, fields);
-  if (type->size > limits::struct_bytes) {
-    context.fail(where, Diag::TooLarge,
-                 fmt::format("`{}` is too large: the limit for a struct is 64 KiB; keep its data in a list", name));
-  }
-  context.program.struct_index[type] = context.program.structs.size();
-  context.program.structs.push_back({type, std::vector<FunctionId>(fields.size())});
+  register_struct(context, type, where);
   return type;
+}
+
+void register_struct(Context& context, Type type, Location where) {
+  refuse_too_large(context, type, where);
+  context.program.struct_index[type] = context.program.structs.size();
+  context.program.structs.push_back({type, std::vector<FunctionId>(type->fields.size)});
 }
 
 }  // namespace devsc::checking

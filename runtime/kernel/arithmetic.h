@@ -56,6 +56,8 @@ Int shift_right(auto& at, Int a, Int count) {
 
 Int bit_and(auto&, Int a, Int b) { return a & b; }
 Int bit_or(auto&, Int a, Int b) { return a | b; }
+Int wrapping_add(auto&, Int a, Int b) { return static_cast<Int>(static_cast<Word>(a) + static_cast<Word>(b)); }
+Int wrapping_mul(auto&, Int a, Int b) { return static_cast<Int>(static_cast<Word>(a) * static_cast<Word>(b)); }
 Int bit_xor(auto&, Int a, Int b) { return a ^ b; }
 Int bit_not(auto&, Int a) { return ~a; }
 Int min_int(auto&, Int a, Int b) { return b < a ? b : a; }

@@ -37,6 +37,8 @@
   X(BitOr, bit_or, "|", "i:ii", Pure)                                \
   X(BitXor, bit_xor, "^", "i:ii", Pure)                              \
   X(BitNot, bit_not, "~", "i:i", Pure)                               \
+  X(WrappingAdd, wrapping_add, "wrapping_add", "i:ii", Pure)         \
+  X(WrappingMultiply, wrapping_mul, "wrapping_mul", "i:ii", Pure)    \
   X(Not, logical_not, "!", "b:b", Pure)                              \
   X(FloorDivide, floor_divide, "div", "i:ii", Pure)                  \
   X(AbsInt, abs_int, "abs", "i:i", Pure)                             \

@@ -271,6 +271,8 @@ PrimitiveEstimate estimate(Primitive primitive, Operands operands) {
     case BitAnd: return sample_within(primitive, operands, conjunctions(operands));
     case BitOr:
     case BitXor: return sample_within(primitive, operands, as_wide_as(operands));
+    case WrappingAdd:
+    case WrappingMultiply: return sample_within(primitive, operands, Interval::any(int_type));
     case ShiftLeft: return sample_within(primitive, operands, shifted_left(first, last));
     case ShiftRight: {
       const Interval count{std::clamp<Number>(last.lo, 0, 63), std::clamp<Number>(last.hi, 0, 63)};

@@ -267,6 +267,8 @@ void FlowTracer::trace_primitive(const Site& at, const Operands& operands) {
     case BitAnd:
     case BitOr:
     case BitXor:
+    case WrappingAdd:
+    case WrappingMultiply:
     case BitNot:
     case Not:
     case AbsReal:
