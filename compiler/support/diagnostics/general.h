@@ -5,7 +5,6 @@
 
 // clang-format off
 DEVSC_DIAGNOSTIC(CannotLoad, Error, "cannot load this data:\n{}")
-DEVSC_DIAGNOSTIC(Misplaced, Error, "{}")
 DEVSC_DIAGNOSTIC(Circular, Error, "`{}` depends on itself")
 DEVSC_DIAGNOSTIC(TooLarge, Error, "{}")
 DEVSC_DIAGNOSTIC(Evaluation, Error, "{}")
