@@ -7,6 +7,8 @@
 
 #include "compiler/elaborate/elaborate.h"
 #include "compiler/flatten/flatten.h"
+#include "compiler/ir/verify.h"
+#include "compiler/lower/lower.h"
 #include "runtime/data/input_error.h"
 #include "standard_library.h"
 
@@ -41,10 +43,14 @@ void run_stage(Sources& sources, Compilation::Warnings warnings, const std::func
                                                               : devs::ExitStatus::CompileError};
 }
 
-Compilation::Compilation(const CheckOptions& options, Warnings warnings) {
+Compilation::Compilation(const CheckOptions& options, Consumer consumer, Warnings warnings) {
   run_stage(*sources_, warnings, [&](Diagnostics& diagnostics) {
     program_ = check(options, sources_, diagnostics);
-    network_ = elaborate(program_, diagnostics);
+    verify_ir(program_, Stage::Checked);
+    network_ =
+        elaborate(program_, diagnostics, consumer == Consumer::Codegen ? LongLets::LeaveToRun : LongLets::Evaluate);
+    if (consumer == Consumer::Interpreter) return;
+    if (lower(program_, diagnostics)) verify_ir(program_, Stage::Lowered);
   });
 }
 

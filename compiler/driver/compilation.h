@@ -33,9 +33,12 @@ struct CompilationFailed {
 class Compilation {
  public:
   enum class Warnings { Show, Hide };
+  // Who takes the network. Only the reference interpreter takes it as it was written, without lowering.
+  enum class Consumer { Codegen, Explorer, Interpreter };
 
   // Prints the diagnostics. Throws CompilationFailed, or devs::InputError if the file cannot be read.
-  explicit Compilation(const CheckOptions& options, Warnings warnings = Warnings::Show);
+  explicit Compilation(const CheckOptions& options, Consumer consumer = Consumer::Codegen,
+                       Warnings warnings = Warnings::Show);
   Compilation(const Compilation&) = delete;
 
   const Program& program() const { return program_; }

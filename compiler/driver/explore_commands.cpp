@@ -40,7 +40,7 @@ struct AcceptCommand {
   std::optional<std::string> until, repeat_from;  // their ticks depend on the model's resolution
 
   devs::ExitStatus run(const ModelOptions& model) {
-    const Compilation compilation(model.for_checking());
+    const Compilation compilation(model.for_checking(), Compilation::Consumer::Explorer);
     const auto finite_time = [&](const std::string& flag, const std::string& text) {
       const Time time = devs::parse_time_option(flag, text, compilation.program().decimals);
       if (time != time_inf) return time;
@@ -70,7 +70,7 @@ void add_accept_command(Commands& commands) {
 }
 
 devs::ExitStatus run_verify(const explore::VerifyOptions& options, const ModelOptions& model) {
-  const Compilation compilation(model.for_checking());
+  const Compilation compilation(model.for_checking(), Compilation::Consumer::Explorer);
   std::vector<devs::NamedPath> inputs;
   for (const std::string& file : compilation.program().files) inputs.push_back({"a file of the model", file});
   devs::check_distinct({{"--witness", options.witness}}, inputs);

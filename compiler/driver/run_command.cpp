@@ -22,7 +22,7 @@ class Compiler : public devs::EngineProvider {
     const std::vector<devs::Sweep>& sweeps = command.options.sweeps;
     for (const devs::Sweep& sweep : sweeps) checking_.listed.push_back(sweep.name);
     for (const devs::Sweep& sweep : sweeps) checking_.settings.emplace_back(sweep.name, sweep.values.front());
-    first_ = std::make_shared<Compilation>(checking_);
+    first_ = std::make_shared<Compilation>(checking_, consumer());
     signature_.emplace(first_->network());
   }
 
@@ -32,13 +32,17 @@ class Compiler : public devs::EngineProvider {
     CheckOptions checking = checking_;
     for (const devs::Setting& setting : compiled_in) checking.settings.emplace_back(setting.name, setting.text);
     const auto compiled =
-        compiled_in.empty() ? first_ : std::make_shared<Compilation>(checking, Compilation::Warnings::Hide);
+        compiled_in.empty() ? first_ : std::make_shared<Compilation>(checking, consumer(), Compilation::Warnings::Hide);
     const Closure closure = compiled->closure(traced);
     if (interprets_) return reference_engine({compiled, &compiled->network()});
     return compile_in_memory(closure, {model_.optimisation, model_.cpu.empty() ? "native" : model_.cpu, true});
   }
 
  private:
+  Compilation::Consumer consumer() const {
+    return interprets_ ? Compilation::Consumer::Interpreter : Compilation::Consumer::Codegen;
+  }
+
   const ModelOptions& model_;
   CheckOptions checking_;
   bool interprets_;

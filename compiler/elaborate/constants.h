@@ -1,6 +1,8 @@
 // The world of compile time: constants, struct defaults and loaded files, each evaluated when it is first needed.
 #pragma once
 
+#include <set>
+
 #include "compiler/eval/evaluator.h"
 #include "compiler/support/diagnostics.h"
 
@@ -14,13 +16,17 @@ class Constants : public World {
   void evaluate_all();
 
   const Value& constant(const Program& program, std::uint32_t index, const Node& at) override;
-  const Value& struct_zero(const Program& program, Type type, const Node& at) override;
+  Value struct_zero(const Program& program, Type type, const Node& at) override;
   Value load(const Node& at) override;
   void print(InstanceId instance, const std::string& text) override;
+  void warn(const Trace& trace, const std::string& text) override;
+  void prepare_defaults(Type type, const Node& at) override;
 
  protected:
   Program& program() const { return program_; }
   Diagnostics& diagnostics() const { return diagnostics_; }
+  // Reports it with the calls that led there. `context` ends the message.
+  Diagnostic& report_error(const ModelError& error, const std::string& context);
   Evaluator& evaluator() { return evaluator_; }
 
  private:
@@ -28,7 +34,7 @@ class Constants : public World {
   struct AlreadyReported {};
 
   template <class Work>
-  void once(State& state, const std::string& name, const Node& at, const Work& work);
+  void once(State& state, const std::string& name, Location declared, const Node& at, const Work& work);
   void prepare_defaults(Type type, const Node& at, std::set<Type>& seen);
 
   Program& program_;

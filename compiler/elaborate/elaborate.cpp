@@ -4,6 +4,7 @@
 
 #include "compiler/elaborate/constants.h"
 #include "compiler/elaborate/wiring.h"
+#include "compiler/ir/wire.h"
 #include "compiler/support/diagnostics/models.h"
 
 namespace devsc {
@@ -13,10 +14,13 @@ InstanceId as_instance(const Value& value) { return InstanceId(value.as_word());
 
 class Elaborator : public Constants {
  public:
-  Elaborator(Program& program, Network& network, Diagnostics& diagnostics, const limits::Adjustable& budget)
+  Elaborator(Program& program, Network& network, Diagnostics& diagnostics, LongLets long_lets,
+             const limits::Adjustable& budget)
       : Constants(program, network, diagnostics),
         network_(network),
         wiring_(network, diagnostics),
+        long_lets_(long_lets),
+        operations_for_lets_(budget.operations / 4),
         port_limit_(budget.ports),
         latest_offsets_(program.models.size()) {
     evaluator().limit_operations(budget.operations);
@@ -27,7 +31,7 @@ class Elaborator : public Constants {
       Value arguments = evaluator().call(program().root_arguments, {});
       Value::Items& values = arguments.own_items();
       promise(program().root, 1, program()[program().root].where);
-      make(program().root, {}, 0, {values.begin(), values.end()});
+      make_component(program().root, {}, 0, {values.begin(), values.end()});
     } catch (const ModelError& error) {
       report_failure(error);
     }
@@ -36,17 +40,18 @@ class Elaborator : public Constants {
   }
 
   void build(InstanceId instance, const Node& statement, std::span<Value> operands) override {
-    switch (statement.op) {
-      case Op::Shape: shape(instance, statement, operands); break;
-      case Op::Make:
-        make(network_.model_of(instance).components[statement.index].model, instance, statement.index, operands);
-        break;
-      case Op::Couple:
-        for (const Value& captured : operands.subspan(4)) evaluator().spend_on(captured, statement);
-        wiring_.couple(instance, statement, operands);
-        break;
-      default: select(instance, statement, operands);
-    }
+    if (statement.op == Op::Shape) return shape(instance, statement, operands);
+    if (statement.op == Op::Select) return select(instance, statement, operands);
+    if (statement.op == Op::Make)
+      return make_component(network_.model_of(instance).components[statement.index].model, instance, statement.index,
+                            operands);
+    if (statement.op != Op::Couple) unexpected(statement);
+    for (const Value& captured : operands.subspan(4)) evaluator().spend_on(captured, statement);
+    wiring_.couple(instance, statement, operands);
+  }
+
+  void leave_argument_to_run(InstanceId instance, const Node& statement, std::size_t argument) override {
+    program()[network_.model_of(instance).components[statement.index].model].fields[argument].left_to_run = true;
   }
 
  private:
@@ -54,7 +59,36 @@ class Elaborator : public Constants {
     return network_.arrays[network_[instance].first_array + declaration];
   }
 
-  void make(ModelId id, InstanceId parent, std::uint32_t declaration, std::span<Value> arguments) {
+  // One `let` may use a quarter of what all have left, so that many long ones cannot add up to a long silence.
+  Value find_let(Field& field, InstanceId instance) {
+    if (field.left_to_run) return blank(field.type);
+    const std::uint64_t others = evaluator().operations_left();
+    const std::uint64_t allowed = long_lets_ == LongLets::Evaluate ? UINT64_MAX : operations_for_lets_ / 4;
+    evaluator().limit_operations(allowed);
+    Value value;
+    try {
+      value = evaluator().call(field.initialiser, instance);
+    } catch (const ModelError&) {
+      if (!evaluator().exhausted()) throw;
+      field.left_to_run = true;
+    } catch (const NotYetKnown&) {
+      field.left_to_run = true;
+    }
+    if (long_lets_ == LongLets::LeaveToRun) operations_for_lets_ -= allowed - evaluator().operations_left();
+    evaluator().limit_operations(others);
+    return field.left_to_run ? blank(field.type) : value;
+  }
+
+  // One that reads a field which is left to the run is checked there.
+  void check_assertion(FunctionId assertion, InstanceId instance) {
+    try {
+      evaluator().call(assertion, instance);
+    } catch (const NotYetKnown&) {
+      return;
+    }
+  }
+
+  void make_component(ModelId id, InstanceId parent, std::uint32_t declaration, std::span<Value> arguments) {
     const Model& model = program()[id];
     const InstanceId self(network_.instances.size());
     if (depth_ == limits::model_nesting) {
@@ -82,9 +116,11 @@ class Elaborator : public Constants {
     }
     std::ranges::move(arguments, std::back_inserter(network_.fields));
     for (std::uint32_t field = model.parameter_count; field < model.first_state; ++field) {
-      network_.fields.push_back(evaluator().call(model.fields[field].initialiser, self));
+      Field& declared = program()[id].fields[field];
+      network_.fields.push_back(declared.kind == FieldKind::Let ? find_let(declared, self)
+                                                                : evaluator().call(declared.initialiser, self));
     }
-    for (const FunctionId assertion : model.assertions) evaluator().call(assertion, self);
+    for (const FunctionId assertion : model.assertions) check_assertion(assertion, self);
     number_ports(self, model);
     if (!model.atomic) {
       ++depth_;
@@ -189,7 +225,7 @@ class Elaborator : public Constants {
   void report_failure(const ModelError& error) {
     constexpr int most_notes = 6;
     const std::string whose = error.instance ? fmt::format(" (in {:.300})", network_.path(error.instance)) : "";
-    Diagnostic& reported = diagnostics().report(error.where, Diag::Evaluation, error.what() + whose);
+    Diagnostic& reported = report_error(error, whose);
     InstanceId instance = error.instance;
     for (int notes = 0; instance && instance != root_instance && notes < most_notes; ++notes) {
       const Component& declared =
@@ -201,6 +237,8 @@ class Elaborator : public Constants {
 
   Network& network_;
   Wiring wiring_;
+  LongLets long_lets_;
+  std::uint64_t operations_for_lets_;
   std::size_t port_limit_;
   std::size_t room_for_atomic_ = limits::atomic_components;
   std::size_t room_for_coupled_ = limits::coupled_components;
@@ -212,13 +250,21 @@ class Elaborator : public Constants {
 
 }  // namespace
 
-Network elaborate(Program& program, Diagnostics& diagnostics, const limits::Adjustable& budget) {
+Network elaborate(Program& program, Diagnostics& diagnostics, LongLets long_lets, const limits::Adjustable& budget) {
   Network network;
   network.program = &program;
-  Elaborator elaborator(program, network, diagnostics, budget);
+  Elaborator elaborator(program, network, diagnostics, long_lets, budget);
   elaborator.evaluate_all();
   diagnostics.stop_if_errors();
-  if (program.root) elaborator.make_all();
+  try {
+    if (program.root) elaborator.make_all();
+  } catch (const NotYetKnown&) {
+    // The structure needs a long `let`, so it must be found after all.
+    for (Model& model : program.models) {
+      for (Field& field : model.fields) field.left_to_run = false;
+    }
+    return elaborate(program, diagnostics, LongLets::Evaluate, budget);
+  }
   diagnostics.stop_if_errors();
   return network;
 }

@@ -13,7 +13,7 @@ namespace {
 [[noreturn]] void fail_port_index(Word index, Word length, const Node& at, InstanceId instance) {
   std::string cause;
   devs::format_fault(devs::sink_into(cause), devs::Fault::PortIndex, index, length, 0);
-  throw ModelError(cause, at.where, instance);
+  throw ModelError(cause, {at.where, instance});
 }
 
 }  // namespace

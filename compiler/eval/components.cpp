@@ -1,7 +1,6 @@
 // The evaluator's components: finding them, and handing structure to elaboration.
-#include <boost/container/small_vector.hpp>
-
 #include "compiler/eval/evaluator.h"
+#include "compiler/ir/wire.h"
 
 namespace devsc {
 
@@ -11,7 +10,13 @@ void Evaluator::build(const Node& node) {
   // Not on stack_: making a component calls back into this evaluator.
   boost::container::small_vector<Value, 8> operands;
   for (const Node& operand : node.operands) {
-    operands.push_back(operand.type == int_type ? Value::of_int(evaluate_int(operand)) : evaluate(operand));
+    try {
+      operands.push_back(operand.type == int_type ? Value::of_int(evaluate_int(operand)) : evaluate(operand));
+    } catch (const NotYetKnown&) {
+      if (node.op != Op::Make) throw;
+      world_.leave_argument_to_run(instance_, node, operands.size());
+      operands.push_back(blank(operand.type));
+    }
   }
   world_.build(instance_, node, {operands.data(), operands.size()});
 }

@@ -49,6 +49,7 @@ Value Evaluator::join(const Node& node, const Value& left, const Value& right) {
 Value Evaluator::read_container(const Node& node) {
   const Value container = evaluate(node[0]);
   const Value operand = node.operands.size() > 1 ? evaluate(node[1]) : Value();
+  if (node[0].type == string_type) return count(container.text().size());
   if (is(node[0].type, Kind::List)) {
     const Value::Items& list = container.items();
     if (node.op == Op::Length) return count(list.size());
@@ -57,29 +58,29 @@ Value Evaluator::read_container(const Node& node) {
     return Value::of_bool(
         std::ranges::any_of(list, [&](const Value& element) { return std::is_eq(Value::compare(element, operand)); }));
   }
-  const Value::Entries& map = container.entries();
-  switch (node.op) {
-    case Op::Length: return count(map.size());
-    case Op::Contains: check_key(node, operand); return Value::of_bool(map.contains(operand));
-    case Op::Lookup:
-    case Op::Get: {
-      Value fallback = node.op == Op::Get ? evaluate(node[2]) : Value();
-      check_key(node, operand);
-      const auto found = map.find(operand);
-      if (found != map.end()) return found->second;
-      if (node.op == Op::Lookup) fail_missing_key(node, operand);
-      return fallback;
-    }
-    case Op::EndKey:
-      if (map.empty()) fail(node, Fault::EmptyMap);
-      return node.index == 0 ? map.begin()->first : map.rbegin()->first;
-    default: {
-      spend(allocation_cost + map.size(), node);
-      Value::Items list;
-      for (const auto& [key, value] : map) list.push_back(node.op == Op::Keys ? key : value);
-      return Value::of_items(std::move(list));
-    }
+  return read_map(node, container.entries(), operand);
+}
+
+Value Evaluator::read_map(const Node& node, const Value::Entries& map, const Value& operand) {
+  if (node.op == Op::Length) return count(map.size());
+  if (node.op == Op::EndKey) {
+    if (map.empty()) fail(node, Fault::EmptyMap);
+    return node.at_back() ? map.rbegin()->first : map.begin()->first;
   }
+  if (node.op == Op::Keys || node.op == Op::Values) {
+    spend(allocation_cost + map.size(), node);
+    Value::Items list;
+    for (const auto& [key, value] : map) list.push_back(node.op == Op::Keys ? key : value);
+    return Value::of_items(std::move(list));
+  }
+  Value fallback = node.op == Op::Get ? evaluate(node[2]) : Value();
+  check_key(node, operand);
+  const auto found = map.find(operand);
+  if (node.op == Op::Contains) return Value::of_bool(found != map.end());
+  if (node.op == Op::Get) return found != map.end() ? found->second : fallback;
+  if (node.op != Op::Lookup) unexpected(node);
+  if (found == map.end()) fail_missing_key(node, operand);
+  return found->second;
 }
 
 Value Evaluator::make_container(const Node& node) {
@@ -132,7 +133,7 @@ void Evaluator::push_indices(const Node& place) {
 
 // The place's indices are on the stack from `next_index` on.
 Value& Evaluator::find(const Node& place, std::size_t& next_index, bool inserting) {
-  if (place.op == Op::Local) return stack_[base_ + place.index];
+  if (place.op == Op::Local) return local(place.index);
   if (place.op == Op::Field) return world_.state(instance_)[place.index - network_.model_of(instance_).first_state];
   Value& whole = find(place[0], next_index);
   if (place.op == Op::Lookup) {
@@ -177,30 +178,28 @@ Value Evaluator::change(const Node& node) {
 }
 
 Value Evaluator::change_list(const Node& node, Value::Items& list, std::span<Value> operands) {
-  switch (node.op) {
-    case Op::Pop:
-      if (list.empty()) fail(node, Fault::EmptyList);
-      return list.remove(node.index == 0 ? 0 : list.size() - 1);
-    case Op::Remove: {
-      const std::size_t index = checked_index(node, operands[0], list.size());
-      if (index > 0) spend(list.size() - index, node);
-      return list.remove(index);
-    }
-    case Op::Sort:
-      spend(list.size() * std::bit_width(list.size()), node);
-      for (const Value& element : list) spend_on(element, node);
-      if (std::ranges::any_of(list, &Value::holds_nan)) fail(node, Fault::NanOrder);
-      std::ranges::stable_sort(list, Value::KeyOrder());
-      return {};
-    default: {
-      const Word index = node.op == Op::Insert ? operands[0].as_word() : node.index == 0 ? 0 : list.size();
-      if (index > list.size()) fail(node, Fault::ListIndex, index, list.size());
-      if (list.size() == devs::max_length) fail(node, Fault::TooLong);
-      if (index > 0) spend(list.size() - index, node);
-      list.insert(index, std::move(operands[node.op == Op::Insert ? 1 : 0]));
-      return {};
-    }
+  if (node.op == Op::Pop) {
+    if (list.empty()) fail(node, Fault::EmptyList);
+    return list.remove(node.at_back() ? list.size() - 1 : 0);
   }
+  if (node.op == Op::Remove) {
+    const std::size_t index = checked_index(node, operands[0], list.size());
+    if (index > 0) spend(list.size() - index, node);
+    return list.remove(index);
+  }
+  if (node.op == Op::Sort) {
+    spend(list.size() * std::bit_width(list.size()), node);
+    for (const Value& element : list) spend_on(element, node);
+    if (std::ranges::any_of(list, &Value::holds_nan)) fail(node, Fault::NanOrder);
+    std::ranges::stable_sort(list, Value::KeyOrder());
+    return {};
+  }
+  const Word index = node.op == Op::Insert ? operands[0].as_word() : node.at_back() ? list.size() : 0;
+  if (index > list.size()) fail(node, Fault::ListIndex, index, list.size());
+  if (list.size() == devs::max_length) fail(node, Fault::TooLong);
+  if (index > 0) spend(list.size() - index, node);
+  list.insert(index, std::move(operands[node.op == Op::Insert ? 1 : 0]));
+  return {};
 }
 
 }  // namespace devsc

@@ -2,9 +2,9 @@
 #include "compiler/eval/evaluator.h"
 
 #include "compiler/eval/site.h"
-#include "compiler/ir/primitive.h"
 #include "compiler/ir/wire.h"
 #include "compiler/support/limits.h"
+#include "runtime/kernel/primitive_calls.h"
 
 namespace devsc {
 
@@ -19,8 +19,9 @@ bool holds(Comparison comparison, std::partial_ordering order) {
     case Comparison::Less: return std::is_lt(order);
     case Comparison::LessOrEqual: return std::is_lteq(order);
     case Comparison::Greater: return std::is_gt(order);
-    default: return std::is_gteq(order);
+    case Comparison::GreaterOrEqual: break;
   }
+  return std::is_gteq(order);
 }
 
 bool may_end_early(const Node& loop) {
@@ -34,11 +35,17 @@ bool may_end_early(const Node& loop) {
 // Makes a call's frame current, and restores the caller's however the call ends.
 class Evaluator::Activation {
  public:
-  Activation(Evaluator& evaluator, InstanceId instance, std::size_t base, bool recursive)
+  // `call` is null unless code made the call.
+  Activation(Evaluator& evaluator, InstanceId instance, std::size_t base, const Node* call, Value* receiver,
+             Locals* outside)
       : evaluator_(evaluator),
+        call_(call),
+        caller_(std::exchange(evaluator.activation_, this)),
         base_(std::exchange(evaluator.base_, base)),
+        outside_(std::exchange(evaluator.outside_, outside)),
+        receiver_(std::exchange(evaluator.receiver_, receiver)),
         instance_(std::exchange(evaluator.instance_, instance)),
-        depth_(std::exchange(evaluator.recursion_depth_, evaluator.recursion_depth_ + (recursive ? 1 : 0))),
+        depth_(evaluator.recursion_depth_),
         stack_top_(evaluator.stack_top_) {
     if (stack_top_ == nullptr) evaluator.stack_top_ = static_cast<const char*>(__builtin_frame_address(0));
   }
@@ -46,15 +53,36 @@ class Evaluator::Activation {
   Activation& operator=(const Activation&) = delete;
   ~Activation() {
     if (stack_top_ == nullptr) evaluator_.stack_.clear();
+    evaluator_.activation_ = caller_;
     evaluator_.base_ = base_;
+    evaluator_.outside_ = outside_;
+    evaluator_.receiver_ = receiver_;
     evaluator_.instance_ = instance_;
     evaluator_.recursion_depth_ = depth_;
     evaluator_.stack_top_ = stack_top_;
   }
 
+  // As in compiled code, calls between recursive functions are passed over.
+  void add_callers(std::vector<Location>& callers) const {
+    const Program& program = evaluator_.program_;
+    const auto recurses = [&](const Activation* each) {
+      return each->call_ != nullptr && program[each->call_->callee()].recursive;
+    };
+    const Locals* outside = evaluator_.outside_;
+    for (const Activation* each = this; each != nullptr; outside = each->outside_, each = each->caller_) {
+      if (outside != nullptr) return outside->add_callers(callers);
+      if (each->call_ == nullptr || !program.in_library(program[each->call_->callee()].where)) return;
+      if (!recurses(each) || !recurses(each->caller_)) callers.push_back(each->call_->where);
+    }
+  }
+
  private:
   Evaluator& evaluator_;
+  const Node* call_;
+  const Activation* caller_;
   std::size_t base_;
+  Locals* outside_;
+  Value* receiver_;
   InstanceId instance_;
   std::size_t depth_;
   const char* stack_top_;
@@ -63,17 +91,25 @@ class Evaluator::Activation {
 Evaluator::Evaluator(const Program& program, const Network& network, World& world)
     : program_(program), network_(network), world_(world) {}
 
+Trace Evaluator::trace(Location where, InstanceId instance) const {
+  Trace found{where, instance};
+  if (activation_ != nullptr && program_.in_library(where)) activation_->add_callers(found.callers);
+  world_.add_process(found);
+  return found;
+}
+
 void Evaluator::fail(Location where, InstanceId instance, Fault fault, Word first, Word second) const {
   std::string cause;
   devs::format_fault(devs::sink_into(cause), fault, first, second, program_.decimals);
-  throw ModelError(cause, where, instance);
+  throw ModelError(cause, trace(where, instance));
 }
 
 bool Evaluator::is_limited() const { return operations_left_ <= limits::operations; }
 
 void Evaluator::fail_exhausted(const Node& at) {
   operations_left_ = 0;
-  throw ModelError("this does not end within the limit of 2^30 operations", at.where, instance_);
+  throw ModelError("this takes more than the 2^30 operations that are allowed while compiling",
+                   trace(at.where, instance_));
 }
 
 Value Evaluator::call(const Function& function, InstanceId instance, std::span<const Value> arguments) {
@@ -86,6 +122,31 @@ Value Evaluator::call(const Function& function, InstanceId instance, std::span<c
   } catch (const std::bad_alloc&) {
     fail(function.where, instance, Fault::OutOfMemory);
   }
+}
+
+Evaluator::Flow Evaluator::run_piece(const Node& node, Locals& locals, InstanceId instance, Value& result) {
+  const Activation activation(*this, instance, stack_.size(), nullptr, nullptr, &locals);
+  try {
+    if (node.type != nullptr) {
+      result = evaluate(node);
+      return Flow::Next;
+    }
+    const Flow flow = execute(node);
+    if (flow == Flow::Return) result = std::exchange(result_, {});
+    return flow;
+  } catch (const std::bad_alloc&) {
+    fail(node, Fault::OutOfMemory);
+  }
+}
+
+Value& Evaluator::find_piece(const Node& place, Locals& locals, InstanceId instance) {
+  const std::size_t mark = stack_.size();
+  const Activation activation(*this, instance, mark, nullptr, nullptr, &locals);
+  push_indices(place);
+  std::size_t next_index = mark;
+  Value& found = find(place, next_index);
+  stack_.resize(mark);
+  return found;
 }
 
 bool Evaluator::carry(const Link& link, Value& value) {
@@ -104,8 +165,9 @@ bool Evaluator::carry(const Link& link, Value& value) {
 }
 
 // The arguments are on the stack from `base` on, and a method's changed struct is left there.
-Value Evaluator::run(const Function& function, InstanceId instance, std::size_t base, const Node& at) {
-  const Activation activation(*this, instance, base, function.recursive);
+Value Evaluator::run(const Function& function, InstanceId instance, std::size_t base, const Node& at, Value* receiver) {
+  const Activation activation(*this, instance, base, &at == &function.body ? nullptr : &at, receiver, nullptr);
+  recursion_depth_ += function.recursive ? 1 : 0;
   const auto stack_used = static_cast<std::size_t>(stack_top_ - static_cast<const char*>(__builtin_frame_address(0)));
   const bool stack_is_low = stack_used > limits::stack_bytes / 4 * 3 && stack_used < SIZE_MAX / 2;
   if (recursion_depth_ > devs::max_call_depth || stack_is_low) fail(function.where, instance, Fault::CallDepth);
@@ -125,22 +187,26 @@ Value Evaluator::invoke(const Node& node) {
     Value value = in_place && &argument == &node[0] ? Value() : evaluate(argument);
     stack_.push_back(std::move(value));
   }
-  // The struct moves into the call and back, so that its lists are not shared meanwhile. A method sees nothing else.
   const auto target = [&]() -> Value& {
     std::size_t next_index = mark;
     return find(node[0], next_index);
   };
-  if (in_place) stack_[base] = std::move(target());
-  Value result = run(function, instance_, base, node);
-  if (in_place) target() = std::move(stack_[base]);
+  // A lambda may read the state in which the struct lies, so then it stays there. Otherwise it moves into the call and
+  // back, since it may lie on the stack, which grows.
+  const Node* root = in_place && function.has(ReadsFields) ? &root_of(node[0]) : nullptr;
+  const bool stays =
+      root != nullptr && (root->op == Op::Field || outside_ != nullptr || (root->index == 0 && receiver_ != nullptr));
+  if (in_place && !stays) stack_[base] = std::move(target());
+  Value result = run(function, instance_, base, node, stays ? &target() : nullptr);
+  if (in_place && !stays) target() = std::move(stack_[base]);
   stack_.resize(mark);
   return result;
 }
 
 Value Evaluator::apply(const Node& node, const Word* operands) {
   Site at{*this, node};
-  switch (static_cast<Primitive>(node.index)) {
-#define DEVSC_APPLY(name, function, spelling, signature, source)                             \
+  switch (node.primitive()) {
+#define DEVSC_APPLY(name, function, spelling, signature, source, domain)                     \
   case Primitive::name: {                                                                    \
     const Word word = devs::primitive::apply(devs::primitive::function<Site>, at, operands); \
     return (signature)[0] == 'r' ? Value::of_real(std::bit_cast<double>(word))               \
@@ -153,8 +219,10 @@ Value Evaluator::apply(const Node& node, const Word* operands) {
 }
 
 const Value& Evaluator::field(InstanceId instance, std::uint32_t index) {
-  const std::uint32_t first_state = network_.model_of(instance).first_state;
-  return index < first_state ? network_.field(instance, index) : world_.state(instance)[index - first_state];
+  const Model& model = network_.model_of(instance);
+  if (index >= model.first_state) return world_.state(instance)[index - model.first_state];
+  if (model.fields[index].left_to_run) throw NotYetKnown();
+  return network_.field(instance, index);
 }
 
 Endpoint Evaluator::port_of(const Node& node, bool output, Int index) {
@@ -166,14 +234,20 @@ Endpoint Evaluator::port_of(const Node& node, bool output, Int index) {
 
 // For a scalar or a component. The commonest operands go round evaluate(), whose frame is costly.
 Word Evaluator::evaluate_word(const Node& node) {
-  switch (node.op) {
-    case Op::Literal: spend(1, node); return node.value.as_word();
-    case Op::Local: spend(1, node); return stack_[base_ + node.index].as_word();
-    case Op::Self: spend(1, node); return instance_.index();
-    case Op::Primitive: spend(1, node); return evaluate_primitive(node).as_word();
-    case Op::Child: spend(1, node); return child(node);
-    default: return evaluate(node).as_word();
-  }
+  const Op op = node.op;
+  if (op != Op::Literal && op != Op::Local && op != Op::Self && op != Op::Primitive && op != Op::Child)
+    return evaluate(node).as_word();
+  spend(1, node);
+  if (op == Op::Literal) return node.value.as_word();
+  if (op == Op::Local) return local(node.index).as_word();
+  if (op == Op::Primitive) return evaluate_primitive(node).as_word();
+  return op == Op::Self ? instance_.index() : child(node);
+}
+
+Evaluator::Operands Evaluator::evaluate_operands(const Node& node) {
+  Operands operands;
+  for (const Node& operand : node.operands) operands.push_back(evaluate(operand));
+  return operands;
 }
 
 Value Evaluator::evaluate_primitive(const Node& node) {
@@ -183,28 +257,28 @@ Value Evaluator::evaluate_primitive(const Node& node) {
   return apply(node, operands);
 }
 
+// Its frame is on the stack for each level of nesting, so whatever needs room has a function of its own.
 Value Evaluator::evaluate(const Node& node) {
   spend(1, node);
   switch (node.op) {
     case Op::Literal: return node.value;
-    case Op::Local: return stack_[base_ + node.index];
+    case Op::Zero:
+      return is(node.type, Kind::Struct) ? world_.struct_zero(program_, node.type, node) : blank(node.type);
+    case Op::Constant: return world_.constant(program_, node.index, node);
+    case Op::Load: return world_.load(node);
+    case Op::Local: return local(node.index);
     case Op::Field: return field(instance_, node.index);
+    case Op::RootArgument: return evaluate_root_argument(node);
     case Op::Member: return evaluate(node[0]).items()[node.index];
+    case Op::MakeStruct:
+    case Op::MakeList:
+    case Op::MakeMap:
+    case Op::Fill: return make_container(node);
     case Op::Primitive: return evaluate_primitive(node);
-    case Op::Compare: {
-      const Value left = evaluate(node[0]);
-      const Value right = evaluate(node[1]);
-      if (!is_scalar(node[0].type)) spend_on(left, node);
-      return Value::of_bool(holds(static_cast<Comparison>(node.index), Value::compare(left, right)));
-    }
-    case Op::If:
-    case Op::Match: return evaluate(taken_branch(node));
-    case Op::Call: return invoke(node);
-    case Op::Self: return Value::of_int(instance_.index());
-    case Op::Child:
-    case Op::ChildAt:
-    case Op::ChildCount: return Value::of_int(static_cast<Int>(child(node)));
-    case Op::FieldOf: return field(InstanceId(evaluate_word(node[0])), node.index);
+    case Op::Compare: return evaluate_comparison(node);
+    case Op::Join: return evaluate_join(node);
+    case Op::Str: return evaluate_str(node);
+    case Op::Text: return evaluate_text(node);
     case Op::Element:
     case Op::Lookup:
     case Op::Length:
@@ -213,6 +287,32 @@ Value Evaluator::evaluate(const Node& node) {
     case Op::EndKey:
     case Op::Keys:
     case Op::Values: return read_container(node);
+    case Op::Sum:
+    case Op::Extreme:
+    case Op::Discrete:
+    case Op::ChooseFrom: return reduce(node);
+    case Op::Between: return evaluate_between(node);
+    case Op::Now: return Value::of_int(world_.now(node));
+    case Op::Elapsed: return Value::of_int(world_.elapsed(instance_, node));
+    case Op::Remaining: return Value::of_int(world_.remaining(instance_, node));
+    case Op::Bag:
+    case Op::BagLength: return evaluate_bag(node);
+    case Op::Coupled: return Value::of_bool(network_.is_coupled(instance_, node.index));
+    case Op::Call: return invoke(node);
+    case Op::Self: return Value::of_int(instance_.index());
+    case Op::Child:
+    case Op::ChildAt:
+    case Op::ChildCount: return Value::of_int(static_cast<Int>(child(node)));
+    case Op::FieldOf: return field(InstanceId(evaluate_word(node[0])), node.index);
+    case Op::ReportOf: return world_.report(InstanceId(evaluate_word(node[0])), node.index);
+    case Op::Selected: return selected(node);
+    case Op::Block: return evaluate_block(node);
+    case Op::If:
+    case Op::Match: return evaluate(taken_branch(node));
+    case Op::Service:
+    case Op::Start:
+    case Op::ThisTask:
+    case Op::Done: return ask_world(node);
     case Op::Assign:
     case Op::Update:
     case Op::Push:
@@ -220,65 +320,60 @@ Value Evaluator::evaluate(const Node& node) {
     case Op::Insert:
     case Op::Remove:
     case Op::Clear:
-    case Op::Sort: return change(node);
-    default: return evaluate_rare(node);
+    case Op::Sort: return change(node); DEVSC_CASES(DEVSC_STATEMENT_OPS)
+    case Op::Shape:
+    case Op::Make:
+    case Op::Couple:
+    case Op::Select:
+    case Op::Wait:
+    case Op::WaitUntil:
+    case Op::Sleep:
+    case Op::Try:
+    case Op::After:
+    case Op::When:
+    case Op::Defer:
+    case Op::Wake:
+    case Op::Cancel:
+    case Op::Hold: break;
   }
+  unexpected(node);
 }
 
-// Apart from evaluate(), whose frame should stay small.
-Value Evaluator::evaluate_rare(const Node& node) {
-  switch (node.op) {
-    case Op::Zero:
-      return is(node.type, Kind::Struct) ? world_.struct_zero(program_, node.type, node) : blank(node.type);
-    case Op::Constant: return world_.constant(program_, node.index, node);
-    case Op::Load: return world_.load(node);
-    case Op::RootArgument: {
-      const Value* given = world_.root_argument(node.index);
-      return given != nullptr ? *given : evaluate(node[0]);
-    }
-    case Op::MakeStruct:
-    case Op::MakeList:
-    case Op::MakeMap:
-    case Op::Fill: return make_container(node);
-    case Op::Sum:
-    case Op::Extreme:
-    case Op::Discrete:
-    case Op::ChooseFrom: return reduce(node);
-    case Op::Join: {
-      const Value left = evaluate(node[0]);
-      return join(node, left, evaluate(node[1]));
-    }
-    case Op::Str: {
-      const Value shown = evaluate(node[0]);
-      spend_on(shown, node);
-      std::string text = to_text(node[0].type, shown, devs::Style::Str, program_.decimals);
-      spend(text.size(), node);
-      return Value::of_string(std::move(text));
-    }
-    case Op::Between: {
-      const Time lo = evaluate_int(node[0]);
-      const Time hi = evaluate_int(node[1]);
-      if (lo < 0 || lo > hi) fail(node, Fault::BadWindow, lo, hi);
-      return Value::of_int(lo == hi ? lo : world_.between(instance_, lo, hi, node));
-    }
-    case Op::Now: return Value::of_int(world_.now(node));
-    case Op::Elapsed: return Value::of_int(world_.elapsed(instance_, node));
-    case Op::Remaining: return Value::of_int(world_.remaining(instance_, node));
-    case Op::Bag:
-    case Op::BagLength: {
-      const Value bag = world_.bag(port_of(node, false, node.operands.empty() ? 0 : evaluate_int(node[0])));
-      return node.op == Op::Bag ? bag : Value::of_int(static_cast<Int>(bag.items().size()));
-    }
-    case Op::ReportOf: return world_.report(InstanceId(evaluate_word(node[0])), node.index);
-    case Op::Selected: return selected(node);
-    case Op::Block: {
-      for (std::size_t index = 0; index + 1 < node.operands.size(); ++index) execute(node[index]);
-      Value value = evaluate(node.operands.back());
-      end_scope(node);
-      return value;
-    }
-    default: throw std::logic_error("a statement stands where a value is needed");
-  }
+Value Evaluator::evaluate_comparison(const Node& node) {
+  const Value left = evaluate(node[0]);
+  const Value right = evaluate(node[1]);
+  if (!is_scalar(node[0].type)) spend_on(left, node);
+  return Value::of_bool(holds(node.comparison(), Value::compare(left, right)));
+}
+
+Value Evaluator::evaluate_root_argument(const Node& node) {
+  const Value* given = world_.root_argument(node.index);
+  return given != nullptr ? *given : evaluate(node[0]);
+}
+
+Value Evaluator::evaluate_between(const Node& node) {
+  const Time lo = evaluate_int(node[0]);
+  const Time hi = evaluate_int(node[1]);
+  if (lo < 0 || lo > hi) fail(node, Fault::BadWindow, lo, hi);
+  return Value::of_int(lo == hi ? lo : world_.between(instance_, lo, hi, node));
+}
+
+Value Evaluator::evaluate_bag(const Node& node) {
+  const Value bag = world_.bag(port_of(node, false, node.operands.empty() ? 0 : evaluate_int(node[0])));
+  return node.op == Op::Bag ? bag : Value::of_int(static_cast<Int>(bag.items().size()));
+}
+
+Value Evaluator::evaluate_block(const Node& node) {
+  for (std::size_t index = 0; index + 1 < node.operands.size(); ++index) execute(node[index]);
+  Value value = evaluate(node.operands.back());
+  end_scope(node, node.operands.size());
+  return value;
+}
+
+Value Evaluator::ask_world(const Node& node) {
+  Operands operands = evaluate_operands(node);
+  const std::span<Value> given(operands.data(), operands.size());
+  return node.op == Op::Service ? world_.serve(instance_, node, given) : world_.act_on_tasks(instance_, node, given);
 }
 
 const Node& Evaluator::taken_branch(const Node& node) {
@@ -289,27 +384,32 @@ const Node& Evaluator::taken_branch(const Node& node) {
   return node[arm];
 }
 
-// A dead local must not keep a list shared: the next write to it would copy it.
-void Evaluator::end_scope(const Node& block) {
-  for (const Node& statement : block.operands) {
-    if (statement.op == Op::Declare) stack_[base_ + statement.index] = {};
+// Runs the `defer`s that were reached. A dead local must not keep a list shared: the next write to it would copy it.
+void Evaluator::end_scope(const Node& block, std::size_t statements_run) {
+  for (std::size_t index = statements_run; index-- > 0;) {
+    const Node& statement = block[index];
+    if (statement.op == Op::Declare) local(statement.index) = {};
+    if (statement.op != Op::Defer) continue;
+    Value returned = std::move(result_);
+    execute(statement[0]);
+    result_ = std::move(returned);
   }
+}
+
+Evaluator::Flow Evaluator::execute_block(const Node& node) {
+  Flow flow = Flow::Next;
+  std::size_t count = 0;
+  while (flow == Flow::Next && count < node.operands.size()) flow = execute(node[count++]);
+  end_scope(node, count);
+  return flow;
 }
 
 Evaluator::Flow Evaluator::execute(const Node& node) {
   switch (node.op) {
-    case Op::Block: {
-      Flow flow = Flow::Next;
-      for (const Node& statement : node.operands) {
-        flow = execute(statement);
-        if (flow != Flow::Next) break;
-      }
-      end_scope(node);
-      return flow;
-    }
+    case Op::Block: return execute_block(node);
     case Op::Declare: {
       Value value = evaluate(node[0]);
-      stack_[base_ + node.index] = std::move(value);
+      local(node.index) = std::move(value);
       break;
     }
     case Op::If:
@@ -320,20 +420,34 @@ Evaluator::Flow Evaluator::execute(const Node& node) {
     case Op::Break: return Flow::Break;
     case Op::Continue: return Flow::Continue;
     case Op::Return: result_ = node.operands.empty() ? Value() : evaluate(node[0]); return Flow::Return;
-    case Op::Assert:
-      if (evaluate(node[0]).as_bool()) break;
-      if (node.operands.size() == 1) fail(node, Fault::Assertion);
-      fail(node, Fault::AssertionBecause, devs::text_operand(evaluate(node[1]).text().c_str()));
+    case Op::Assert: assertion(node); break;
+    case Op::Fail: execute_fail(node);
     case Op::Print: print(node); break;
+    case Op::Warn: warn(node); break;
     case Op::Emit: emit(node); break;
     case Op::Keep: world_.keep(); break;
     case Op::Stop: world_.stop(); break;
-    case Op::Restart: break;
+    case Op::Restart:
+    case Op::Defer: break;
     case Op::Shape:
     case Op::Make:
     case Op::Couple:
     case Op::Select: build(node); break;
-    default: evaluate(node);
+    case Op::Start:
+    case Op::ThisTask:
+    case Op::Done:
+    case Op::Wake:
+    case Op::Cancel:
+    case Op::Hold: ask_world(node); break;
+    DEVSC_CASES(DEVSC_VALUE_OPS)
+    DEVSC_CASES(DEVSC_CHANGE_OPS) evaluate(node); break;
+    case Op::Selected:
+    case Op::Wait:
+    case Op::WaitUntil:
+    case Op::Sleep:
+    case Op::Try:
+    case Op::After:
+    case Op::When: unexpected(node);
   }
   return Flow::Next;
 }
@@ -354,24 +468,18 @@ Evaluator::Flow Evaluator::execute_loop(const Node& node) {
     const Word turns = counter < end ? static_cast<Word>(end) - static_cast<Word>(counter) : 0;
     if (turns > operations_left_ && is_limited() && !may_end_early(node)) fail_exhausted(node);
     for (; counter < end; ++counter) {
-      stack_[base_ + node.index] = Value::of_int(counter);
+      local(node.index) = Value::of_int(counter);
       if (!goes_on()) break;
     }
   } else {
     const Value list = evaluate(node[0]);
     for (const Value& element : list.items()) {
-      stack_[base_ + node.index] = element;
+      local(node.index) = element;
       if (!goes_on()) break;
     }
-    stack_[base_ + node.index] = {};
+    local(node.index) = {};
   }
   return flow == Flow::Return ? flow : Flow::Next;
-}
-
-void Evaluator::print(const Node& node) {
-  std::string text;
-  for (const Node& operand : node.operands) text += " " + evaluate(operand).text();
-  world_.print(instance_, text + "\n");
 }
 
 void Evaluator::emit(const Node& node) {

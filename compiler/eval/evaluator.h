@@ -1,62 +1,26 @@
 // The one evaluator of typed code: for constants and elaboration, the reference interpreter, accept and verify.
 #pragma once
 
-#include <span>
-#include <stdexcept>
+#include <boost/container/small_vector.hpp>
 
-#include "compiler/ir/network.h"
-#include "runtime/kernel/faults.h"
+#include "compiler/eval/world.h"
 
 namespace devsc {
 
-// The model's code went wrong. what() is the cause alone.
-class ModelError : public std::runtime_error {
+// Locals that are kept outside the evaluator, as those of a process that waits are.
+class Locals {
  public:
-  ModelError(const std::string& cause, Location at, InstanceId in) : runtime_error(cause), where(at), instance(in) {}
-
-  // The message of a failed run, just as a compiled model words it.
-  std::string describe(const Network& network, Time now) const;
-
-  Location where;
-  InstanceId instance;  // none outside any component
-};
-
-// What code sees around it. The checker has made sure that code asks only for what its place allows, so a world
-// overrides only that; the rest is a compiler bug. Any of these may throw to abandon the evaluation.
-class World {
- public:
-  virtual ~World() = default;
-
-  // The state variables: field `first_state` of the instance's model, and those after it.
-  virtual Value* state(InstanceId instance);
-  virtual Time now(const Node& at);
-  virtual Time elapsed(InstanceId instance, const Node& at);
-  virtual Time remaining(InstanceId instance, const Node& at);
-  // The list of what arrived on an input in this step. A signal's holds blank values.
-  virtual Value bag(const Endpoint& input);
-  virtual void emit(const Endpoint& output, Value value);
-  virtual void keep();
-  virtual void stop();
-  virtual Word chance_bits(InstanceId instance, const Node& at);
-  // lo <= hi, both included.
-  virtual Int choose(InstanceId instance, Int lo, Int hi, const Node& at);
-  // 0 <= lo < hi. What it returns is the result of `ta`.
-  virtual Time between(InstanceId instance, Time lo, Time hi, const Node& at);
-  // `text` is what follows devs::format_print_prefix.
-  virtual void print(InstanceId instance, const std::string& text);
-  virtual Value report(InstanceId instance, std::uint32_t report);
-
-  // Only elaboration overrides these.
-  virtual const Value& constant(const Program& program, std::uint32_t index, const Node& at);
-  virtual const Value& struct_zero(const Program& program, Type type, const Node& at);
-  virtual Value load(const Node& at);
-  virtual const Value* root_argument(std::uint32_t parameter);
-  // Shape, Make, Couple and Select, with their operands evaluated. A Selected is the list of the instances it names.
-  virtual void build(InstanceId instance, const Node& statement, std::span<Value> operands);
+  virtual ~Locals() = default;
+  // The reference need last only until the next call.
+  virtual Value& operator[](std::uint32_t local) = 0;
+  // Adds the calls that led to their function, the innermost first, for as long as each is of a library function.
+  virtual void add_callers(std::vector<Location>& callers) const = 0;
 };
 
 class Evaluator {
  public:
+  enum class Flow { Next, Break, Continue, Return };
+
   // `program` is the network's own, or a copy whose code has been changed. The thread needs limits::stack_bytes.
   Evaluator(const Program& program, const Network& network, World& world);
 
@@ -66,11 +30,20 @@ class Evaluator {
   }
   Value call(const Function& function, InstanceId instance, std::span<const Value> arguments = {});
 
+  // Runs a piece of a function in which nothing waits. `result` gets its value, or that of a Return.
+  Flow run_piece(const Node& node, Locals& locals, InstanceId instance, Value& result);
+  // A place whose indices do nothing but give their values.
+  Value& find_piece(const Node& place, Locals& locals, InstanceId instance);
+
   // Carries a value over a link. Returns false if the link's `if` drops it.
   bool carry(const Link& link, Value& value);
 
+  // As which the present code runs.
+  InstanceId instance() const { return instance_; }
+
   // From now on, fail after this many operations.
   void limit_operations(std::uint64_t count) { operations_left_ = count; }
+  std::uint64_t operations_left() const { return operations_left_; }
   bool exhausted() const { return operations_left_ == 0; }
   void spend(std::uint64_t operations, const Node& at) {
     if (__builtin_sub_overflow(operations_left_, operations, &operations_left_)) fail_exhausted(at);
@@ -81,28 +54,48 @@ class Evaluator {
   [[noreturn]] void fail(Location where, InstanceId instance, devs::Fault fault, Word first = 0, Word second = 0) const;
 
  private:
-  enum class Flow { Next, Break, Continue, Return };
+  using Operands = boost::container::small_vector<Value, 4>;
   struct Site;
   class Activation;
 
+  Value& local(std::uint32_t index) {
+    if (outside_ != nullptr) return (*outside_)[index];
+    return index == 0 && receiver_ != nullptr ? *receiver_ : stack_[base_ + index];
+  }
   Value evaluate(const Node& node);
-  Value evaluate_rare(const Node& node);
+  Operands evaluate_operands(const Node& node);
+  Value evaluate_comparison(const Node& node);
+  Value evaluate_between(const Node& node);
+  Value evaluate_bag(const Node& node);
+  Value evaluate_block(const Node& node);
+  Value evaluate_root_argument(const Node& node);
+  Value ask_world(const Node& node);
   Word evaluate_word(const Node& node);
   Int evaluate_int(const Node& node) { return static_cast<Int>(evaluate_word(node)); }
   Value evaluate_primitive(const Node& node);
   bool is_limited() const;
   [[noreturn]] void fail_exhausted(const Node& at);
   Flow execute(const Node& node);
+  Flow execute_block(const Node& node);
   Flow execute_loop(const Node& node);
   const Node& taken_branch(const Node& node);
   Value invoke(const Node& node);
-  Value run(const Function& function, InstanceId instance, std::size_t base, const Node& at);
+  Value run(const Function& function, InstanceId instance, std::size_t base, const Node& at, Value* receiver = nullptr);
   Value apply(const Node& node, const Word* operands);
   const Value& field(InstanceId instance, std::uint32_t index);
   Endpoint port_of(const Node& node, bool output, Int index);
-  void end_scope(const Node& block);
-  void print(const Node& node);
+  void end_scope(const Node& block, std::size_t statements_run);
   void emit(const Node& node);
+  Trace trace(Location where, InstanceId instance) const;
+
+  // text.cpp
+  Value evaluate_join(const Node& node);
+  Value evaluate_str(const Node& node);
+  Value evaluate_text(const Node& node);
+  void print(const Node& node);
+  void warn(const Node& node);
+  void assertion(const Node& node);
+  [[noreturn]] void execute_fail(const Node& node);
 
   // components.cpp
   Word child(const Node& node);
@@ -111,6 +104,7 @@ class Evaluator {
 
   // containers.cpp
   Value read_container(const Node& node);
+  Value read_map(const Node& node, const Value::Entries& map, const Value& operand);
   Value make_container(const Node& node);
   Value reduce(const Node& node);
   Value change(const Node& node);
@@ -130,6 +124,9 @@ class Evaluator {
   World& world_;
   std::vector<Value> stack_;  // the locals of every active call, and operands that wait
   std::size_t base_ = 0;
+  Locals* outside_ = nullptr;  // in place of those on the stack
+  Value* receiver_ = nullptr;  // in place of the first local
+  const Activation* activation_ = nullptr;
   InstanceId instance_;
   Value result_;
   std::uint64_t operations_left_ = UINT64_MAX;

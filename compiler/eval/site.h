@@ -12,6 +12,7 @@ struct Evaluator::Site {
   [[noreturn]] void fail(devs::Fault fault, Word first = 0, Word second = 0) const {
     evaluator.fail(node, fault, first, second);
   }
+  bool in_process_form() const { return evaluator.network_.model_of(evaluator.instance_).process_form; }
   Word bits() const { return evaluator.world_.chance_bits(evaluator.instance_, node); }
   Int choose(Int lo, Int hi) const { return evaluator.world_.choose(evaluator.instance_, lo, hi, node); }
 };

@@ -17,7 +17,7 @@ void Transitions::initial(InstanceId instance) {
 
 Bag Transitions::output(InstanceId instance) {
   emitted_.clear();  // of an `output` that was abandoned
-  call_if_present(network_.model_of(instance).output, instance);
+  run_output(instance);
   return std::exchange(emitted_, {});
 }
 
@@ -69,12 +69,18 @@ void Transitions::external_event(InstanceId instance, FunctionId handler, std::s
   kept_ ? keep_lifetime(instance) : restart(instance);
 }
 
-void Transitions::restart(InstanceId instance) {
+void Transitions::run_output(InstanceId instance) { call_if_present(network_.model_of(instance).output, instance); }
+
+Time Transitions::next_lifetime(InstanceId instance) {
   const FunctionId ta = network_.model_of(instance).ta;
-  end_lifetime(instance);
   const Time lifetime = ta ? evaluator_.call(ta, instance).as_int() : time_inf;
   if (lifetime < 0) evaluator_.fail((*network_.program)[ta].where, instance, devs::Fault::NegativeLifetime, lifetime);
-  begin_lifetime(instance, lifetime);
+  return lifetime;
+}
+
+void Transitions::restart(InstanceId instance) {
+  end_lifetime(instance);
+  begin_lifetime(instance, next_lifetime(instance));
 }
 
 Value Transitions::bag(const Endpoint& input) {

@@ -40,6 +40,11 @@ class Transitions : protected World {
   // In place of both, after a handler that ran `keep`.
   virtual void keep_lifetime(InstanceId /*instance*/) {}
 
+  // The reference interpreter overrides these for a model whose processes are not lowered.
+  virtual void run_output(InstanceId instance);
+  virtual Time next_lifetime(InstanceId instance);
+  void emit(const Endpoint& output, Value value) override;
+
   const Network& network_;
   Evaluator evaluator_;
 
@@ -49,7 +54,6 @@ class Transitions : protected World {
   void restart(InstanceId instance);
 
   Value bag(const Endpoint& input) override;
-  void emit(const Endpoint& output, Value value) override;
   void keep() override { kept_ = true; }
 
   const Bag* arrived_ = nullptr;

@@ -1,4 +1,7 @@
-#include "compiler/eval/evaluator.h"
+#include "compiler/eval/world.h"
+
+#include "compiler/ir/wire.h"
+#include "runtime/kernel/process_streams.h"
 
 namespace devsc {
 namespace {
@@ -8,16 +11,6 @@ namespace {
 }
 
 }  // namespace
-
-std::string ModelError::describe(const Network& network, Time now) const {
-  const Sources& sources = *network.program->sources;
-  std::string text;
-  devs::format_failure(devs::sink_into(text),
-                       {sources.position(where).c_str(), what(),
-                        network.path(instance ? instance : root_instance).c_str(), now, sources.excerpt(where).c_str()},
-                       network.program->decimals);
-  return text;
-}
 
 Value* World::state(InstanceId) { unavailable("state"); }
 Time World::now(const Node&) { unavailable("now"); }
@@ -31,6 +24,11 @@ Word World::chance_bits(InstanceId, const Node&) { unavailable("chance"); }
 Int World::choose(InstanceId, Int, Int, const Node&) { unavailable("choose"); }
 Time World::between(InstanceId, Time, Time, const Node&) { unavailable("between"); }
 void World::print(InstanceId, const std::string&) {}
+void World::warn(const Trace&, const std::string&) {}
+void World::add_process(Trace&) {}
+devs::Streams& World::streams(InstanceId) { unavailable("streams"); }
+void World::prepare_defaults(Type, const Node&) {}
+void World::leave_argument_to_run(InstanceId, const Node&, std::size_t) { unavailable("structure"); }
 Value World::report(InstanceId, std::uint32_t) { unavailable("a report"); }
 Value World::load(const Node&) { unavailable("load"); }
 const Value* World::root_argument(std::uint32_t) { return nullptr; }
@@ -40,8 +38,36 @@ const Value& World::constant(const Program& program, std::uint32_t index, const 
   return program.constants[index].value;
 }
 
-const Value& World::struct_zero(const Program& program, Type type, const Node&) {
-  return program.structs[program.struct_index.at(type)].zero;
+Value World::struct_zero(const Program& program, Type type, const Node&) { return program.zero(type); }
+
+Value World::act_on_tasks(InstanceId, const Node& node, std::span<Value>) {
+  if (node.op == Op::Start) unavailable("start");
+  return node.op == Op::Done ? Value::of_bool(true) : blank(node.type);
+}
+
+Value World::serve(InstanceId instance, const Node& node, std::span<Value> operands) {
+  namespace process = devs::process_streams;
+  const auto word = [&](std::size_t operand) { return operands[operand].as_word(); };
+  switch (node.service()) {
+    case Service::Turn:
+    case Service::Holding:
+    case Service::Window: break;
+    case Service::StreamFamily:
+      return Value::of_word(int_type, process::family(streams(instance).key, word(0), word(1)));
+    case Service::NewStream: return Value::of_word(int_type, process::first_state(word(0), word(1)));
+    case Service::GetStream: return Value::of_word(int_type, process::state(streams(instance), word(0)));
+    case Service::SetStream: process::state(streams(instance), word(0)) = word(1); break;
+  }
+  return {};
+}
+
+Word draw_bits(const Model& model, devs::Streams& streams) {
+  return model.process_form ? devs::process_streams::next_bits(streams.draws) : streams.chance_bits();
+}
+
+Int choose_from(const Model& model, devs::Streams& streams, Int lo, Int hi) {
+  return model.process_form ? devs::process_streams::choose_between(streams, lo, hi)
+                            : devs::choose_between(streams, lo, hi);
 }
 
 }  // namespace devsc

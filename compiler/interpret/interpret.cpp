@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "compiler/interpret/components.h"
+#include "compiler/interpret/total_states.h"
 #include "compiler/ir/signature.h"
 #include "compiler/ir/wire.h"
 
@@ -64,6 +64,9 @@ class Interpreter : public devs::Simulation {
   devs::Progress progress() const override { return {components_.now(), progress_.steps, progress_.transitions}; }
 
   Status report(Time end, bool all, devs::ReportSink sink) override {
+    const auto is_passive = [&](InstanceId atomic) { return components_[atomic].remaining() == time_inf; };
+    if (error_.empty() && !components_.stopped() && inputs_.empty() && std::ranges::all_of(atomics_, is_passive))
+      components_.warn_of_deadlocks();
     components_.begin_reports(end);
     report_time_ = end;
     return guarded([&] {
@@ -94,7 +97,8 @@ class Interpreter : public devs::Simulation {
   }
 
   [[noreturn]] void fail_at_lifetime(InstanceId atomic, devs::Fault fault, Word first = 0, Word second = 0) {
-    components_.evaluator().fail(program_[network_.model_of(atomic).ta].where, atomic, fault, first, second);
+    const Model& model = network_.model_of(atomic);
+    components_.evaluator().fail(model.ta ? program_[model.ta].where : model.where, atomic, fault, first, second);
   }
 
   bool pass_to_next_event(Time limit) {
@@ -117,9 +121,10 @@ class Interpreter : public devs::Simulation {
   }
 
   InstanceId next_alone() {
-    const std::vector<InstanceId> imminent = imminent_atomics();
-    const auto window =
-        std::ranges::find_if(imminent, [&](InstanceId atomic) { return components_[atomic].in_window; });
+    std::vector<InstanceId> imminent = imminent_atomics();
+    const auto in_window = [&](InstanceId atomic) { return components_[atomic].in_window; };
+    if (std::ranges::any_of(imminent, in_window) && components_.any_holds_outputs()) std::erase_if(imminent, in_window);
+    const auto window = std::ranges::find_if(imminent, in_window);
     if (window != imminent.end()) return *window;
     InstanceId chosen = root_instance;
     while (!network_.model_of(chosen).atomic) chosen = select(chosen, imminent);
@@ -167,6 +172,7 @@ class Interpreter : public devs::Simulation {
   void step(const std::vector<InstanceId>& senders) {
     std::map<InstanceId, Bag> bags;
     const Bag inputs = std::exchange(inputs_, {});
+    if (!inputs.empty()) components_.note_input();
     for (const PortValue& input : inputs) route({root_instance, false, input.port, input.index}, input.value, bags);
     for (const InstanceId sender : senders) {
       for (const PortValue& sent : components_.output(sender))
@@ -232,7 +238,7 @@ class Interpreter : public devs::Simulation {
   void trace_transition(InstanceId instance, devs::Transition kind) {
     if (!watched(instance)) return;
     const Model& model = network_.model_of(instance);
-    const Components::TotalState& total = components_[instance];
+    const TotalStates::TotalState& total = components_[instance];
     std::vector<Word> words;
     for (std::size_t at = 0; at < total.variables.size(); ++at)
       encode(model.fields[model.first_state + at].type, total.variables[at], words);
@@ -244,7 +250,7 @@ class Interpreter : public devs::Simulation {
   const Network& network_;
   const Program& program_;
   devs::RunSetup setup_;
-  Components components_;
+  TotalStates components_;
   std::vector<InstanceId> atomics_, guarded_, looping_;
   std::vector<std::int32_t> watch_ids_;
   Bag inputs_;

@@ -25,6 +25,7 @@ struct Node {
   ModelId model = {};
   Value value = {};
   bool writes = false;  // evaluating it may change a local, a struct or the state that existed before
+  bool waits = false;   // a process may have to wait in it
 
   const Node& operator[](std::size_t operand) const { return operands[operand]; }
 
@@ -49,6 +50,15 @@ inline bool is_path(const Node& node) { return has_trait(node.op, trait::Path); 
 // For a pass that has met an operation which the checker or an earlier pass keeps from it.
 [[noreturn]] inline void unexpected(const Node& node) {
   throw std::logic_error("the operation " + std::string(info(node.op).name) + " stands where it cannot");
+}
+
+// Calls `visit` with each expression that gives `node` its value: the arms of a `?:` or `match`, or else itself.
+template <class Tree, class Visit>
+void for_each_result(Tree& node, const Visit& visit) {
+  if (node.op == Op::Block) return for_each_result(node.operands.back(), visit);
+  if (node.op != Op::If && node.op != Op::Match) return visit(node);
+  for (std::size_t arm = 1; arm < node.operands.size(); arm += 2) for_each_result(node.operands[arm], visit);
+  for_each_result(node.operands.back(), visit);
 }
 
 // What a chain of Member, Element and Lookup starts from.

@@ -6,6 +6,19 @@
 namespace devsc {
 namespace {
 
+std::uint32_t service_effects(Service service) {
+  switch (service) {
+    case Service::Turn:
+    case Service::Holding: break;
+    case Service::Window: return OpensWindow;
+    case Service::StreamFamily:
+    case Service::NewStream:
+    case Service::GetStream:
+    case Service::SetStream: return Draws;
+  }
+  return 0;
+}
+
 bool widen(const Program& program, Function& function) {
   const std::uint32_t before = function.effects;
   walk(function.body, [&](const Node& node) {
@@ -15,12 +28,14 @@ bool widen(const Program& program, Function& function) {
   return before != function.effects;
 }
 
-void mark_writes(const Program& program, Node& node) {
+void mark_nodes(const Program& program, Node& node) {
   const std::uint32_t effects = node.op == Op::Call ? program[node.callee()].effects : info(node.op).effects;
   node.writes = program.changes_place(node) || (effects & (WritesState | Waits)) != 0;
+  node.waits = (effects & Waits) != 0;
   for (Node& operand : node.operands) {
-    mark_writes(program, operand);
+    mark_nodes(program, operand);
     node.writes = node.writes || operand.writes;
+    node.waits = node.waits || operand.waits;
   }
 }
 
@@ -44,7 +59,7 @@ std::uint32_t effects_of(const Program& program, const Function& function, const
   std::uint32_t effects = info(node.op).effects;
   if (node.op == Op::Call) effects |= program[node.callee()].effects & ~WritesSelf;
   if (node.op == Op::Primitive && info(node.primitive()).source != PrimitiveInfo::Pure) effects |= Draws;
-  if (node.op == Op::Service && node.service() == Service::Window) effects |= OpensWindow;
+  if (node.op == Op::Service) effects |= service_effects(node.service());
   if (!program.changes_place(node)) return effects;
   const Node& root = root_of(node[0]);
   if (root.op == Op::Field && function.owner && root.index >= program[function.owner].first_state)
@@ -66,7 +81,7 @@ void infer_effects(Program& program) {
       for (const FunctionId id : group) changed = (widen(program, program[id]) && program[id].recursive) || changed;
     }
   }
-  for (Function& function : program.functions) mark_writes(program, function.body);
+  for (Function& function : program.functions) mark_nodes(program, function.body);
 }
 
 }  // namespace devsc

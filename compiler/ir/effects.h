@@ -5,7 +5,7 @@
 
 namespace devsc {
 
-// Sets Function::effects, Function::recursive and Node::writes afresh.
+// Sets Function::effects, Function::recursive, Node::writes and Node::waits afresh.
 void infer_effects(Program& program);
 
 // What the node itself does, with a callee but without its operands. A Start does not do what its process does.

@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "runtime/kernel/process_streams.h"
+
 namespace devsc {
 
 std::vector<InstanceId> Network::children(InstanceId id) const {
@@ -21,6 +23,10 @@ std::vector<InstanceId> Network::children_in_tie_order(InstanceId id) const {
     if (!listed.contains(child)) order.push_back(child);
   }
   return order;
+}
+
+bool Network::is_coupled(InstanceId id, std::uint32_t output) const {
+  return id == root_instance || !links_from(port_id({id, true, output})).empty();
 }
 
 std::vector<Int> Network::indices(InstanceId id) const {
@@ -62,6 +68,9 @@ std::vector<devs::Streams> Network::streams(Word seed, Word replication) const {
     Word key = devs::key_with_name(all[instance.parent.index()].key, devs::name_digest(name.c_str()));
     for (const Int index : indices(InstanceId(id))) key = devs::key_with_index(key, index);
     all[id].key = key;
+  }
+  for (std::size_t id = 0; id < instances.size(); ++id) {
+    if (model_of(InstanceId(id)).process_form) devs::process_streams::seed(all[id]);
   }
   return all;
 }

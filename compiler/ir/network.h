@@ -143,6 +143,9 @@ struct Network {
     return model_of(owner(target)).couplings[link.coupling];
   }
 
+  // Whether anything can see what goes out of a plain port.
+  bool is_coupled(InstanceId id, std::uint32_t output) const;
+
   std::vector<InstanceId> children(InstanceId id) const;
   // The children in the order in which they go in a tie that no rule settles.
   std::vector<InstanceId> children_in_tie_order(InstanceId id) const;

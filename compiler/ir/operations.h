@@ -55,7 +55,9 @@ enum class IndexMeaning : std::uint8_t {
   SelectKind,
   TextOperation,
   Service,
-  Flag,  // 0 or 1, as the row says
+  InlinedCall,  // of the program, counting from 1; 0 for none
+  Fault,        // a devs::Fault, whose operands are the node's; 0 if the one operand is the cause, a string
+  Flag,         // 0 or 1, as the row says
 };
 
 enum class Comparison : std::uint32_t { Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual };
@@ -71,12 +73,13 @@ enum class TextOperation : std::uint32_t {
 
 // What a lowered model in process form asks of the engine. A stream is an int; number 0 is chance's, and 1 choice's.
 enum class Service : std::uint32_t {
-  Turn,       // a process, whose name is `value`, begins or goes on
-  Holding,    // (1 or -1): the component begins or ceases to hold outputs
-  Window,     // the lifetime that `ta` is about to give is that of a window
-  NewStream,  // (digest of a name, serial number)
-  GetStream,  // (literal number)
-  SetStream,  // (literal number, stream)
+  Turn,          // a process, whose name is `value`, begins or goes on
+  Holding,       // (1 or -1): the component begins or ceases to hold outputs
+  Window,        // the lifetime that `ta` is about to give is that of a window
+  StreamFamily,  // (digest of a name, literal number)
+  NewStream,     // (family, serial number)
+  GetStream,     // (literal number)
+  SetStream,     // (literal number, stream)
 };
 
 namespace trait {
@@ -154,9 +157,9 @@ inline constexpr std::uint8_t any_count = UINT8_MAX;
 
 // Each is an expression if it has a type, and then holds no jump.
 #define DEVSC_COMPOUND_OPS(X) \
-  X(Block, None, 0, any_count, None, 0)  /* (statements...); the last is its value */ \
-  X(If,    None, 3, 3,         None, 0)  /* (condition, then, else); also `&&`, `||` and `?:` */ \
-  X(Match, None, 1, any_count, None, 0)  /* (condition, result)... (otherwise): by the first that holds */
+  X(Block, InlinedCall, 0, any_count, None, 0)  /* (statements...); the last is its value */ \
+  X(If,    None,        3, 3,         None, 0)  /* (condition, then, else); also `&&`, `||` and `?:` */ \
+  X(Match, None,        1, any_count, None, 0)  /* (condition, result)... (otherwise): by the first that holds */
 
 #define DEVSC_STATEMENT_OPS(X) \
   X(Declare,  Local,  1, 1,         Statement,           0)             /* (value); alive to the end of its Block */ \
@@ -167,7 +170,7 @@ inline constexpr std::uint8_t any_count = UINT8_MAX;
   X(Continue, None,   0, 0,         Statement | Jump,    0) \
   X(Return,   None,   0, 1,         Statement | Jump,    0) \
   X(Assert,   None,   1, 2,         Statement | MayFail, 0)             /* (condition, [message, only on failure]) */ \
-  X(Fail,     None,   1, 1,         Statement | MayFail, 0)             /* (the cause, a string) */ \
+  X(Fail,     Fault,  0, 2,         Statement | MayFail, 0) \
   X(Print,    None,   0, any_count, Statement,           Prints)        /* (strings...) */ \
   X(Warn,     None,   1, 1,         Statement,           Warns)         /* (string) */ \
   X(Emit,     Output, 0, 2,         Statement | MayFail, Emits)         /* ([lane], [value]) */ \

@@ -10,20 +10,23 @@
 namespace devsc {
 
 enum class Primitive : std::uint32_t {
-#define DEVSC_PRIMITIVE_NAME(name, function, spelling, signature, source) name,
+#define DEVSC_PRIMITIVE_NAME(name, function, spelling, signature, source, domain) name,
   DEVS_PRIMITIVES(DEVSC_PRIMITIVE_NAME)
 #undef DEVSC_PRIMITIVE_NAME
 };
 
 struct PrimitiveInfo {
   enum Source { Pure, Chance, Choice };
+  enum Domain { Total, Partial };
 
   Primitive id;
   std::string_view name;
   std::string_view spelling;
   std::string_view signature;
   Source source;
+  Domain domain;
 
+  bool may_fail() const { return domain == Partial; }
   std::size_t arity() const { return signature.size() - 2; }
   Type result() const { return type_at(0); }
   Type parameter(std::size_t index) const { return type_at(index + 2); }
@@ -36,8 +39,8 @@ struct PrimitiveInfo {
 };
 
 inline constexpr PrimitiveInfo primitives[] = {
-#define DEVSC_PRIMITIVE_INFO(name, function, spelling, signature, source) \
-  {Primitive::name, #name, spelling, signature, PrimitiveInfo::source},
+#define DEVSC_PRIMITIVE_INFO(name, function, spelling, signature, source, domain) \
+  {Primitive::name, #name, spelling, signature, PrimitiveInfo::source, PrimitiveInfo::domain},
     DEVS_PRIMITIVES(DEVSC_PRIMITIVE_INFO)
 #undef DEVSC_PRIMITIVE_INFO
 };

@@ -12,7 +12,8 @@ std::string type_suffix(Type type) { return type == nullptr ? "" : fmt::format("
 std::string detail(const Program& program, const Function& function, const Node& node) {
   static constexpr const char* comparisons[] = {"==", "!=", "<", "<=", ">", ">="};
   static constexpr const char* text_operations[] = {"Byte", "Cut", "Find", "Parse"};
-  static constexpr const char* services[] = {"Turn", "Holding", "Window", "NewStream", "GetStream", "SetStream"};
+  static constexpr const char* services[] = {"Turn",      "Holding",   "Window",   "StreamFamily",
+                                             "NewStream", "GetStream", "SetStream"};
   if (node.op == Op::Literal) {
     return to_text(node.type, node.value, node.type == string_type ? devs::Style::Json : devs::Style::Str,
                    program.decimals);
@@ -35,6 +36,9 @@ std::string detail(const Program& program, const Function& function, const Node&
     case IndexMeaning::Service: return services[node.index];
     case IndexMeaning::Primitive:
       return node.op == Op::Update && node[0].type == string_type ? "Join" : std::string(info(node.primitive()).name);
+    case IndexMeaning::InlinedCall:
+      return node.index == 0 ? "" : "in " + program[program.inlined_calls[node.index - 1].callee].name;
+    case IndexMeaning::Fault:
     case IndexMeaning::None:
     case IndexMeaning::Coupling:
     case IndexMeaning::RootParameter:

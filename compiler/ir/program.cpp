@@ -1,5 +1,7 @@
 #include "compiler/ir/program.h"
 
+#include "compiler/ir/wire.h"
+
 namespace devsc {
 namespace {
 
@@ -26,6 +28,19 @@ std::vector<FunctionId> Model::running_functions() const {
   for (const Coupling& coupling : couplings) found.insert(found.end(), {coupling.filter, coupling.translation});
   if (lowered) found.push_back(lowered->deadlock_check);
   return present(std::move(found));
+}
+
+devs::Place::Origin Program::origin(Location where) const {
+  using devs::Place;
+  if (!where.file || (*sources)[where.file].origin != Origin::StandardLibrary) return Place::Origin::User;
+  const std::string& name = (*sources)[where.file].name;
+  return name.find("._") != std::string::npos || name.find("/_") != std::string::npos ? Place::Origin::BuiltIn
+                                                                                      : Place::Origin::Library;
+}
+
+Value Program::zero(Type type) const {
+  const auto known = struct_index.find(type);
+  return known != struct_index.end() ? structs[known->second].zero : blank(type);
 }
 
 }  // namespace devsc

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "compiler/ir/code.h"
+#include "runtime/kernel/incident.h"
 
 namespace devsc {
 
@@ -21,6 +22,7 @@ struct Field {
   bool is_const = false;
   bool is_function = false;
   FunctionId initialiser = {};  // none for a parameter
+  bool left_to_run = false;     // it takes too long to find while compiling, or depends on one that does
 };
 
 struct Port {
@@ -128,6 +130,13 @@ struct StructDefaults {
   Value zero = {};                 // set by elaboration
 };
 
+// A call that a pass has replaced with the callee's code.
+struct InlinedCall {
+  Location where;
+  FunctionId callee;
+  std::uint32_t outer = 0;  // the one in whose code it stood, as a Block's index gives it
+};
+
 struct Program {
   std::shared_ptr<Sources> sources;
   std::shared_ptr<TypeTable> types;
@@ -136,6 +145,7 @@ struct Program {
   std::vector<Constant> constants;
   std::vector<StructDefaults> structs;
   std::map<Type, std::uint32_t> struct_index;
+  std::vector<InlinedCall> inlined_calls;
 
   // The functions and methods of stdlib/_scheduler.devs, as `name` or `Struct.name`, if a model is in process form.
   std::map<std::string, FunctionId> scheduler;
@@ -155,6 +165,15 @@ struct Program {
   Model& operator[](ModelId id) { return models[id.index()]; }
   bool has(FunctionId id, std::uint32_t effect) const { return id && (*this)[id].has(effect); }
 
+  devs::Place::Origin origin(Location where) const;
+  bool in_library(Location where) const { return origin(where) != devs::Place::Origin::User; }
+  // What Zero gives, once the program is elaborated.
+  Value zero(Type type) const;
+
+  // Whether `node` is a local, or a state variable of `owner`.
+  bool is_variable(ModelId owner, const Node& node) const {
+    return node.op == Op::Local || (node.op == Op::Field && node.index >= (*this)[owner].first_state);
+  }
   // Whether `node` changes the place that is its first operand.
   bool changes_place(const Node& node) const {
     return has_trait(node.op, trait::ChangesPlace) || (node.op == Op::Call && functions[node.index].has(WritesSelf));

@@ -24,7 +24,7 @@ function(add_bitcode name)
       OUTPUT ${output}
       COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${KERNEL_CLANG} -std=c++20 -O2 -DNDEBUG -fPIC -ffp-contract=off
               ${kernel_flags} ${no_builtins} ${bitcode_FLAGS} -I${PROJECT_SOURCE_DIR} -idirafter ${RANDOM123_INCLUDE_DIR}
-              -idirafter ${dragonbox_includes} -MD -MF ${output}.d -emit-llvm -c ${source} -o ${output}
+              -idirafter ${PCG_INCLUDE_DIR} -idirafter ${dragonbox_includes} -MD -MF ${output}.d -emit-llvm -c ${source} -o ${output}
       DEPENDS ${source}
       DEPFILE ${output}.d
       VERBATIM)
@@ -35,9 +35,9 @@ function(add_bitcode name)
   add_custom_target(${name}_bitcode DEPENDS ${PROJECT_BINARY_DIR}/runtime/${name}.bc)
 endfunction()
 
-# Loops are left as they are until the model's Plan is known.
+# Loops are left as they are until the model's Plan is known. PCG's header names `typeid`, in code that is not used.
 file(GLOB hot_sources CONFIGURE_DEPENDS hot/*.cpp)
-add_bitcode(hot SOURCES ${hot_sources} FLAGS -fno-unroll-loops -fno-vectorize -fno-slp-vectorize)
+add_bitcode(hot SOURCES ${hot_sources} FLAGS -fno-unroll-loops -fno-vectorize -fno-slp-vectorize -frtti)
 
 # A library holds the whole kernel, as internal symbols of its one object.
 file(GLOB kernel_sources CONFIGURE_DEPENDS *.cpp)

@@ -1,9 +1,11 @@
-// The distributions. at.bits() gives the next 64 bits of the calling component's stream.
+// The distributions. at.bits() gives the next 64 bits of the calling component's stream. A model in process
+// form, as at.in_process_form() tells, has faster methods, whose bits are the same on every machine.
 // They are spelled out because the numbers drawn must never change, which no library promises.
 #pragma once
 
 #include "runtime/kernel/arithmetic.h"
 #include "runtime/kernel/streams.h"
+#include "runtime/kernel/ziggurat.h"
 
 namespace devs::primitive {
 
@@ -20,17 +22,24 @@ double random(auto& at) { return static_cast<double>(at.bits() >> 11) * 0x1p-53;
 // In (0, 1], so that its logarithm is finite.
 double random_above_zero(auto& at) { return 1 - random(at); }
 
-double standard_exponential(auto& at) { return 0.0 - log(random_above_zero(at)); }
+double log_for(auto& at, double a) { return at.in_process_form() ? portable::log(a) : log(a); }
+double exp_for(auto& at, double a) { return at.in_process_form() ? portable::exp(a) : exp(a); }
+double pow_for(auto& at, double a, double b) { return at.in_process_form() ? portable::pow(a, b) : pow(a, b); }
 
-// Box and Muller's transform.
+double standard_exponential(auto& at) {
+  return at.in_process_form() ? ziggurat::exponential(at) : 0.0 - log(random_above_zero(at));
+}
+
 double standard_normal(auto& at) {
+  if (at.in_process_form()) return ziggurat::normal(at);
+  // Box and Muller's transform.
   const double radius = __builtin_sqrt(2 * standard_exponential(at));
   return radius * cos(6.283185307179586 * random(at));
 }
 
 // Marsaglia and Tsang's method.
 double standard_gamma(auto& at, double shape) {
-  const double boost = shape < 1 ? pow(random_above_zero(at), 1 / shape) : 1;
+  const double boost = shape < 1 ? pow_for(at, random_above_zero(at), 1 / shape) : 1;
   const double d = (shape < 1 ? shape + 1 : shape) - 1.0 / 3;
   const double c = 1 / __builtin_sqrt(9 * d);
   for (;;) {
@@ -38,7 +47,7 @@ double standard_gamma(auto& at, double shape) {
     const double root = 1 + c * x;
     if (root <= 0) continue;
     const double v = root * root * root;
-    if (log(random_above_zero(at)) <= x * x / 2 + d * (1 - v + log(v))) return d * v * boost;
+    if (log_for(at, random_above_zero(at)) <= x * x / 2 + d * (1 - v + log_for(at, v))) return d * v * boost;
   }
 }
 
@@ -59,8 +68,8 @@ double normal(auto& at, double mean, double sd) {
 
 double lognormal(auto& at, double mean, double sd) {
   require(at, positive(mean) && not_negative(sd), "lognormal(mean, sd) needs a finite mean > 0 and a finite sd >= 0");
-  const double variance = log(1 + (sd / mean) * (sd / mean));
-  return mean * exp(__builtin_sqrt(variance) * standard_normal(at) - variance / 2);
+  const double variance = log_for(at, 1 + (sd / mean) * (sd / mean));
+  return mean * exp_for(at, __builtin_sqrt(variance) * standard_normal(at) - variance / 2);
 }
 
 double triangular(auto& at, double lo, double mode, double hi) {
@@ -78,7 +87,7 @@ double gamma(auto& at, double shape, double scale) {
 
 double weibull(auto& at, double shape, double scale) {
   require(at, positive(shape) && positive(scale), "weibull(shape, scale) needs both to be finite and above 0");
-  return scale * pow(standard_exponential(at), 1 / shape);
+  return scale * pow_for(at, standard_exponential(at), 1 / shape);
 }
 
 Int uniform_int(auto& at, Int lo, Int hi) {
@@ -122,7 +131,7 @@ Int poisson(auto& at, double mean) {
     arrivals += leap;
     mean -= reached;
   }
-  const double least = exp(-mean);
+  const double least = exp_for(at, -mean);
   for (double product = random(at); product > least; product *= random(at)) ++arrivals;
   return arrivals;
 }

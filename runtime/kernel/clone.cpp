@@ -58,7 +58,10 @@ void copy_state(const Run* original, Run* run) {
   for_each_managed_value(run, BufferCopier(run, static_cast<BufferCopier::Entry*>(table), size));
   run->heap.release(table, 0);
   append(run, run->inputs, original->inputs.data, original->inputs.size);
+  append(run, run->turning, original->turning.data, original->turning.size);
+  append(run, run->warned, original->warned.data, original->warned.size);
   run->round = original->round;
+  run->holders = original->holders;
   rebuild_schedule(run);
 }
 
@@ -70,7 +73,7 @@ Run* clone_run(const Run* original, const Observer& observer) {
   run->setup.observer = observer;
   run->setup.parameters = nullptr;  // they are the original's, and only construction reads them
   for (Word Run::* counter : {&Run::now, &Run::steps, &Run::transitions, &Run::instant_start, &Run::stamp,
-                              &Run::report_epoch, &Run::loop_start}) {
+                              &Run::report_epoch, &Run::loop_start, &Run::turns, &Run::turns_time}) {
     run->*counter = original->*counter;
   }
   std::memcpy(run->looping, original->looping, sizeof run->looping);

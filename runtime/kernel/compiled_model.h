@@ -4,7 +4,7 @@
 // compares their rank, and all below a coupled component lie in one range.
 #pragma once
 
-#include "runtime/kernel/model.h"
+#include "runtime/kernel/incident.h"
 
 namespace devs {
 
@@ -12,6 +12,21 @@ struct Run;
 
 using Handle = std::uint32_t;  // a record's offset in the arena, in words
 using Site = std::uint32_t;    // a source position: an offset into CompiledModel::sites
+
+// How each entry of CompiledModel::sites starts. FILE:LINE:COLUMN and an excerpt follow, as two C strings.
+struct SiteHeader {
+  enum class Link : std::uint8_t {
+    None,
+    Fixed,  // the code was inlined at the site `caller`
+    Noted,  // its function was last called from Run::callers[caller]
+  };
+
+  std::uint32_t caller = 0;
+  Link link = Link::None;
+  Place::Origin origin = Place::Origin::User;
+  std::uint16_t unused = 0;
+};
+inline constexpr std::size_t max_noted_callers = 1024;
 
 inline constexpr Word never = UINT64_MAX;  // as a due time, which may lie past the range of Time but never overflows
 
@@ -89,6 +104,7 @@ struct ChildDeclaration {
   Word model;
   Word offset;  // of its Children
   Word dimensions;
+  Word site;
 };
 
 struct ReportCode {
@@ -105,6 +121,11 @@ struct ModelType {
   Span<ChildDeclaration> children;
   Span<ReportCode> reports;
   void (*check_invariants)(Run* run, Record* self);
+  // Only if it has processes.
+  FieldInfo running;   // a task
+  Word origin_offset;  // of the number in `starts` of the site that started it
+  const Site* starts;
+  void (*check_deadlock)(Run* run, Record* self);
   // Only when traced. The length of a port array is the offset in the record of its real length.
   Span<FieldInfo> state;
   Span<PortInfo> inputs;
@@ -153,7 +174,7 @@ struct CompiledModel {
   const Handle* scanned;  // Scan's components, in rising order
   Span<Selector> selectors;
   const Word* selector_words;
-  const char* sites;  // each is FILE:LINE:COLUMN and then an excerpt, as two C strings
+  const char* sites;
 
   void (*construct)(Run* run);
   void (*deliver_input)(Run* run, std::uint32_t port, std::uint32_t index, const Word* value);

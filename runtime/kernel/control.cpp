@@ -63,6 +63,7 @@ void sweep_stamps(Run* run) {
 void take_fed_step(Run* run) {
   const Word* end = run->inputs.words() + run->inputs.size / sizeof(Word);
   run->inputs.size = 0;
+  run->turns = 0;
   for (const Word* input = run->inputs.words(); input != end; input += 3 + input[2]) {
     run->model->deliver_input(run, input[0], input[1], input + 3);
   }
@@ -110,6 +111,16 @@ Status as_of(Run* run, Time end, const Work& work) {
     work();
     run->now = now;
     return Status::Ok;
+  });
+}
+
+void warn_of_deadlocks(Run* run) {
+  if (std::ranges::all_of(run->model->types, [](const ModelType& type) { return type.check_deadlock == nullptr; }))
+    return;
+  Handle first = 0;
+  if (run->status != Status::Ok || run->inputs.size > 0 || next_due(run, first) != never) return;
+  for_each_component(run, root_of(run), nullptr, [run](Component component) {
+    if (component.type->check_deadlock != nullptr) component.type->check_deadlock(run, component.record);
   });
 }
 
@@ -204,6 +215,10 @@ Status compute_report(Run* run, Time end, std::size_t index, ReportSink sink) {
 }
 
 Status compute_reports(Run* run, Time end, bool all, ReportSink sink) {
+  guarded(run, [run] {
+    warn_of_deadlocks(run);
+    return run->status;
+  });
   return as_of(run, end, [&] {
     // Not Run::path, which a report's print() would overwrite.
     Bytes bytes{};

@@ -1,5 +1,7 @@
 #include "runtime/kernel/faults.h"
 
+#include <cstdio>
+
 namespace devs {
 namespace {
 
@@ -25,7 +27,8 @@ void format_fault(TextSink sink, Fault fault, Word first, Word second, Int decim
       continue;
     }
     if (*++at == 's') {
-      sink.put(reinterpret_cast<const char*>(operand));
+      const auto* text = reinterpret_cast<const char*>(operand);
+      format_plain(sink, text, __builtin_strlen(text));
     } else {
       put_number(sink, *at == 'i' ? Kind::Int : *at == 'r' ? Kind::Real : Kind::Time, operand, decimals);
     }
@@ -33,16 +36,21 @@ void format_fault(TextSink sink, Fault fault, Word first, Word second, Int decim
   }
 }
 
-void format_failure(TextSink sink, const Failure& failure, Int decimals) {
-  sink.put(failure.position);
-  sink.put(": error: ");
-  sink.put(failure.cause);
-  sink.put(" (in ");
-  sink.put(failure.path);
-  sink.put(" at ");
-  put_number(sink, Kind::Time, failure.time, decimals);
-  sink.put(")\n");
-  sink.put(failure.excerpt);
+void format_plain(TextSink sink, const char* text, std::size_t length) {
+  std::size_t written = 0;
+  for (std::size_t at = 0; at < length; ++at) {
+    // In UTF-8 the controls from 0x80 to 0x9f come after a byte 0xc2.
+    const bool wide = text[at] == '\xc2' && at + 1 < length && (text[at + 1] & 0xe0) == 0x80;
+    const auto code = static_cast<unsigned char>(text[wide ? at + 1 : at]);
+    if (!wide && code != 0x7f && (code >= ' ' || code == '\t' || code == '\n')) continue;
+    sink.write(sink.context, text + written, at - written);
+    char escape[8];
+    std::snprintf(escape, sizeof escape, "\\u%04x", code);
+    sink.put(escape);
+    at += wide ? 1 : 0;
+    written = at + 1;
+  }
+  sink.write(sink.context, text + written, length - written);
 }
 
 void format_print_prefix(TextSink sink, const char* path, Time time, Int decimals) {

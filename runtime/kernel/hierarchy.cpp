@@ -37,27 +37,17 @@ void write_step(TextSink sink, bool first, const ChildDeclaration& declared, con
   if (declared.dimensions > 0) sink.put("]");
 }
 
-Component write_path(const Run* run, const Record* record, TextSink sink) {
-  Component component = root_of(run);
-  if (record == nullptr || record == component.record) {
-    sink.put(run->model->info.name);
-    return component;
+Step step_toward(const Run* run, Component parent, const Record* record) {
+  const Handle* best = nullptr;
+  Step step;
+  for (const ChildDeclaration& declared : parent.type->children) {
+    const Children& children = children_of(parent, declared);
+    const Handle* found = nearest(run, children, run->handle(record));
+    if (found == nullptr || (best != nullptr && *best > *found)) continue;
+    best = found;
+    step = {&declared, static_cast<Word>(best - run->children - children.first)};
   }
-  for (bool first = true; component.record != record; first = false) {
-    const Handle* best = nullptr;
-    const ChildDeclaration* holder = nullptr;
-    for (const ChildDeclaration& declared : component.type->children) {
-      const Handle* found = nearest(run, children_of(component, declared), run->handle(record));
-      if (found == nullptr || (best != nullptr && *best > *found)) continue;
-      best = found;
-      holder = &declared;
-    }
-    if (holder == nullptr) break;
-    const Children& children = children_of(component, *holder);
-    write_step(sink, first, *holder, children, best - run->children - children.first);
-    component = {run->record(*best), &run->model->types[holder->model]};
-  }
-  return component;
+  return step;
 }
 
 }  // namespace devs

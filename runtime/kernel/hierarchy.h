@@ -19,8 +19,33 @@ inline const Children& children_of(Component parent, const ChildDeclaration& dec
 // One step of a path: `name` or `name[i,j]`, after a dot unless it is the first.
 void write_step(TextSink sink, bool first, const ChildDeclaration& declared, const Children& children, Word position);
 
-// The component that has this record. Writes its path, which for the root or a null record is the model's name.
-Component write_path(const Run* run, const Record* record, TextSink sink);
+// The child of `parent` that is `record`, or has it below. Its declaration is null if there is none.
+struct Step {
+  const ChildDeclaration* declared = nullptr;
+  Word position = 0;
+};
+Step step_toward(const Run* run, Component parent, const Record* record);
+
+// The component that has this record. Writes its path, which for the root or a null record is the model's name, and
+// visits the declarations on the way.
+template <class Visit>
+Component write_path(const Run* run, const Record* record, TextSink sink, const Visit& visit) {
+  Component component = root_of(run);
+  if (record == nullptr || record == component.record) sink.put(run->model->info.name);
+  for (bool first = true; record != nullptr && component.record != record; first = false) {
+    const auto [declared, position] = step_toward(run, component, record);
+    if (declared == nullptr) break;
+    const Children& children = children_of(component, *declared);
+    write_step(sink, first, *declared, children, position);
+    visit(*declared);
+    component = {run->record(run->children[children.first + position]), &run->model->types[declared->model]};
+  }
+  return component;
+}
+
+inline Component write_path(const Run* run, const Record* record, TextSink sink) {
+  return write_path(run, record, sink, [](const ChildDeclaration&) {});
+}
 
 // Visits a component and all below it in declaration order. If there is a `path`, it holds each one's meanwhile; the
 // root's is empty.

@@ -57,6 +57,9 @@ struct Run {
   Word call_depth;
   const char* stack_top;
   Word report_epoch;  // a coupled model's reports are remembered for as long as it stays the same
+  Word turns;         // of processes, at the instant `turns_time` and since the last input
+  Word turns_time;
+  Int holders;  // of outputs; while there is one, no window ends
 
   // While components are made.
   const Placement* next_placement;
@@ -72,7 +75,9 @@ struct Run {
   Word loop_start;  // the instant_start to which `looping` belongs
   Handle looping[max_named_in_loop + 1];
   std::size_t looping_count;
-  char error[4096];  // fixed, so that there is room to report that memory has run out
+  Bytes turning, warned;  // lists of C strings: the processes in a loop, and the warnings that were shown
+  Site callers[max_noted_callers];
+  char error[8192];  // fixed, so that there is room to report that memory has run out
   std::jmp_buf on_failure;
 
   Record* record(Handle handle) const { return reinterpret_cast<Record*>(arena + Word{handle} * sizeof(Word)); }

@@ -52,7 +52,7 @@ Handle pick_child(Run* run, const Selector& selector, Handle first_ready) {
 
 // Takes the one that goes out of those that are ready.
 Handle devs_select(Run* run) {
-  if (run->model->plan.has_windows != 0 && !run->ready_windows.empty()) {
+  if (run->model->plan.has_windows != 0 && !run->ready_windows.empty() && run->holders == 0) {
     const Handle window = first_declared_window(run);
     run->ready_windows.remove(window);
     return window;

@@ -38,6 +38,15 @@ void devs_map_list(DEVS_AT, const Ref* map, const TypeInfo* type, Ref* list, con
 void devs_join(DEVS_AT, Ref* joined, const Ref* left, const Ref* right);
 void devs_str(DEVS_AT, Ref* text, const TypeInfo* type, const void* value);
 void devs_print(DEVS_AT, const Ref* line);
+Int devs_text_byte(DEVS_AT, const Ref* text, Int position);
+void devs_text_cut(DEVS_AT, Ref* cut, const Ref* text, Int from, Int to);
+Int devs_text_find(const Ref* text, const Ref* part, Int from);
+void devs_text_parse(DEVS_AT, char* optional, const TypeInfo* type, const Ref* text);
+
+// failure.cpp
+void devs_warn(DEVS_AT, const Ref* text);
+// For each turn of a process in the second half of an overlong instant.
+void devs_watch_turns(DEVS_AT, const char* process);
 
 // observe.cpp
 void devs_output(Run* run, std::uint32_t port, std::uint32_t index, const TypeInfo* type, const void* value);
@@ -73,7 +82,8 @@ Handle devs_select(Run* run);
   X(devs_map_remove) X(devs_map_end_key) X(devs_map_list) X(devs_join) X(devs_str) X(devs_print) X(devs_output) \
   X(devs_trace_message) X(devs_review_step) X(devs_grow_outbox) X(devs_sort_handles) X(devs_thin_due_now) \
   X(devs_calendar_add) X(devs_calendar_extend) X(devs_calendar_gather) X(devs_scan_gather) X(devs_scan_slot) \
-  X(devs_select)
+  X(devs_select) X(devs_text_byte) X(devs_text_cut) X(devs_text_find) X(devs_text_parse) X(devs_warn) \
+  X(devs_watch_turns)
 // clang-format on
 
 }  // namespace devs

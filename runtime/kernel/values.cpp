@@ -128,8 +128,10 @@ int devs_compare(const TypeInfo* type, const void* left, const void* right) {
         if (found != 0) return found;
       }
       return 0;
-    default: return order_at<Int>(left, right);
+    case Kind::Int:
+    case Kind::Time: break;
   }
+  return order_at<Int>(left, right);
 }
 
 void reserve(Run* run, Bytes& bytes, std::size_t more) {
@@ -173,7 +175,9 @@ void encode(Run* run, const TypeInfo* type, const char* value, Bytes& out) {
     case Kind::Struct:
       for (const FieldInfo& field : type->fields) encode(run, field.type, value + field.offset, out);
       return;
-    default: return append(run, out, value, sizeof(Word));
+    case Kind::Int:
+    case Kind::Real:
+    case Kind::Time: return append(run, out, value, sizeof(Word));
   }
 }
 
@@ -206,8 +210,11 @@ const Word* decode(Run* run, const TypeInfo* type, const Word* words, char* valu
     case Kind::Struct:
       for (const FieldInfo& field : type->fields) words = decode(run, field.type, words, value + field.offset);
       return words;
-    default: std::memcpy(value, words, sizeof(Word)); return words + 1;
+    case Kind::Int:
+    case Kind::Real:
+    case Kind::Time: std::memcpy(value, words, sizeof(Word));
   }
+  return words + 1;
 }
 
 void devs_decode(Run* run, const TypeInfo* type, const Word* words, void* value) {

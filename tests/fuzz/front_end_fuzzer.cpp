@@ -66,7 +66,7 @@ void compile(const CheckOptions& options) {
   bool failed = false;
   try {
     Program program = check(options, sources, diagnostics);
-    const Network network = elaborate(program, diagnostics, budget);
+    const Network network = elaborate(program, diagnostics, LongLets::LeaveToRun, budget);
     for (const bool traced : {false, true}) flatten(network, traced, diagnostics, budget);
   } catch (const CompileFailure&) {
     failed = true;

@@ -12,6 +12,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "compiler/check": {"compiler/syntax", "compiler/ir"},
     "compiler/eval": {"compiler/ir"},
     "compiler/elaborate": {"compiler/ir", "compiler/eval"},
+    "compiler/lower": {"compiler/ir"},
     "compiler/flatten": {"compiler/ir"},
     "compiler/interpret": {"compiler/ir", "compiler/eval", "runtime/host"},
     "compiler/explore": {"compiler/ir", "compiler/eval", "runtime/host"},

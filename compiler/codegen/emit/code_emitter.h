@@ -10,7 +10,8 @@ namespace devsc {
 
 class CodeEmitter : public RecordEmitter {
  public:
-  CodeEmitter(Unit& target, llvm::Function* function, const Function& code);
+  CodeEmitter(Unit& target, llvm::Function* function, const Function& code, Unit::Caller called_from,
+              bool process_form);
   void emit_body();
 
  private:
@@ -54,6 +55,11 @@ class CodeEmitter : public RecordEmitter {
   V root_argument(const Node& node);
   V checked_lane(const Node& node, const Port& port, V lane);
   V string_operation(const Node& node);
+  V text_operation(const Node& node);
+  V coupled(const Node& node);
+  V serve(const Node& node);
+  // The kernel's name for a function that draws.
+  std::string drawing(std::string_view name) const { return (process_form_ ? "process_" : "") + std::string(name); }
   V join(V left, V right, Location where);
 
   // containers.cpp
@@ -74,6 +80,9 @@ class CodeEmitter : public RecordEmitter {
   void leave(std::size_t cleanups_kept);
   void return_from(V result);
   void assertion(const Node& node);
+  void fail_as_stated(const Node& node);
+  void fail_with_text(const Node& node, devs::Fault fault, const Node& text);
+  void warn(const Node& node);
   void print(const Node& node);
   void emit(const Node& node);
 
@@ -83,6 +92,7 @@ class CodeEmitter : public RecordEmitter {
   void make(const Node& node);
 
   const Function& code_;
+  bool process_form_;
   V streams_;
   V scratch_;
   std::vector<V> locals_;

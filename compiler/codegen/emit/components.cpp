@@ -28,6 +28,7 @@ class Constructor : public RecordEmitter {
                   {run, argument(1), word(facts().tag), getInt1(layout().tagged), getInt1(layout().ordered), guardian});
     scratch_ = stack_space(layout().scratch_size);
     if (layout().streams) kernel("seed", {part(layout().streams), key});
+    if (layout().streams && model().process_form) kernel("seed_process_form", {part(layout().streams)});
     set_fixed_fields();
     if (model().atomic) {
       start();
@@ -181,7 +182,7 @@ llvm::Function* root_constructor(Unit& unit) {
     const Model& root = program[program.root];
     Emitter out(unit, function, false);
     out.kernel("check_parameters", {out.run, out.getTrue()});
-    V given = out.CreateCall(compiled(unit, program.root_arguments), {out.run, unit.null, unit.null, unit.null});
+    V given = out.CreateCall(compiled(unit, program.root_arguments, false), {out.run, unit.null, unit.null, unit.null});
     V key = uses_streams(unit.blueprint) ? out.kernel("run_key", {out.run}) : out.word(0);
     if (root.atomic) key = out.kernel("key_with_name", {key, out.word(devs::name_digest(root.name.c_str()))});
     std::vector<V> arguments{out.run, unit.null, key, unit.null};

@@ -82,7 +82,7 @@ CodeEmitter::Operand CodeEmitter::read_container(const Node& node) {
   } else if (type->kind == Kind::List) {
     result.value = node.op == Op::Contains ? contains(type, container, operands[1].value) : reduce(node, container);
   } else if (node.op == Op::EndKey) {
-    result.value = load(node.type, on_map("map_end_key", {getInt1(node.index != 0)}));
+    result.value = load(node.type, on_map("map_end_key", {getInt1(node.at_back())}));
   } else if (node.op == Op::Keys || node.op == Op::Values) {
     V list = stack_space(node.type->size);
     on_map("map_list", {list, unit.type_info(node.type), getInt1(node.op == Op::Values)});
@@ -117,11 +117,11 @@ V CodeEmitter::reduce(const Node& node, V list) {
   const Type type = node[0].type;
   const auto at = [&](V index) { return load(type->element, slot(type, list, index)); };
   if (node.op == Op::Discrete)
-    return kernel_at("discrete", node.where,
+    return kernel_at(drawing("discrete"), node.where,
                      {streams_, CreateExtractValue(list, 0), CreateExtractValue(list, 1), length(list)});
   if (node.op != Op::Sum) fail_if(CreateIsNull(length(list)), node.where, devs::Fault::EmptyList);
   if (node.op == Op::ChooseFrom) {
-    return at(kernel_at(std::string(info(Primitive::Choose).name), node.where,
+    return at(kernel_at(drawing(info(Primitive::Choose).name), node.where,
                         {streams_, word(0), CreateSub(length(list), word(1)), word(0)}));
   }
   V result = spill(node.type, node.op == Op::Sum ? llvm::Constant::getNullValue(unit.type_of(node.type)) : at(word(0)));
@@ -170,8 +170,8 @@ V CodeEmitter::change(const Node& node) {
       drop(operands);
       break;
     }
-    case Op::Push: push(type, place, operands[0].value, node.index != 0, node.where); break;
-    case Op::Pop: result = pop(type, place, node.index != 0, node.where); break;
+    case Op::Push: push(type, place, operands[0].value, node.at_back(), node.where); break;
+    case Op::Pop: result = pop(type, place, node.at_back(), node.where); break;
     case Op::Insert:
       store(type->element, kernel_at("list_insert", node.where, {place, unit.type_info(type), operands[0].value}),
             operands[1].value);
@@ -187,7 +187,12 @@ V CodeEmitter::change(const Node& node) {
       break;
     }
     case Op::Clear: clear(type, place); break;
-    default: kernel_at("list_sort", node.where, {place, unit.type_info(type)});
+    case Op::Sort: kernel_at("list_sort", node.where, {place, unit.type_info(type)}); break;
+    DEVSC_CASES(DEVSC_VALUE_OPS)
+    DEVSC_CASES(DEVSC_COMPOUND_OPS)
+    DEVSC_CASES(DEVSC_STATEMENT_OPS)
+    DEVSC_CASES(DEVSC_STRUCTURE_OPS)
+    DEVSC_CASES(DEVSC_PROCESS_OPS) unexpected(node);
   }
   drop(indices);
   return result;

@@ -131,12 +131,15 @@ class Describer {
       child->model = blueprint_.facts[declared.model].tag;
       child->offset = layout.children[children.size() - 1];
       child->dimensions = declared.dimensions;
+      child->site = unit_.site(declared.where);
     }
     image.point(image->children, unit_.table(children), children.size());
     if (!model.invariants.empty()) image.point(image->check_invariants, invariant_checker(id));
+    if (!model.processes.empty()) describe_processes(id, image);
     if (blueprint_.plan.traced == 0) return image;
 
-    point_to_named(image, image->state, std::span(model.fields).subspan(model.first_state),
+    point_to_named(image, image->state,
+                   std::span(model.fields).first(model.visible_fields()).subspan(model.first_state),
                    [&](auto& row, const Field& field) { row->offset = layout.fields[&field - model.fields.data()]; });
     const auto with_length = [&](auto& row, const Port& port) {
       row->length = port.length_field ? static_cast<Int>(layout.fields[*port.length_field]) : -1;
@@ -144,6 +147,29 @@ class Describer {
     point_to_named(image, image->inputs, model.inputs, with_length);
     point_to_named(image, image->outputs, model.outputs, with_length);
     return image;
+  }
+
+  void describe_processes(ModelId id, Image<devs::ModelType>& image) {
+    const LoweredProcesses& lowered = *program_[id].lowered;
+    const RecordLayout& layout = blueprint_.layout(id);
+    image.point(image->running.type, unit_.type_info(program_.types->task()));
+    image->running.offset = layout.fields[lowered.running];
+    image->origin_offset = layout.fields[lowered.origin];
+    std::vector<devs::Site> starts;
+    starts.reserve(lowered.starts.size());
+    for (const Location where : lowered.starts) starts.push_back(unit_.site(where));
+    image.point(image->starts, unit_.data(starts));
+    if (lowered.deadlock_check) image.point(image->check_deadlock, member_caller(id, lowered.deadlock_check));
+  }
+
+  llvm::Function* member_caller(ModelId id, FunctionId member) {
+    Unit& unit = unit_;
+    return unit.function(symbol(program_, id, "call." + program_[member].name), unit.type_of(nullptr),
+                         {unit.pointer, unit.pointer}, [&unit, id, member](llvm::Function* function) {
+                           RecordEmitter out(unit, function, id);
+                           out.run_member(member);
+                           out.CreateRetVoid();
+                         });
   }
 
   llvm::Function* report_writer(ModelId id, std::uint32_t report) {

@@ -297,9 +297,10 @@ V Emitter::pop(Type list_type, V address, bool at_back, Location where) {
   V list = load(list_type, address);
   V left = CreateSub(CreateExtractValue(list, 2), getInt32(1), "", true);
   V taken = load(list_type->element, slot(list_type, list, at_back ? left : getInt32(0)));
-  if (!at_back)
+  if (!at_back) {
     write(CreateAdd(CreateExtractValue(list, 1), getInt32(1)), offset(address, offsetof(Ref, head)), "head");
-  if (!at_back) prefetch_beyond(list_type, list, getInt32(1));
+    prefetch_beyond(list_type, list, getInt32(1));
+  }
   write(left, offset(address, offsetof(Ref, length)), "length");
   return taken;
 }

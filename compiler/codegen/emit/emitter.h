@@ -18,7 +18,7 @@ class Emitter : public llvm::IRBuilder<> {
 
   V argument(unsigned index) const { return function_->getArg(index); }
   V word(Word value) { return getInt64(value); }
-  V site(Location where) { return getInt32(unit.site(where)); }
+  V site(Location where) { return getInt32(unit.site(where, caller)); }
   V offset(V address, Word bytes) { return CreateConstInBoundsGEP1_64(getInt8Ty(), address, bytes); }
   V element(V address, V index, Word size) {
     return CreateInBoundsGEP(getInt8Ty(), address, CreateMul(widen(index), word(size), "", true, true));
@@ -70,6 +70,7 @@ class Emitter : public llvm::IRBuilder<> {
   const Program& program;
   V run;
   V self;
+  Unit::Caller caller;  // of the code that is being emitted
 
  private:
   void reserve(Type list_type, V address, Word more, Location where);

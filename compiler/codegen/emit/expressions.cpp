@@ -2,7 +2,6 @@
 
 #include "compiler/codegen/emit/code_emitter.h"
 #include "compiler/ir/primitive.h"
-#include "compiler/ir/wire.h"
 
 namespace devsc {
 
@@ -38,10 +37,7 @@ CodeEmitter::Operand CodeEmitter::evaluate(const Node& node) {
   switch (node.op) {
     case Op::Literal: return borrowed(constant(node.type, node.value));
     case Op::Constant: return borrowed(constant(node.type, program.constants[node.index].value));
-    case Op::Zero:
-      return borrowed(constant(node.type, is(node.type, Kind::Struct)
-                                              ? program.structs[program.struct_index.at(node.type)].zero
-                                              : blank(node.type)));
+    case Op::Zero: return borrowed(constant(node.type, program.zero(node.type)));
     case Op::Local:
     case Op::Field:
     case Op::Member:
@@ -61,9 +57,12 @@ CodeEmitter::Operand CodeEmitter::evaluate(const Node& node) {
     case Op::Compare: return made(compare(node));
     case Op::Join:
     case Op::Str: return made(string_operation(node));
+    case Op::Text: return made(text_operation(node));
+    case Op::Coupled: return made(coupled(node));
+    case Op::Service: return made(serve(node));
     case Op::Between: {
       V lo = plain(node[0]);
-      return made(kernel_at("between", node.where, {streams_, lo, plain(node[1])}));
+      return made(kernel_at(drawing("between"), node.where, {streams_, lo, plain(node[1])}));
     }
     case Op::Now: return made(kernel("now", {run}));
     case Op::Elapsed:
@@ -84,8 +83,30 @@ CodeEmitter::Operand CodeEmitter::evaluate(const Node& node) {
     case Op::Block: return made(scope(node));
     case Op::If:
     case Op::Match: return made(branch(node));
-    default: return program.changes_place(node) ? made(change(node)) : read_container(node);
+    case Op::Length:
+    case Op::Contains:
+    case Op::Get:
+    case Op::EndKey:
+    case Op::Keys:
+    case Op::Values:
+    case Op::Discrete:
+    case Op::ChooseFrom:
+    case Op::Sum:
+    case Op::Extreme: return read_container(node);
+    case Op::Assign:
+    case Op::Update:
+    case Op::Push:
+    case Op::Pop:
+    case Op::Insert:
+    case Op::Remove:
+    case Op::Clear:
+    case Op::Sort: return made(change(node));
+    DEVSC_CASES(DEVSC_STATEMENT_OPS)
+    DEVSC_CASES(DEVSC_STRUCTURE_OPS)
+    DEVSC_CASES(DEVSC_PROCESS_OPS)
+    case Op::Load: break;
   }
+  unexpected(node);
 }
 
 CodeEmitter::Found CodeEmitter::locate(const Node& node) {
@@ -132,7 +153,8 @@ V CodeEmitter::apply(const Node& node, std::uint32_t primitive, const std::vecto
   for (std::size_t at = 0; at < operands.size(); ++at) {
     words[at + 1] = operands[at]->getType()->isDoubleTy() ? CreateBitCast(operands[at], getInt64Ty()) : operands[at];
   }
-  V result = kernel_at(std::string(row.name), node.where, words);
+  V result =
+      kernel_at(row.source == PrimitiveInfo::Pure ? std::string(row.name) : drawing(row.name), node.where, words);
   if (row.result() == real_type) return CreateBitCast(result, getDoubleTy());
   return CreateTrunc(result, unit.type_of(is(node.type, Kind::Enum) ? node.type : row.result()));
 }
@@ -168,12 +190,13 @@ V CodeEmitter::compare(Comparison which, Type type, V left, V right) {
   if (is_scalar(type)) return scalar_comparison(which, left, right);
   V found = order(type, left, right);
   V holds = scalar_comparison(which, found, getInt32(0));
-  return which < Comparison::Greater ? holds : CreateAnd(holds, CreateICmpNE(found, getInt32(2)));
+  const bool upward = which == Comparison::Greater || which == Comparison::GreaterOrEqual;
+  return !upward ? holds : CreateAnd(holds, CreateICmpNE(found, getInt32(2)));
 }
 
 V CodeEmitter::compare(const Node& node) {
   const std::vector<Operand> sides = evaluate_operands(node);
-  V holds = compare(static_cast<Comparison>(node.index), node[0].type, sides[0].value, sides[1].value);
+  V holds = compare(node.comparison(), node[0].type, sides[0].value, sides[1].value);
   drop(sides);
   return holds;
 }
@@ -188,7 +211,12 @@ V CodeEmitter::call(const Node& node) {
   const Operand* next_index = indices.data();
   if (in_place) arguments.push_back(find_place(node[0], next_index));
   for (const Operand& operand : operands) arguments.push_back(operand.value);
-  V result = CreateCall(compiled(unit, FunctionId(node.index)), arguments);
+  // A recursive function keeps the call from outside, or the way back would be a loop.
+  if (const Unit::Caller noted = unit.noted_caller(node.callee());
+      noted.link != devs::SiteHeader::Link::None && !(callee.recursive && code_.recursive)) {
+    kernel("note_caller", {run, word(noted.index), site(node.where)});
+  }
+  V result = CreateCall(compiled(unit, node.callee(), process_form_), arguments);
   drop(operands);
   drop(indices);
   return result;

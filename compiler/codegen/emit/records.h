@@ -9,7 +9,8 @@ namespace devsc {
 // pointer, and then its own parameters, which it borrows. It returns an owned result.
 // The scratch pointer is to the `keep` flag in an external transition, and to the fields that are not stored while a
 // component is made.
-llvm::Function* compiled(Unit& unit, FunctionId id);
+// One that draws has a copy of its own for models in process form.
+llvm::Function* compiled(Unit& unit, FunctionId id, bool process_form);
 
 // Sends a borrowed value from an output of `self`, or from a root input if `self` is the root and `output` is false.
 llvm::Function* sender(Unit& unit, ModelId model, bool output, std::uint32_t port);
@@ -57,7 +58,7 @@ class RecordEmitter : public Emitter {
     std::vector<V> all{run, self, layout().streams ? part(layout().streams) : unit.null,
                        scratch != nullptr ? scratch : unit.null};
     std::ranges::copy_if(arguments, std::back_inserter(all), [](V value) { return value != nullptr; });
-    return CreateCall(compiled(unit, function), all);
+    return CreateCall(compiled(unit, function, model().process_form), all);
   }
 
   void restart() { CreateCall(restarter(unit, id), {run, self}); }

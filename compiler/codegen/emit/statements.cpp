@@ -18,7 +18,7 @@ bool is_trivial(const Node& node, int& budget) {
                         node.op == Op::Field || node.op == Op::Member || node.op == Op::Length ||
                         (node.op == Op::If && is_scalar(node.type)) ||
                         (node.op == Op::Compare && is_scalar(node[0].type)) ||
-                        (node.op == Op::Primitive && static_cast<Primitive>(node.index) == Primitive::Not);
+                        (node.op == Op::Primitive && node.primitive() == Primitive::Not);
   if (!harmless) return false;
   --budget;
   return budget >= 0 &&
@@ -27,18 +27,29 @@ bool is_trivial(const Node& node, int& budget) {
 
 }  // namespace
 
-llvm::Function* compiled(Unit& unit, FunctionId id) {
+llvm::Function* compiled(Unit& unit, FunctionId id, bool process_form) {
   const Function& code = unit.program[id];
+  process_form = process_form && code.has(Draws);
   std::vector<llvm::Type*> parameters(hidden_parameters, unit.pointer);
   for (std::uint32_t at = 0; at < code.parameter_count; ++at) {
     parameters.push_back(at == 0 && code.has(WritesSelf) ? unit.pointer : unit.type_of(code.locals[at].type));
   }
-  return unit.function(code.name + "." + std::to_string(id.index()), unit.type_of(code.result), parameters,
-                       [&unit, &code](llvm::Function* function) { CodeEmitter(unit, function, code).emit_body(); });
+  return unit.function(code.name + "." + std::to_string(id.index()) + (process_form ? ".process" : ""),
+                       unit.type_of(code.result), parameters,
+                       [&unit, &code, id, process_form](llvm::Function* function) {
+                         CodeEmitter(unit, function, code, unit.noted_caller(id), process_form).emit_body();
+                       });
 }
 
-CodeEmitter::CodeEmitter(Unit& target, llvm::Function* function, const Function& code)
-    : RecordEmitter(target, function, code.owner), code_(code), streams_(argument(2)), scratch_(argument(3)) {}
+CodeEmitter::CodeEmitter(Unit& target, llvm::Function* function, const Function& code, Unit::Caller called_from,
+                         bool process_form)
+    : RecordEmitter(target, function, code.owner),
+      code_(code),
+      process_form_(process_form),
+      streams_(argument(2)),
+      scratch_(argument(3)) {
+  caller = called_from;
+}
 
 void CodeEmitter::emit_body() {
   for (const Local& local : code_.locals) {
@@ -84,6 +95,8 @@ void CodeEmitter::execute(const Node& node) {
       break;
     case Op::Return: return_from(node.operands.empty() ? nullptr : owned(node[0])); break;
     case Op::Assert: assertion(node); break;
+    case Op::Fail: fail_as_stated(node); break;
+    case Op::Warn: warn(node); break;
     case Op::Print: print(node); break;
     case Op::Emit: emit(node); break;
     case Op::Keep: store(bool_type, scratch_, getTrue()); break;
@@ -91,12 +104,20 @@ void CodeEmitter::execute(const Node& node) {
     case Op::Restart: break;
     case Op::Shape: shape(node); break;
     case Op::Make: make(node); break;
-    default: drop(evaluate(node));
+    DEVSC_CASES(DEVSC_VALUE_OPS)
+    DEVSC_CASES(DEVSC_CHANGE_OPS)
+    DEVSC_CASES(DEVSC_COMPOUND_OPS) drop(evaluate(node)); break;
+    DEVSC_CASES(DEVSC_PROCESS_OPS)
+    case Op::Couple:
+    case Op::Select:
+    case Op::Selected: unexpected(node);
   }
 }
 
 V CodeEmitter::scope(const Node& node) {
   const std::size_t outer = cleanups_.size();
+  const Unit::Caller outer_caller = caller;
+  if (node.index != 0) caller = unit.caller_of_inlined(node.index);
   V result = nullptr;
   for (const Node& statement : node.operands) {
     if (node.type != nullptr && &statement == &node.operands.back()) {
@@ -107,6 +128,7 @@ V CodeEmitter::scope(const Node& node) {
   }
   leave(outer);
   cleanups_.resize(outer);
+  caller = outer_caller;
   return result;
 }
 
@@ -191,12 +213,27 @@ void CodeEmitter::loop(const Node& node) {
 void CodeEmitter::assertion(const Node& node) {
   rarely(CreateNot(plain(node[0])), [&] {
     if (node.operands.size() == 1) return fail(node.where, devs::Fault::Assertion);
-    if (node[1].op == Op::Literal)
-      return fail(node.where, devs::Fault::AssertionBecause, unit.text(node[1].value.text()));
-    V buffer = CreateExtractValue(plain(node[1]), 0);
-    fail(node.where, devs::Fault::AssertionBecause,
-         CreateSelect(CreateIsNull(buffer), unit.text(""), offset(buffer, sizeof(devs::Buffer))));
+    fail_with_text(node, devs::Fault::AssertionBecause, node[1]);
   });
+}
+
+void CodeEmitter::fail_with_text(const Node& node, devs::Fault fault, const Node& text) {
+  if (text.op == Op::Literal) return fail(node.where, fault, unit.text(text.value.text()));
+  V buffer = CreateExtractValue(plain(text), 0);
+  fail(node.where, fault, CreateSelect(CreateIsNull(buffer), unit.text(""), offset(buffer, sizeof(devs::Buffer))));
+}
+
+void CodeEmitter::fail_as_stated(const Node& node) {
+  if (node.index == 0) return fail_with_text(node, devs::Fault::Stated, node[0]);
+  std::vector<Operand> operands = evaluate_operands(node);
+  operands.resize(2);
+  fail(node.where, static_cast<devs::Fault>(node.index), operands[0].value, operands[1].value);
+}
+
+void CodeEmitter::warn(const Node& node) {
+  const Operand text = evaluate(node[0]);
+  kernel_at("warn", node.where, {spill(string_type, text.value)});
+  drop(text);
 }
 
 void CodeEmitter::print(const Node& node) {
@@ -217,7 +254,9 @@ void CodeEmitter::emit(const Node& node) {
   const std::vector<Operand> operands = evaluate_operands(node);
   std::vector<V> arguments{run, self, port.length_field ? checked_lane(node, port, operands[0].value) : word(0)};
   if (port.type != nullptr) arguments.push_back(operands.back().value);
+  V depth = unit.emits_in_recursion ? kernel("swap_call_depth", {run, word(0)}) : nullptr;
   CreateCall(sender(unit, id, true, node.index), arguments);
+  if (depth != nullptr) kernel("swap_call_depth", {run, depth});
   drop(operands);
 }
 

@@ -63,7 +63,7 @@ V record_of(Emitter& out, V route) {
 llvm::Function* receiver(Unit& unit, const Destination& end);
 
 // Delivers a message over each route of a list. Distances count from `out.self`.
-void follow(Emitter& out, const Source& source, V list, V value) {
+void follow(Emitter& out, const RouteStart& source, V list, V value) {
   if (source.destinations.empty()) return;
   V count = source.fan_out ? out.word(*source.fan_out) : table_word(out, list, 0);
   V routes = out.offset(list, source.fan_out ? 0 : 4);
@@ -174,7 +174,7 @@ void prefetch_receivers(RecordEmitter& out) {
   constexpr std::uint32_t most_routes = 8;
 
   for (const PortSlot& slot : out.blueprint.routing.outputs(out.id)) {
-    const Source& source = *slot.source;
+    const RouteStart& source = *slot.source;
     if (source.destinations.empty()) continue;
     const std::uint32_t count = source.fan_out && source.lanes ? *source.fan_out * *source.lanes : 0;
     // If the routes are not at fixed places, then finding them is the first miss.
@@ -300,7 +300,7 @@ void define_handle(Unit& unit) {
 llvm::Function* sender(Unit& unit, ModelId model, bool output, std::uint32_t port) {
   const Routing& routing = unit.blueprint.routing;
   const PortSlot& slot = (output ? routing.outputs(model) : routing.root_inputs())[port];
-  const Source& source = *slot.source;
+  const RouteStart& source = *slot.source;
   return unit.function(
       symbol(unit.program, model, (output ? "send." : "feed.") + std::to_string(port)), unit.type_of(nullptr),
       with_value(unit, {unit.pointer, unit.pointer, unit.type_of(int_type)}, source.type),

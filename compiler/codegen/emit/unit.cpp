@@ -2,6 +2,9 @@
 
 #include <llvm/IR/MDBuilder.h>
 
+#include <algorithm>
+#include <set>
+
 #include "compiler/ir/wire.h"
 #include "runtime/kernel/run.h"
 
@@ -14,7 +17,10 @@ Unit::Unit(const Blueprint& planned, llvm::Module& kernel)
       context(kernel.getContext()),
       pointer(llvm::PointerType::getUnqual(context)),
       null(llvm::ConstantPointerNull::get(pointer)),
+      emits_in_recursion(std::ranges::any_of(program.functions,
+                                             [](const Function& each) { return each.recursive && each.has(Emits); })),
       arena_bytes_(planned.record_bytes) {
+  number_library_functions();
   site(program[program.root].where);  // site 0, for errors that belong to no line
   // A check that fails costs a run nothing, so it must not keep the function around it from being inlined.
   module.getFunction("devs_fail")->addFnAttr("call-inline-cost", "0");
@@ -100,10 +106,39 @@ llvm::Constant* Unit::type_info(Type type) {
   return type_infos_[type] = table(std::vector{image});
 }
 
-devs::Site Unit::site(Location where) {
+// Not the scheduler's, which cannot fail, and should not pay for saying where they were called.
+void Unit::number_library_functions() {
+  std::set<FunctionId> passed_over;
+  for (const auto& [name, function] : program.scheduler) passed_over.insert(function);
+  for (const Function& each : program.functions) {
+    walk(each.body, [&](const Node& node) {
+      if (node.op != Op::Call || noted_callers_.size() == devs::max_noted_callers) return;
+      if (program.in_library(program[node.callee()].where) && !passed_over.contains(node.callee()))
+        noted_callers_.try_emplace(node.callee(), noted_callers_.size());
+    });
+  }
+}
+
+Unit::Caller Unit::noted_caller(FunctionId function) const {
+  const auto found = noted_callers_.find(function);
+  return found == noted_callers_.end() ? Caller() : Caller{devs::SiteHeader::Link::Noted, found->second};
+}
+
+Unit::Caller Unit::caller_of_inlined(std::uint32_t inlined_call) {
+  if (inlined_call == 0) return {};
+  const InlinedCall& call = program.inlined_calls[inlined_call - 1];
+  if (!program.in_library(program[call.callee].where)) return {};
+  return {devs::SiteHeader::Link::Fixed, site(call.where, caller_of_inlined(call.outer))};
+}
+
+devs::Site Unit::site(Location where, Caller caller) {
   if (!where.file) return 0;
-  const auto [entry, fresh] = site_offsets_.try_emplace(where, sites_.size());
-  if (fresh) sites_ += program.sources->position(where) + '\0' + program.sources->excerpt(where) + '\0';
+  if (!program.in_library(where)) caller = {};
+  const auto [entry, fresh] = site_offsets_.try_emplace({where, caller}, sites_.size());
+  if (!fresh) return entry->second;
+  const devs::SiteHeader header{caller.index, caller.link, program.origin(where)};
+  sites_.append(reinterpret_cast<const char*>(&header), sizeof header);
+  sites_ += program.sources->position(where) + '\0' + program.sources->excerpt(where) + '\0';
   return entry->second;
 }
 

@@ -74,7 +74,19 @@ class Unit {
   llvm::Constant* type_info(Type type);
   llvm::Constant* route_table();
 
-  devs::Site site(Location where);
+  // How an error in the library finds the call that led there.
+  struct Caller {
+    devs::SiteHeader::Link link = devs::SiteHeader::Link::None;
+    std::uint32_t index = 0;
+
+    auto operator<=>(const Caller&) const = default;
+  };
+  Caller noted_caller(FunctionId function) const;
+  // `inlined_call` is as a Block's index gives it.
+  Caller caller_of_inlined(std::uint32_t inlined_call);
+
+  devs::Site site(Location where, Caller caller);
+  devs::Site site(Location where) { return site(where, Caller()); }
   const std::string& sites() const { return sites_; }
 
   // Where in the arena a run finds this value, or the captures of this type.
@@ -94,16 +106,19 @@ class Unit {
   llvm::LLVMContext& context;
   llvm::PointerType* const pointer;
   llvm::Constant* const null;
+  const bool emits_in_recursion;
 
  private:
   llvm::GlobalVariable* global(llvm::Constant* contents);
+  void number_library_functions();
   Word add_to_pool(Type type, std::span<const Value> values);
 
   std::map<Type, llvm::Type*> types_;
   std::map<Type, llvm::Constant*> type_infos_;
   std::map<std::string, llvm::Constant*> texts_;
   llvm::Constant* route_table_ = nullptr;
-  std::map<Location, devs::Site> site_offsets_;
+  std::map<FunctionId, std::uint32_t> noted_callers_;
+  std::map<std::pair<Location, Caller>, devs::Site> site_offsets_;
   std::string sites_;
   std::deque<PooledValues> pool_;
   std::map<Type, std::unordered_map<Value, Word, ValueHash>> pooled_;

@@ -53,6 +53,8 @@ class FactFinder {
         facts.fields.resize(program_[id].fields.size());
         for (std::uint32_t field = 0; field < fixed; ++field)
           facts.fields[field].constant = network_.field(instance, field);
+        for (std::uint32_t field = 0; field < fixed; ++field)
+          facts.fields[field].settable = program_[id].fields[field].left_to_run;
       }
       for (std::uint32_t field = 0; field < fixed; ++field) {
         std::optional<Value>& constant = facts.fields[field].constant;
@@ -88,7 +90,7 @@ class FactFinder {
       if (node.op == Op::RootArgument) found |= on_settings;
       if (node.op == Op::Local) found |= locals[node.index];
       if (node.op == Op::Field) found |= dependence(of(owner).fields[node.index]);
-      if (node.op != Op::Call || !program_.functions[node.index].owner) return;
+      if (node.op != Op::Call || !program_.has(node.callee(), ReadsFields)) return;
       for (const FieldFacts& field : of(owner).fields) found |= dependence(field);
     });
     return found;
@@ -148,7 +150,7 @@ class FactFinder {
                             : node.op == Op::Field && !while_making ? function.owner
                                                                     : ModelId();
       if (owner && of(owner).count > 0) store(owner, node.index);
-      if (node.op == Op::Call && program_.functions[node.index].owner) note_reads(FunctionId(node.index), false);
+      if (node.op == Op::Call && program_.has(node.callee(), ReadsFields)) note_reads(node.callee(), false);
     });
   }
 
@@ -158,17 +160,15 @@ class FactFinder {
     const Model& model = program_[id];
     ModelFacts& facts = of(id);
     const FunctionId confluent = program_.parallel ? model.confluent : FunctionId();
-    std::vector<FunctionId> making = model.assertions;
-    making.insert(making.end(), {model.init, model.make});
-    std::vector<FunctionId> running = model.invariants;
-    running.insert(running.end(), {model.ta, model.output, model.internal, model.external, confluent});
-    for (const Field& field : model.fields) making.push_back(field.initialiser);
-    for (const Report& report : model.reports) running.push_back(report.function);
-    for (const Coupling& coupling : model.couplings)
-      running.insert(running.end(), {coupling.filter, coupling.translation});
+    std::vector<FunctionId> making = model.making_functions();
+    std::vector<FunctionId> running = model.running_functions();
+    // What only elaboration, the explorer or the other semantics runs is not compiled.
+    std::erase(making, model.wire);
+    std::erase_if(running, [&](FunctionId each) {
+      return (each == model.confluent && !confluent) || std::ranges::count(model.accepting, each) > 0;
+    });
     for (const std::vector<Port>* ports : {&model.inputs, &model.outputs}) {
       for (const Port& port : *ports) {
-        running.push_back(port.handler);
         // A tracer reads the length from the record.
         if (port.length_field && closure_.traced) facts.fields[*port.length_field].constant.reset();
         if (port.length_field && (model.atomic || closure_.traced)) store(id, *port.length_field);
@@ -177,7 +177,7 @@ class FactFinder {
     for (const std::vector<FunctionId>* functions : {&making, &running}) {
       for (const FunctionId function : *functions) {
         note_reads(function, functions == &making);
-        if (function) facts.effects |= program_[function].effects;
+        facts.effects |= program_[function].effects;
       }
     }
     for (std::uint32_t field = model.first_state; field < model.fields.size(); ++field)
@@ -210,10 +210,8 @@ class FactFinder {
     bool constant = true;
     bool shared = true;
     walk(result, [&](const Node& node) {
-      const bool pure_call =
-          node.op == Op::Call && program_.functions[node.index].effects == 0 && !program_.functions[node.index].owner;
-      const bool pure_primitive =
-          node.op == Op::Primitive && info(static_cast<Primitive>(node.index)).source == PrimitiveInfo::Pure;
+      const bool pure_call = node.op == Op::Call && program_[node.callee()].effects == 0;
+      const bool pure_primitive = node.op == Op::Primitive && info(node.primitive()).source == PrimitiveInfo::Pure;
       if (node.op == Op::Field && node.index < program_[id].first_state) {
         constant = constant && facts.fields[node.index].constant;
         shared = shared && !facts.fields[node.index].varies;

@@ -52,13 +52,4 @@ struct Facts {
 
 Facts find_facts(const Closure& closure);
 
-// Calls `visit` with each expression that gives `node` its value: the arms of a `?:` or `match`, or else itself.
-template <class Visit>
-void for_each_result(const Node& node, const Visit& visit) {
-  if (node.op == Op::Block) return for_each_result(node.operands.back(), visit);
-  if (node.op != Op::If && node.op != Op::Match) return visit(node);
-  for (std::size_t arm = 1; arm < node.operands.size(); arm += 2) for_each_result(node[arm], visit);
-  for_each_result(node.operands.back(), visit);
-}
-
 }  // namespace devsc

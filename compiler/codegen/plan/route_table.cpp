@@ -62,7 +62,7 @@ class TableBuilder {
   }
 
   template <class ForEachRoute>
-  void add_list(Words& out, const Source& source, InstanceId base, const ForEachRoute& for_each_route) {
+  void add_list(Words& out, const RouteStart& source, InstanceId base, const ForEachRoute& for_each_route) {
     const std::size_t count_word = out.size();
     if (!source.fan_out) out.push_back(0);
     for_each_route([&](const Route& route) {
@@ -77,7 +77,7 @@ class TableBuilder {
     });
   }
 
-  std::uint32_t onward(const Source& source, const Route& route) {
+  std::uint32_t onward(const RouteStart& source, const Route& route) {
     if (const auto known = onward_lists_.find(routing_.identity(route)); known != onward_lists_.end())
       return known->second;
     Words list;

@@ -1,10 +1,10 @@
 // One survey of every route, which finds the least that the route table must say about each. This is our own scheme;
 // the routes themselves come from closure under coupling, as in docs/semantics.md.
 //
-// Invariant: what a Source or a Destination says holds for all the lists of routes surveyed so far, in every component
-// of its model. A further list can only weaken it: add a destination, set `indexed` or `goes_on`, clear `small_values`,
-// raise `most_a_step`, or unset `fan_out` or `lanes` for good. So the code that is generated from the final state is
-// right for each component, whatever the order of the survey.
+// Invariant: what a RouteStart or a Destination says holds for all the lists of routes surveyed so far, in every
+// component of its model. A further list can only weaken it: add a destination, set `indexed` or `goes_on`, clear
+// `small_values`, raise `most_a_step`, or unset `fan_out` or `lanes` for good. So the code that is generated from the
+// final state is right for each component, whatever the order of the survey.
 //
 // What follows a Stage or a Tap is surveyed once, however many routes lead there, so paths that meet do not multiply
 // the work. Nothing is known of the values that go on from there, or of their number.
@@ -56,7 +56,7 @@ double most_emitted(const Program& program, const Node& node, std::uint32_t port
 void lay_out(Sender& sender) {
   std::uint32_t word = 0;
   for (PortSlot& slot : sender) {
-    const Source& source = *slot.source;
+    const RouteStart& source = *slot.source;
     const bool fixed = source.fan_out && source.lanes;
     slot.word = word;
     slot.direct = fixed || (&slot == &sender.back() && !slot.array);
@@ -90,7 +90,7 @@ Sender Routing::make_sender(const std::vector<Port>& ports, FunctionId output) {
     std::set<FunctionId> visited;
     const bool small = output && port.type == int_type && emits_small_values(program_, output, sender.size(), visited);
     const double most = output ? most_emitted(program_, program_[output].body, sender.size()) : HUGE_VAL;
-    sender.push_back({&sources_.emplace_back(Source{port.type, small, most}), port.length_field.has_value()});
+    sender.push_back({&sources_.emplace_back(RouteStart{port.type, small, most}), port.length_field.has_value()});
   }
   return sender;
 }
@@ -98,7 +98,7 @@ Sender Routing::make_sender(const std::vector<Port>& ports, FunctionId output) {
 void Routing::survey_sender(const Sender& sender, InstanceId instance, bool output) {
   const Network& network = *closure_.network;
   for (std::uint32_t port = 0; port < sender.size(); ++port) {
-    Source& source = *sender[port].source;
+    RouteStart& source = *sender[port].source;
     Endpoint start{instance, output, port};
     const std::uint32_t lanes = network.port_length(instance, network.port(start));
     // An unset `lanes` means `not yet known` only until the source is seen. A port with no lanes has no list to see.
@@ -117,7 +117,7 @@ void Routing::survey_sender(const Sender& sender, InstanceId instance, bool outp
 }
 
 template <class ForEachRoute>
-void Routing::survey_list(Source& source, const ForEachRoute& for_each_route) {
+void Routing::survey_list(RouteStart& source, const ForEachRoute& for_each_route) {
   std::uint32_t count = 0;
   for_each_route([&](const Route& route) {
     ++count;
@@ -129,7 +129,7 @@ void Routing::survey_list(Source& source, const ForEachRoute& for_each_route) {
   if (source.fan_out != count) source.fan_out.reset();
 }
 
-void Routing::survey_onward(Source& source, const Route& route) {
+void Routing::survey_onward(RouteStart& source, const Route& route) {
   if (surveyed_[identity(route)]) return;
   surveyed_[identity(route)] = true;
   survey_list(source, [&](const auto& visit) { for_each_onward(route, visit); });
@@ -145,12 +145,12 @@ Routing::Key Routing::key(const Route& route) const {
           stage ? route.link->coupling : route.at.port};
 }
 
-std::size_t Routing::position(const Source& source, const Route& route) const {
+std::size_t Routing::position(const RouteStart& source, const Route& route) const {
   const auto key_of = [](const Destination* end) { return Key{end->kind, end->model, end->output, end->member}; };
   return std::ranges::find(source.destinations, key(route), key_of) - source.destinations.begin();
 }
 
-Destination& Routing::destination(Source& source, const Route& route) {
+Destination& Routing::destination(RouteStart& source, const Route& route) {
   if (const std::size_t known = position(source, route); known < source.destinations.size())
     return *source.destinations[known];
   Destination*& end = known_[key(route)];
@@ -163,7 +163,7 @@ Destination& Routing::destination(Source& source, const Route& route) {
       end->type = program_[model].couplings[member].carried;
       end->indexed = program_[model].couplings[member].captures != nullptr;
     }
-    if (kind == Route::Stage || kind == Route::Tap) end->onward = &sources_.emplace_back(Source{port.type});
+    if (kind == Route::Stage || kind == Route::Tap) end->onward = &sources_.emplace_back(RouteStart{port.type});
   }
   end->small_values = end->small_values && source.small_values;
   source.indexed = source.indexed || end->indexed;

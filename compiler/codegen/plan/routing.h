@@ -8,26 +8,26 @@
 
 namespace devsc {
 
-struct Source;
+struct RouteStart;
 
 // Where a route can end: a port of some model, or one of its couplings.
 struct Destination {
   Route::Kind kind;
   ModelId model;
   bool output = false;
-  std::uint32_t member = 0;  // the port; for a Stage, the coupling
-  Type type = nullptr;       // of the value that it takes
-  bool indexed = false;      // by a lane of a port array, or by a Stage's captures
-  Source* onward = nullptr;  // for a Stage or a Tap
-  bool small_values = true;  // all who send here emit small constants, whose sum cannot overflow
-  double most_a_step = 0;    // of the number of messages that one component gets here, and of their sum as ints
+  std::uint32_t member = 0;      // the port; for a Stage, the coupling
+  Type type = nullptr;           // of the value that it takes
+  bool indexed = false;          // by a lane of a port array, or by a Stage's captures
+  RouteStart* onward = nullptr;  // for a Stage or a Tap
+  bool small_values = true;      // all who send here emit small constants, whose sum cannot overflow
+  double most_a_step = 0;        // of the number of messages that one component gets here, and of their sum as ints
 };
 
 // Where routes start: an output of some atomic model, a root input, or what follows a Stage or a Tap.
 //
 // In the table, a list of routes is a count, unless it is always `fan_out`, and then for each route:
 // the distance in words to its record, [which destination], [its index], [where its onward list is].
-struct Source {
+struct RouteStart {
   Type type = nullptr;
   bool small_values = false;
   double most_a_step = HUGE_VAL;  // as a Destination's, over one route
@@ -45,7 +45,7 @@ struct Source {
 
 // The table has a block for each sender, with a slot for each port. A slot holds its lists, or where to find them.
 struct PortSlot {
-  Source* source;
+  RouteStart* source;
   bool array;
   std::uint32_t word = 0;
   bool direct = false;  // if not, the slot points to a list, or for an array to a table of lists
@@ -62,7 +62,7 @@ class Routing {
   const std::deque<Destination>& destinations() const { return destinations_; }
 
   // The position of the route's destination among the source's.
-  std::size_t position(const Source& source, const Route& route) const;
+  std::size_t position(const RouteStart& source, const Route& route) const;
   // The component whose record a route points to.
   InstanceId holder(const Route& route) const;
 
@@ -87,13 +87,13 @@ class Routing {
   Sender make_sender(const std::vector<Port>& ports, FunctionId output);
   void survey_sender(const Sender& sender, InstanceId instance, bool output);
   template <class ForEachRoute>
-  void survey_list(Source& source, const ForEachRoute& for_each_route);
-  void survey_onward(Source& source, const Route& route);
-  Destination& destination(Source& source, const Route& route);
+  void survey_list(RouteStart& source, const ForEachRoute& for_each_route);
+  void survey_onward(RouteStart& source, const Route& route);
+  Destination& destination(RouteStart& source, const Route& route);
 
   const Closure& closure_;
   const Program& program_;
-  std::deque<Source> sources_;
+  std::deque<RouteStart> sources_;
   std::deque<Destination> destinations_;
   std::map<Key, Destination*> known_;
   std::map<ModelId, Sender> senders_;

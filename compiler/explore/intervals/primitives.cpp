@@ -7,6 +7,8 @@
 #include <cfloat>
 #include <cmath>
 
+#include "runtime/kernel/primitive_calls.h"
+
 namespace devsc::explore {
 namespace {
 
@@ -20,6 +22,7 @@ constexpr Number most_tangent = 1e19L;      // no double is nearer to a pole
 
 struct Sampling {
   [[noreturn]] static void fail(devs::Fault fault, Word /*first*/ = 0, Word /*second*/ = 0) { throw fault; }
+  static bool in_process_form() { return false; }
   [[noreturn]] static Word bits() { throw std::logic_error("a draw is sampled"); }
   [[noreturn]] static Int choose(Int /*lo*/, Int /*hi*/) { throw std::logic_error("a choice is sampled"); }
 };

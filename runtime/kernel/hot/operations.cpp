@@ -1,16 +1,32 @@
 // The language's operations, as generated code calls them.
-#include "runtime/kernel/primitives.h"
+#include <algorithm>
+
+#include "runtime/kernel/primitive_calls.h"
+#include "runtime/kernel/process_streams.h"
 #include "runtime/kernel/services.h"
 
 namespace devs {
 namespace {
 
+template <bool ProcessForm>
 struct Drawing : At {
   Streams* streams;
 
-  Word bits() const { return streams->chance_bits(); }
-  Int choose(Int lo, Int hi) const { return choose_between(*streams, lo, hi); }
+  static constexpr bool in_process_form() { return ProcessForm; }
+  Word bits() const { return ProcessForm ? process_streams::next_bits(streams->draws) : streams->chance_bits(); }
+  Int choose(Int lo, Int hi) const {
+    return ProcessForm ? process_streams::choose_between(*streams, lo, hi) : choose_between(*streams, lo, hi);
+  }
 };
+
+Int discrete(auto at, Buffer* weights, std::uint32_t head, Int count) {
+  return primitive::discrete(at, count, [&](Int index) {
+    // As bytes, which may alias what generated code has stored.
+    double weight = 0;
+    __builtin_memcpy(&weight, weights->slots() + ((head + index) & weights->mask) * sizeof weight, sizeof weight);
+    return weight;
+  });
+}
 
 }  // namespace
 
@@ -18,23 +34,26 @@ extern "C" {
 
 extern const Plan devs_plan;
 
-#define DEVS_EXPORT(name, function, spelling, signature, source)                         \
+// A row that draws is exported twice: as it is, and with `process_` in front for a model in process form.
+#define DEVS_EXPORT_AS(name, function, process_form)                                     \
   [[gnu::flatten]] Word devs_##name(DEVS_AT, Streams* streams, Word a, Word b, Word c) { \
-    Drawing at{{run, self, site}, streams};                                              \
+    Drawing<process_form> at{{run, self, site}, streams};                                \
     const Word operands[] = {a, b, c};                                                   \
-    return primitive::apply(primitive::function<Drawing>, at, operands);                 \
+    return primitive::apply(primitive::function<Drawing<process_form>>, at, operands);   \
   }
+#define DEVS_EXPORT_Pure(name, function)
+#define DEVS_EXPORT_Chance(name, function) DEVS_EXPORT_AS(process_##name, function, true)
+#define DEVS_EXPORT_Choice DEVS_EXPORT_Chance
+#define DEVS_EXPORT(name, function, spelling, signature, source, domain) \
+  DEVS_EXPORT_AS(name, function, false) DEVS_EXPORT_##source(name, function)
 DEVS_PRIMITIVES(DEVS_EXPORT)
-#undef DEVS_EXPORT
 
 Int devs_discrete(DEVS_AT, Streams* streams, Buffer* weights, std::uint32_t head, Int count) {
-  Drawing at{{run, self, site}, streams};
-  return primitive::discrete(at, count, [&](Int index) {
-    // As bytes, which may alias what generated code has stored.
-    double weight = 0;
-    __builtin_memcpy(&weight, weights->slots() + ((head + index) & weights->mask) * sizeof weight, sizeof weight);
-    return weight;
-  });
+  return discrete(Drawing<false>{{run, self, site}, streams}, weights, head, count);
+}
+
+Int devs_process_discrete(DEVS_AT, Streams* streams, Buffer* weights, std::uint32_t head, Int count) {
+  return discrete(Drawing<true>{{run, self, site}, streams}, weights, head, count);
 }
 
 Time devs_between(DEVS_AT, Streams* streams, Time lo, Time hi) {
@@ -45,6 +64,14 @@ Time devs_between(DEVS_AT, Streams* streams, Time lo, Time hi) {
   return choose_between(*streams, lo, hi);
 }
 
+Time devs_process_between(DEVS_AT, Streams* streams, Time lo, Time hi) {
+  if (lo < 0 || lo > hi) devs_fail(run, self, site, Fault::BadWindow, lo, hi);
+  if (lo == hi) return lo;
+  if (hi == time_inf) devs_fail(run, self, site, Fault::EndlessWindow, lo, 0);
+  return process_streams::choose_between(*streams, lo, hi);
+}
+
+void devs_open_window(Record* self) { self->flag = true; }
 void devs_close_window(Record* self) { self->flag = false; }
 
 Time devs_now(Run* run) { return static_cast<Time>(run->now); }
@@ -66,6 +93,32 @@ void devs_enter(DEVS_AT) {
 }
 
 void devs_leave(Run* run) { --run->call_depth; }
+
+// Around a message whose handler may run at once, and must not count on from the sender's depth.
+Word devs_swap_call_depth(Run* run, Word depth) { return std::exchange(run->call_depth, depth); }
+
+void devs_note_caller(Run* run, Word function, Site site) { run->callers[function] = site; }
+
+bool devs_is_among(Run* run, Record* self, const Handle* sorted, Word count) {
+  return std::binary_search(sorted, sorted + count, run->handle(self));
+}
+
+// Processes
+
+void devs_turn(DEVS_AT, const char* process) {
+  run->turns = std::exchange(run->turns_time, run->now) == run->now ? run->turns + 1 : 1;
+  if (run->turns > run->setup.max_instant / 2) [[unlikely]]
+    devs_watch_turns(run, self, site, process);
+}
+
+void devs_holding(Run* run, Int change) { run->holders += change; }
+void devs_seed_process_form(Streams* streams) { process_streams::seed(*streams); }
+Word devs_stream_family(Streams* streams, Word digest, Word purpose) {
+  return process_streams::family(streams->key, digest, purpose);
+}
+Word devs_new_stream(Word family, Word serial) { return process_streams::first_state(family, serial); }
+Word devs_get_stream(Streams* streams, Word purpose) { return process_streams::state(*streams, purpose); }
+void devs_set_stream(Streams* streams, Word purpose, Word state) { process_streams::state(*streams, purpose) = state; }
 
 Word devs_child_count(const Children* children) { return children->count; }
 Record* devs_child(Run* run, const Children* children, Word position) {

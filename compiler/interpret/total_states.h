@@ -1,27 +1,33 @@
 // The total states (s, ts, te) of all atomic components, and their events.
 #pragma once
 
-#include "compiler/eval/transitions.h"
+#include <set>
+
+#include "compiler/interpret/agenda.h"
 
 namespace devsc {
 
-class Components : public Transitions {
+class TotalStates : public Transitions {
  public:
   struct TotalState {
     std::vector<Value> variables;
     Time lifetime = time_inf;
     Time elapsed = 0;
     bool in_window = false;
+    std::unique_ptr<Agenda> agenda;  // in process form
 
     Time remaining() const { return lifetime == time_inf ? time_inf : lifetime - elapsed; }
   };
 
-  Components(const Network& network, const devs::RunSetup& setup);
+  TotalStates(const Network& network, const devs::RunSetup& setup);
 
   const TotalState& operator[](InstanceId instance) const { return states_[instance.index()]; }
   Time now() const { return now_; }
   bool stopped() const { return stopped_; }
-  Int choose(InstanceId instance, Int lo, Int hi) { return devs::choose_between(streams_[instance.index()], lo, hi); }
+  bool any_holds_outputs() const;
+  Int choose(InstanceId instance, Int lo, Int hi);
+  void note_input() { turns_ = 0; }
+  void warn_of_deadlocks();
 
   void start(InstanceId instance);
   void pass_time_to(Time time);
@@ -34,13 +40,23 @@ class Components : public Transitions {
  private:
   void end_lifetime(InstanceId instance) override { states_[instance.index()].in_window = false; }
   void begin_lifetime(InstanceId instance, Time lifetime) override;
+  void run_output(InstanceId instance) override;
+  Time next_lifetime(InstanceId instance) override;
+  Agenda* agenda(InstanceId instance) const { return instance ? (*this)[instance].agenda.get() : nullptr; }
+  Process* running(InstanceId instance) const { return agenda(instance) ? agenda(instance)->running() : nullptr; }
+  void count_turn(InstanceId instance, const Process& process);
 
+  void emit(const Endpoint& output, Value value) override;
+  devs::Streams& streams(InstanceId instance) override;
+  Value act_on_tasks(InstanceId instance, const Node& node, std::span<Value> operands) override;
+  void add_process(Trace& trace) override;
+  void warn(const Trace& trace, const std::string& text) override;
   Value* state(InstanceId instance) override { return states_[instance.index()].variables.data(); }
   Time now(const Node&) override { return report_time_.value_or(now_); }
   Time elapsed(InstanceId instance, const Node&) override { return (*this)[instance].elapsed; }
   Time remaining(InstanceId instance, const Node&) override { return (*this)[instance].remaining(); }
-  void stop() override { stopped_ = true; }
-  Word chance_bits(InstanceId instance, const Node&) override { return streams_[instance.index()].chance_bits(); }
+  void stop() override;
+  Word chance_bits(InstanceId instance, const Node&) override;
   Int choose(InstanceId instance, Int lo, Int hi, const Node&) override { return choose(instance, lo, hi); }
   Time between(InstanceId instance, Time lo, Time hi, const Node& at) override;
   void print(InstanceId instance, const std::string& text) override;
@@ -50,6 +66,11 @@ class Components : public Transitions {
   std::vector<devs::Streams> streams_;
   Time now_ = 0;
   bool stopped_ = false;
+  bool in_own_event_ = false;
+  Word max_instant_;
+  Word turns_ = 0;                    // of processes, at this instant
+  std::vector<std::string> turning_;  // the names of those in the second half of an overlong one
+  std::set<std::string> warned_;
   std::optional<Time> report_time_;
   std::map<std::pair<InstanceId, std::uint32_t>, Value> reports_;
 };
