@@ -14,8 +14,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include_directories(${PROJECT_SOURCE_DIR})
+# A switch names every case of its enum, so that the compiler lists the places which a new one must reach.
 # Reals are never fused, so that every engine gives the same bits.
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-ffp-contract=off;-ffunction-sections;-fdata-sections>")
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wswitch-enum;-ffp-contract=off;-ffunction-sections;-fdata-sections>")
 # GCC 12's std::stable_sort calls a function that its own library deprecates.
 add_compile_options(-Wno-deprecated-declarations)
 if(DEVSC_WERROR)
