@@ -26,6 +26,7 @@ config.test_exec_root = str(build / "tests")
 # devsc, FileCheck, not and split-file are on the path.
 config.environment["PATH"] = os.pathsep.join([str(build), os.environ["PATH"], cache["DEVSC_LLVM_TOOLS:INTERNAL"]])
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["DEVSC_VERIFY_IR"] = "1"
 config.environment["HOME"] = os.environ.get("HOME", str(build))
 config.substitutions += [
     ("%python", sys.executable),

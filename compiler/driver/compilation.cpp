@@ -46,11 +46,13 @@ void run_stage(Sources& sources, Compilation::Warnings warnings, const std::func
 Compilation::Compilation(const CheckOptions& options, Consumer consumer, Warnings warnings) {
   run_stage(*sources_, warnings, [&](Diagnostics& diagnostics) {
     program_ = check(options, sources_, diagnostics);
-    verify_ir(program_, Stage::Checked);
+    // The tests set it.
+    const bool verifies = std::getenv("DEVSC_VERIFY_IR") != nullptr;
+    if (verifies) verify_ir(program_, Stage::Checked);
     network_ =
         elaborate(program_, diagnostics, consumer == Consumer::Codegen ? LongLets::LeaveToRun : LongLets::Evaluate);
     if (consumer == Consumer::Interpreter) return;
-    if (lower(program_, diagnostics)) verify_ir(program_, Stage::Lowered);
+    if (lower(program_, diagnostics) && verifies) verify_ir(program_, Stage::Lowered);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace devsc {
 namespace {
@@ -123,10 +124,37 @@ class Verifier {
   bool in_expression_ = false;
 };
 
+std::set<ModelId> models_in_use(const Program& program) {
+  std::set<ModelId> found;
+  for (std::vector<ModelId> open{program.root}; !open.empty();) {
+    const ModelId id = open.back();
+    open.pop_back();
+    if (!id || !found.insert(id).second) continue;
+    for (const Component& component : program[id].components) open.push_back(component.model);
+  }
+  return found;
+}
+
 }  // namespace
 
 void verify_ir(const Program& program, Stage stage) {
-  for (const Function& function : program.functions) Verifier(program, function, stage).visit(function.body);
+  std::vector<FunctionId> open{program.root_arguments};
+  const auto add = [&](const std::vector<FunctionId>& more) { open.insert(open.end(), more.begin(), more.end()); };
+  for (const Constant& constant : program.constants) open.push_back(constant.initialiser);
+  for (const StructDefaults& defaults : program.structs) add(defaults.fields);
+  for (const ModelId id : models_in_use(program)) {
+    add(program[id].making_functions());
+    add(program[id].running_functions());
+  }
+  for (std::set<FunctionId> seen; !open.empty();) {
+    const FunctionId id = open.back();
+    open.pop_back();
+    if (!id || !seen.insert(id).second) continue;
+    Verifier(program, program[id], stage).visit(program[id].body);
+    walk(program[id].body, [&](const Node& node) {
+      if (info(node.op).index == IndexMeaning::Function) open.push_back(node.callee());
+    });
+  }
 }
 
 }  // namespace devsc

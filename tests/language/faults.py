@@ -12,6 +12,8 @@ HERE = Path(__file__).resolve().parent
 MODEL = HERE / "Inputs" / "faults.devs"
 TABLE = HERE.parents[1] / "runtime" / "kernel" / "faults.h"
 MEMORY_CAP = 4 << 30
+# Those that only a library can meet: the test of each, and what it looks for.
+ELSEWHERE = {"CannotParse": ("library/parse.test", "has no reader of cells")}
 
 
 def check_all(command: list[str], capped: bool) -> list[str]:
@@ -24,6 +26,9 @@ def check_all(command: list[str], capped: bool) -> list[str]:
                               text=True, preexec_fn=cap_memory)
 
     untested = set(re.findall(r"^\s*X\((\w+),", TABLE.read_text(), re.MULTILINE))
+    for name, (test, message) in ELSEWHERE.items():
+        if message in (HERE.parent / test).read_text():
+            untested.discard(name)
     problems = [] if untested and run(0).returncode == 0 else ["the table is empty, or the model fails unasked"]
     for number, line in enumerate(MODEL.read_text().splitlines(), 1):
         if not (wanted := re.search(r"// fault: (\w+): (.*)", line)):
