@@ -15,8 +15,9 @@
 namespace devs {
 namespace {
 
-// Notes how far the parser has read, which its events do not say.
-class Cursor : public boost::iterator_adaptor<Cursor, const char*> {
+// Notes how far the parser has read, which its events do not say. It goes only forward, so that every step is an
+// increment().
+class Cursor : public boost::iterator_adaptor<Cursor, const char*, boost::use_default, boost::forward_traversal_tag> {
  public:
   Cursor(const char* at, const char** last_read) : iterator_adaptor(at), last_read_(last_read) {}
 
