@@ -103,17 +103,22 @@ std::string CTypes::name(Type type) {
   return names_.at(type);
 }
 
-void CTypes::declare_enum(Type type, const std::string& declared, const std::string& stem) {
+std::string CTypes::enumerators(Type type, const std::string& stem) {
   std::string body;
   for (const devs::FieldInfo& member : type->fields)
     body += fmt::format("{}  {}", body.empty() ? "" : ",\n", claim(stem + "_" + member.name));
+  return body;
+}
+
+void CTypes::declare_enum(const std::string& declared, const std::string& body) {
   declarations_ += fmt::format("typedef enum {0} {{\n{1}\n}} {0};\n\n", declared, body);
 }
 
 // The members keep the names that they would have without data: `Message_vote`, whose data is `Message_vote_data`.
 void CTypes::declare_parts(Type variant, const std::string& stem) {
   const Type tag = variant->fields[0].type;
-  declare_enum(tag, names_[tag] = claim(stem + "_tag"), stem);
+  const std::string body = enumerators(tag, stem);
+  declare_enum(names_[tag] = claim(stem + "_tag"), body);
   for (const devs::FieldInfo& member : devs::members_of(*variant)) {
     if (!names_.contains(member.type))
       names_.emplace(member.type, declare(member.type, stem + "_" + member.name + "_data"));
@@ -124,7 +129,7 @@ std::string CTypes::declare(Type type, const std::string& stem) {
   std::string declared = claim(stem);
   if (is(type, StructForm::Variant)) declare_parts(type, stem);
   if (type->kind == Kind::Enum) {
-    declare_enum(type, declared, stem);
+    declare_enum(declared, enumerators(type, stem));
     return declared;
   }
   if (type->kind == Kind::Map) {

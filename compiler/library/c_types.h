@@ -32,7 +32,8 @@ class CTypes {
 
  private:
   std::string declare(Type type, const std::string& stem);
-  void declare_enum(Type type, const std::string& declared, const std::string& stem);
+  std::string enumerators(Type type, const std::string& stem);
+  void declare_enum(const std::string& declared, const std::string& body);
   void declare_parts(Type variant, const std::string& stem);
 
   std::string prefix_;
