@@ -29,7 +29,10 @@ Type unknown_function(Context& context, const Surroundings& around, const ast::T
                     type.result.empty() ? nullptr : resolve_type_in(context, around, type.result[0])};
   for (const ast::Type& parameter : type.arguments)
     callable.parameters.push_back(resolve_type_in(context, around, parameter));
-  context.program[callable.function].result = callable.result;
+  Function& function = context.program[callable.function];
+  function.result = callable.result;
+  function.parameter_count = callable.parameters.size();
+  for (const Type parameter : callable.parameters) function.locals.push_back({"", parameter});
   return add_callable(context, add_struct(context, "fn", {}, type.where), std::move(callable));
 }
 

@@ -146,10 +146,11 @@ std::vector<std::string> names_in_sight(Context& context, Sought sought, const M
   if (only == nullptr && sought == Sought::Type) {
     names.insert(names.end(), {"bool", "int", "real", "time", "string", "list", "map", "task"});
   }
-  if (is_value) names.insert(names.end(), {"now", "elapsed", "remaining", "infinity", "true", "false"});
+  if (is_value)
+    names.insert(names.end(), {"now", "elapsed", "remaining", "infinity", "unlimited", "none", "true", "false"});
   if (is_function) {
-    names.insert(names.end(),
-                 {"print", "discrete", "between", "seconds", "count", "load", "sum", "str", "sleep", "this_task"});
+    names.insert(names.end(), {"print", "discrete", "between", "seconds", "count", "load", "sum", "str", "sleep",
+                               "this_task", "warn", "parse", "all", "any"});
     for (const PrimitiveInfo& builtin : primitives) names.emplace_back(builtin.spelling);
   }
   return names;

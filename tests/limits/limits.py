@@ -67,6 +67,11 @@ def syntax() -> Iterator[Case]:
     arms = "".join(f"if x == {at} {{ return 0; }} else " for at in range(3000))
     chain = f"fn f(x: int) -> int {{ {arms} {{ return x; }} }}"
     yield from on_both_engines("a long else if", reporting("f(one)", chain))
+    arms = "if let v = x { return v; } else " * 3000
+    chain = f"fn f(x: int?) -> int {{ {arms} {{ return 0; }} }}"
+    yield from on_both_engines("a long else if let", reporting("f(one)", chain))
+    yield Case("a chain of clauses", reporting("[1 for x in 0..1" + " if true" * 100_000 + "]"), 1, "1,000")
+    yield Case("a chain of fallbacks", reporting("none ?? " * 100_000 + "1"), 1, "1,000")
     yield Case("very many errors", "".join(f"const a{at} = b;\n" for at in range(100_000)), 1, "stopped after 50")
 
 
@@ -88,6 +93,8 @@ def types() -> Iterator[Case]:
                "fn f<T>(x: T) { f(P([x], [x])); } fn g() { f(1); }", 1, "limit")
     doubling = "".join(f"struct S{at + 1} {{ a: S{at}; b: S{at}; }}\n" for at in range(60))
     yield Case("a struct that doubles", "struct S0 { x: int; }\n" + doubling, 1, "64 KiB")
+    defaults = "".join(f"fn f{at + 1}(x: int = f{at}() + f{at}()) -> int {{ return x; }}\n" for at in range(60))
+    yield Case("defaults that double", "fn f0() -> int { return 1; }\n" + defaults + "atomic A { }")
     yield Case("a long chain of constants",
                "".join(f"const c{at} = c{at + 1} + 1;\n" for at in range(50_000)) + "const c50000 = 0;", 1, "10,000")
 
