@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from generator.profiles import NAMES
+from generator.profiles import GROUPS, NAMES
 from generator.program import Program, generate
 from outcome import Outcome, count_settled_outputs, difference
 
@@ -125,6 +125,10 @@ def summarise(verdicts: list[Verdict]) -> None:
     print(f"{len(verdicts) - faults} passed, {faults} failed")
 
 
+def find_program(name: str) -> str:
+    return str(Path(shutil.which(name) or name).resolve())
+
+
 def seed_range(text: str) -> range:
     first, _, end = text.partition("..")
     return range(int(first), int(end or int(first) + 1))
@@ -132,10 +136,10 @@ def seed_range(text: str) -> range:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("devsc", type=lambda name: str(Path(shutil.which(name) or name).resolve()))
+    parser.add_argument("devsc", type=find_program)
     parser.add_argument("seeds", type=seed_range, help="N, or FIRST..END without END")
     parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("--profile", choices=NAMES, help="default: each in turn")
+    parser.add_argument("--profile", choices=[*NAMES, *GROUPS], help="one, or a group; default: each in turn")
     parser.add_argument("--keep", type=Path, default=Path("build/differential"), help="where failing programs go")
     parser.add_argument("--keep-all", action="store_true", help="keep those that pass as well")
     parser.add_argument("--build-every", type=int, default=10, metavar="N", help="also build each Nth; 0 for none")

@@ -24,7 +24,7 @@ def outcomes(devsc: str, seed: int, folder: Path) -> list[str]:
     def call(*words: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run([devsc, *words], cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
 
-    program = generate(seed, None)
+    program = generate(seed, "ta")
     (folder / "model.devs").write_text(program.source, encoding="utf-8")
     (folder / "input.csv").write_text(program.segment, encoding="utf-8")
 

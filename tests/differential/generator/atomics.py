@@ -39,6 +39,9 @@ def make_ports(world: World, stem: str, types: list[Type | None]) -> tuple[Port,
 
 
 class AtomicWriter:
+    external = EXTERNAL  # what a handler may do
+    taking = "h = fold(h, x); if held.len() < 2 { held.push(x); }"  # what a generic model does with an input `x`
+
     def __init__(self, file: Scope, types: list[Type | None], passive: bool) -> None:
         self.world, self.dice, self.profile = file.world, file.world.dice, file.world.profile
         self.passive = passive
@@ -72,7 +75,9 @@ class AtomicWriter:
         for _ in range(self.dice.randint(0, self.profile.statements + 1)):
             variable = Variable(self.dice.name("s"), self.world.any_type(), True, True)
             start = f" = {expected(self.within(LIFETIME), variable.type)}" if self.dice.chance(0.7) else ""
-            lines += [f"state {variable.name}: {variable.type}{start};", f"report {variable.name};"]
+            line = f"state {variable.name}: {variable.type}{start};"
+            at_once = self.profile.values and self.dice.chance(0.3)
+            lines += [f"report {line}"] if at_once else [line, f"report {variable.name};"]
             self.scope = self.scope.seeing(variable)
         return lines
 
@@ -126,7 +131,7 @@ class AtomicWriter:
         return lines + braces("internal", turn + self.code(INTERNAL))
 
     def code(self, effects: frozenset[str], *variables: Variable) -> Lines:
-        wanted = self.profile.name == "code" or self.dice.chance(0.6)
+        wanted = self.profile.is_small or self.dice.chance(0.6)
         return block(self.within(effects).seeing(*variables)) if wanted else []
 
     def timing(self) -> Lines:
@@ -141,9 +146,9 @@ class AtomicWriter:
         index = [Variable("lane", INT)] if port.length else []
         value = [Variable("value", port.type)] if port.type and self.dice.chance(0.9) else []
         head = f"external {port.name}{'[lane]' * len(index)}{'(value)' * len(value)}"
-        notes = [line for each in index + value for line in record(self.within(EXTERNAL), each)]
+        notes = [line for each in index + value for line in record(self.within(self.external), each)]
         notes.append(f"h = mix(h, {self.inputs.index(port)});")
-        return braces(head, notes + self.timing() + self.code(EXTERNAL, *index, *value))
+        return braces(head, notes + self.timing() + self.code(self.external, *index, *value))
 
     def whole_bag(self, effects: frozenset[str]) -> Lines:
         scope, lines, readable = self.within(effects), [], []
@@ -160,20 +165,23 @@ class AtomicWriter:
                 if not port.length and list_of(port.type) in self.world.types:
                     readable.append(Variable(bag, list_of(port.type)))
             lines.append(f"for lane in 0..{port.name}.len() {{ {note} }}" if port.length else note)
-        lines += ["for each in put { h = fold(h, each); if held.len() < 2 { held.push(each); } }"] * self.generic
+        lines += [f"for x in put {{ {self.taking} }}"] * self.generic
         return lines + (self.timing() if "keep" in effects else ["turns += 1;"]) + self.code(effects, *readable)
 
     def receiving(self) -> Lines:
         bags = self.profile.bags
         if bags != "handled" and (self.dice.chance(0.35) or (bags != "mixed" and self.profile.payload != "signal")):
-            lines = braces("external", self.whole_bag(EXTERNAL))
+            lines = braces("external", self.whole_bag(self.external))
         else:
             lines = [line for port in self.inputs for line in self.handler(port)]
-            lines += ["external put(x) { h = fold(h, x); if held.len() < 2 { held.push(x); } }"] * self.generic
-        return lines + self.dice.first_possible([
+            lines += [f"external put(x) {{ {self.taking} }}"] * self.generic
+        return lines + self.confluent()
+
+    def confluent(self) -> Lines:
+        return self.dice.first_possible([
             (2, lambda: []),
             (1, lambda: ["confluent external first;"]),
-            (bags != "handled", lambda: braces("confluent", self.whole_bag(INTERNAL))),
+            (self.profile.bags != "handled", lambda: braces("confluent", self.whole_bag(INTERNAL))),
         ])
 
     def results(self) -> Lines:

@@ -10,13 +10,15 @@ from .dice import Dice
 class Type:
     kind: str
     name: str = ""
-    parts: tuple["Type", ...] = ()  # a list's element, a map's key and value, or a struct's fields
+    # The element of a list or an optional, a map's key and value, or a struct's fields. An enum with data is a
+    # "variant", and has a struct for each member.
+    parts: tuple["Type", ...] = ()
     labels: tuple[str, ...] = ()  # a struct's field names or an enum's members
 
     def __str__(self) -> str:
         if self.kind in ("list", "map"):
             return f"{self.kind}<{', '.join(map(str, self.parts))}>"
-        return self.name or self.kind
+        return f"{self.parts[0]}?" if self.kind == "optional" else self.name or self.kind
 
     @property
     def constructor(self) -> str:
@@ -27,10 +29,11 @@ class Type:
 
     @property
     def ordered(self) -> bool:
-        return not self.holds("list", "map")
+        return not self.holds("list", "map", "optional")
 
 
 BOOL, INT, REAL, TIME, STRING = SCALARS = tuple(map(Type, ("bool", "int", "real", "time", "string")))
+TASK = Type("task")
 WORDS = ("", "a", "b", "ab", "zeta", "a,b", "é", 'say "x"', "=1", "a string too long for any small buffer")
 
 
@@ -40,6 +43,10 @@ def list_of(element: Type) -> Type:
 
 def map_of(key: Type, value: Type) -> Type:
     return Type("map", parts=(key, value))
+
+
+def optional_of(held: Type) -> Type:
+    return Type("optional", parts=(held,))
 
 
 def pair_of(first: Type, second: Type) -> Type:
@@ -63,6 +70,11 @@ def literal(dice: Dice, of: Type) -> str:
             return f"{of}.{dice.choice(of.labels)}"
         case "struct":
             return f"{of.constructor}({', '.join(literal(dice, part) for part in of.parts)})"
+        case "optional":
+            return f"{dice.choice(['some', 'some', 'none_like'])}({literal(dice, of.parts[0])})"
+        case "variant":
+            member = dice.choice(of.parts)
+            return literal(dice, member) if member.parts else member.name
     entries = (": ".join(literal(dice, part) for part in of.parts) for _ in range(dice.randint(1, 3)))
     return f"[{', '.join(entries)}]"
 
@@ -83,11 +95,18 @@ def json_value(dice: Dice, of: Type) -> object:
             return {label: json_value(dice, part) for label, part in zip(of.labels, of.parts)}
         case "list":
             return [json_value(dice, of.parts[0]) for _ in range(dice.randrange(3))]
+        case "optional":
+            return json_value(dice, of.parts[0]) if dice.chance(0.7) else None
+        case "variant":
+            label, member = dice.choice(list(zip(of.labels, of.parts)))
+            return {label: json_value(dice, member)} if member.parts else label
     return [[json_value(dice, part) for part in of.parts] for _ in range(dice.randrange(2))]
 
 
 def cell(dice: Dice, of: Type | None) -> str:
     if of is None:
         return ""
+    if of.kind == "optional":
+        return cell(dice, of.parts[0]) if dice.chance(0.7) else ""
     value = json_value(dice, of)
-    return str(value) if of.kind == "enum" else json.dumps(value)
+    return value if isinstance(value, str) and of != STRING else json.dumps(value)

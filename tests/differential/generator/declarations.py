@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from .datatypes import INT, REAL, SCALARS, TIME, Type, list_of, literal, map_of, pair_of
+from .datatypes import INT, REAL, SCALARS, TIME, Type, list_of, literal, map_of, optional_of, pair_of
 from .expressions import expected, expression
 from .scope import LIFETIME, PURE, Function, Scope, Variable, World
 from .statements import Lines, block, braces
+from .values import VALUES_PRELUDE, pattern
 
 PRELUDE = """\
 struct Pair<A, B> { first: A; second: B; }
@@ -40,6 +41,14 @@ def define(scope: Scope, name: str, effects: frozenset[str], owner: Type | None 
     return Function(name, parameters, result, inside.effects, required, owner=owner), lines
 
 
+def _mixing_arm(world: World, member: Type) -> str:
+    text, fields = pattern(world.dice, member, bound=1)
+    mixed = "mix(h, int(x))"
+    for each in fields:
+        mixed = world.mix(mixed, each.name, each.type)
+    return f"{text} => {mixed}"
+
+
 def _mixer(world: World, of: Type) -> str:
     match of.kind:
         case "struct":
@@ -49,6 +58,10 @@ def _mixer(world: World, of: Type) -> str:
             step = world.mix("g", "y", of.parts[0])
             step = world.mix(step, "x[y]", of.parts[1]) if of.kind == "map" else step
             body = f"var g = mix(h, x.len()); for y in x {{ g = {step}; }} return g;"
+        case "optional":
+            body = f"if let y = x {{ return {world.mix('h + 1', 'y', of.parts[0])}; }} return mix(h, 0);"
+        case "variant":
+            body = f"return match x {{ {', '.join(_mixing_arm(world, member) for member in of.parts)} }};"
         case kind:
             body = "return mix(h, " + {
                 "bool": "x ? 1 : 0", "int": "x", "enum": "int(x)", "time": "x == inf ? -1 : ticks(x)",
@@ -73,18 +86,38 @@ def _struct(world: World) -> Lines:
     return braces(f"struct {struct}", body)
 
 
+def _variant(world: World) -> Lines:
+    dice = world.dice
+    name, labels = dice.name("E"), ("ask", "none", "tell", "ping")[:dice.randint(1, 4)]
+    members, heads = [], []
+    for label, count in zip(labels, dice.sample([2, 1, 0, 0][:len(labels)], len(labels))):
+        fields = {dice.name("f"): world.any_type() for _ in range(count)}
+        members.append(Type("struct", f"{name}.{label}", tuple(fields.values()), tuple(fields)))
+        data = ", ".join(f"{each}: {of}{f' = {literal(dice, of)}' * dice.chance(0.3)}" for each, of in fields.items())
+        heads.append(f"{label}({data})" if data else label)
+    world.types.append(Type("variant", name, tuple(members), labels))
+    return [f"enum {name} {{ {', '.join(heads)} }}"]
+
+
 def _types(world: World) -> Lines:
     dice = world.dice
     enum = Type("enum", "Phase", labels=("idle", "busy", "blocked", "down")[:dice.randint(2, 4)])
     world.types += [*SCALARS, enum, list_of(INT), list_of(REAL), list_of(TIME)]
     lines = [f"enum {enum} {{ {', '.join(enum.labels)} }}"]
-    for _ in range(2 * world.profile.statements):
+    if world.profile.values:
+        world.types.append(optional_of(INT))
+    for _ in range(world.profile.compound_types):
+        if world.profile.values and dice.chance(0.25):
+            lines += _variant(world)
+            continue
         if dice.chance(0.3):
             lines += _struct(world)
             continue
         part = dice.choice([world.any_type(), dice.choice(world.types[-2:])])
         key = dice.choice([of for of in world.types if of.ordered])
         made = dice.choice([list_of(part), list_of(part), map_of(key, part), map_of(key, part), pair_of(key, part)])
+        if world.profile.values and part.kind != "optional" and dice.chance(0.4):
+            made = optional_of(part)
         if made not in world.types and _depth(made) <= 3:
             world.types.append(made)
     return lines + [_mixer(world, of) for of in world.types]
@@ -97,7 +130,7 @@ def _depth(of: Type) -> int:
 def declare_library(world: World) -> tuple[Scope, Lines]:
     """The declarations, and the scope of the file that holds them."""
     dice = world.dice
-    lines = PRELUDE + _types(world)
+    lines = PRELUDE + VALUES_PRELUDE * world.profile.values + _types(world)
     scope = Scope(world)
     for _ in range(dice.randint(0, 3)):
         constant = Variable(dice.name("k"), world.any_type())

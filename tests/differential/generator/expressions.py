@@ -15,7 +15,11 @@ def expression(scope: Scope, of: Type, depth: int = 2) -> str:
 def expected(scope: Scope, of: Type, depth: int = 2) -> str:
     """An expression for a place that states its type, where literals may be terser and an int may be a real."""
     dice = scope.world.dice
+    if of.kind == "optional" and dice.chance(0.4):
+        return expression(scope, of.parts[0], depth) if dice.chance(0.7) else "none"
     if dice.chance(0.12):
+        if of.kind == "variant":
+            return literal(dice, of).removeprefix(of.name)
         if of.kind == "enum":
             return f".{dice.choice(of.labels)}"
         if of == REAL:
@@ -38,7 +42,6 @@ def subject_type(scope: Scope) -> Type:
 
 def call(scope: Scope, function: Function, depth: int) -> Place | None:
     """A call, with the guards of its receiver; None if it is not allowed here."""
-    dice = scope.world.dice
     callee = Place(function.name, INT)
     if function.owner:
         receiver = find_place(scope, lambda of: of == function.owner, writable="write" in function.effects)
@@ -47,14 +50,18 @@ def call(scope: Scope, function: Function, depth: int) -> Place | None:
         callee = replace(receiver, text=f"{receiver.text}.{function.name}")
     elif not function.effects <= scope.effects:
         return None
+    return replace(callee, text=f"{callee.text}({arguments(scope, function, depth)})")
+
+
+def arguments(scope: Scope, function: Function, depth: int) -> str:
+    dice = scope.world.dice
     count = len(function.parameters)
     positional = dice.randint(0, count) if function.by_name and dice.chance(0.5) else count
     named = [each for at, each in enumerate(function.parameters)
              if at >= positional and (at < function.required or dice.chance(0.5))]
     dice.shuffle(named)
-    arguments = [expected(scope, each.type, depth) for each in function.parameters[:positional]]
-    arguments += [f"{each.name} = {expected(scope, each.type, depth)}" for each in named]
-    return replace(callee, text=f"{callee.text}({', '.join(arguments)})")
+    given = [expected(scope, each.type, depth) for each in function.parameters[:positional]]
+    return ", ".join(given + [f"{each.name} = {expected(scope, each.type, depth)}" for each in named])
 
 
 class Expressions:
@@ -73,6 +80,7 @@ class Expressions:
                 (1, lambda: self.look_up(of)),
                 (2, lambda: self.take_out(of)),
                 (8, lambda: self.operation(of)),
+                *(option for source in self.world.expressions for option in source(self.scope, of, self.depth)),
             ]
         return self.dice.first_possible(options)
 
@@ -161,7 +169,7 @@ class Expressions:
                 return self.test(other)
             case "int" if other.kind in ("list", "map"):
                 return f"{self.sub(other)}.len()"
-            case "int" if other.kind == "enum":
+            case "int" if other.kind in ("enum", "variant"):
                 return f"int({self.sub(other)})"
             case "int" if self.dice.chance(0.5):
                 return f"({self.world.mix('1', self.sub(other), other)} % 101)"
@@ -176,6 +184,8 @@ class Expressions:
                 return self.struct(of)
             case "list":
                 return self.list(of)
+            case "optional" | "variant":
+                return None
         entries = (": ".join(map(self.sub, of.parts)) for _ in range(self.dice.randint(1, 3)))
         return f"[{', '.join(entries)}]"
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .atomics import PARAMETERS, Model, make_ports
-from .datatypes import BOOL, INT, REAL, Type, list_of
+from .datatypes import BOOL, INT, REAL, Type, list_of, optional_of
 from .expressions import expected, expression
 from .scope import COUPLING, LIFETIME, Port, Scope, Variable
 from .statements import Lines, braces
@@ -18,6 +18,10 @@ class Child:
 
     def elements(self) -> list[str]:
         return [f"{self.name}[{self.first + at}]" for at in range(self.length)] or [self.name]
+
+
+def _can_feed(sent: Type | None, taken: Type | None) -> bool:
+    return taken in (None, sent, sent and optional_of(sent)) or (sent, taken) == (INT, REAL)
 
 
 class CoupledWriter:
@@ -60,8 +64,7 @@ class CoupledWriter:
         condition = f" if {expression(scope, BOOL, 1)} || id % 2 == 0" if not plain and dice.chance(0.15) else ""
         ends, computes = [], bool(condition)
         for receiver, ports in targets:
-            fitting = [port for port in ports
-                       if port.type in (None, source.type) or (source.type, port.type) == (INT, REAL)]
+            fitting = [port for port in ports if _can_feed(source.type, port.type)]
             port = dice.choice(fitting if fitting and dice.chance(0.8) else ports)
             key = (sender.partition("[")[0], source.name, receiver.partition("[")[0], port.name)
             if port.type and (port not in fitting or (not plain and dice.chance(0.15))):

@@ -29,7 +29,7 @@ def _within(place: Place, index: str) -> Iterator[Place]:
     if place.type.kind == "struct":
         for label, part in zip(place.type.labels, parts):
             yield from _within(Place(f"{text}.{label}", part, place.guards), index)
-    elif parts:
+    elif place.type.kind in ("list", "map"):
         key = f"{index} % {text}.len()" if place.type.kind == "list" else f"{text}.last_key()"
         yield from _within(Place(f"{text}[{key}]", parts[-1], place.not_empty().guards), index)
 

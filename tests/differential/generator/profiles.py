@@ -27,6 +27,9 @@ class Profile:
     hazards: float  # how often an operation goes without the guard that keeps it from failing
     lifetime: str  # in lockstep, the one finite lifetime
     lifetime_bits: int  # if not 0, lifetimes spread from 0 to 2 ** (lifetime_bits - 1) ticks
+    values: bool  # optionals, enums with data, `defer` and the small things
+    compound_types: int
+    story_weight: float  # of the statements of processes, against ordinary ones
 
     @property
     def takes_inputs(self) -> bool:
@@ -38,11 +41,24 @@ class Profile:
         return self.bags in ("summed", "listed", "handled")
 
     @property
+    def has_stories(self) -> bool:
+        return self.story_weight > 0
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it aims at what happens within a component, so that a few are enough."""
+        return self.name in ("code", "values", "order", "frames", "resources")
+
+    @property
     def plain_couplings(self) -> bool:
         return self.payload != "any"
 
 
-NAMES = ("code", "scan", "calendar", "lockstep", "counted", "summed", "grid", "select", "classic", "listed", "handled")
+TA_NAMES = ("code", "scan", "calendar", "lockstep", "counted", "summed", "grid", "select", "classic", "listed",
+            "handled", "values")
+STORY_WEIGHTS = {"order": 6, "frames": 1, "resources": 4, "mixed": 3}
+GROUPS = {"ta": TA_NAMES, "processes": tuple(STORY_WEIGHTS)}
+NAMES = (*TA_NAMES, *STORY_WEIGHTS)
 BAGS: dict[str, Bags] = {"counted": "counted", "summed": "summed", "listed": "listed", "handled": "handled"}
 
 
@@ -50,7 +66,8 @@ def make_profile(dice: Dice, name: str) -> Profile:
     schedules: dict[str, list[Schedule]] = {
         "code": ["scan"], "scan": ["scan"], "calendar": ["calendar"], "lockstep": ["lockstep"],
         "select": ["scan"], "classic": ["scan", "calendar"],
-        "listed": ["calendar", "lockstep"], "handled": ["calendar", "lockstep"]}
+        "listed": ["calendar", "lockstep"], "handled": ["calendar", "lockstep"], "values": ["scan"],
+        "order": ["scan"], "frames": ["scan"], "resources": ["scan"], "mixed": ["scan", "scan", "calendar"]}
     schedule = dice.choice(schedules.get(name, ["scan", "calendar", "lockstep", "lockstep"]))
     bags = BAGS.get(name, "mixed")
     # Senders are sorted for the whole network if anything can tell their order. Here only one kind of receiver can.
@@ -62,12 +79,14 @@ def make_profile(dice: Dice, name: str) -> Profile:
         "listed": ["int", "real"],
         "handled": ["int", "int", "real", "signal"],
     }
+    statements = {"code": 5, "values": 4, "frames": 4, "order": 3, "resources": 3}.get(name, 2)
+    has_stories = name in STORY_WEIGHTS
     return Profile(
         name=name,
         schedule=schedule,
         parallel=schedule == "lockstep" or one_observer or (name not in ("select", "classic") and dice.chance(0.55)),
         shape="grid" if name == "grid" or (bags != "mixed" and dice.chance(0.8)) else "hierarchy",
-        statements=5 if name == "code" else 2,
+        statements=statements,
         bags=bags,
         payload=dice.choice(payloads[bags]),
         open_ties=name == "select" or (name != "scan" and dice.chance(0.4)),
@@ -77,6 +96,9 @@ def make_profile(dice: Dice, name: str) -> Profile:
         uniform_parameters=dice.chance(0.35),
         hazards=0 if one_observer else dice.choice([0, 0, 0, 0, 0, 0.01, 0.04]),
         lifetime=dice.choice(["1s", "period", "period", "0s"]),
-        lifetime_bits=0 if one_observer else dice.choice(
+        lifetime_bits=0 if one_observer or has_stories else dice.choice(
             [0, 0, 8, 14, 26, 44, 63] if schedule == "calendar" else [0] * 7 + [63]),
+        values=name == "values" or dice.chance(0.6 if has_stories else 0.3),
+        compound_types=2 if name in ("order", "resources") else 2 * statements,
+        story_weight=STORY_WEIGHTS.get(name, 0),
     )

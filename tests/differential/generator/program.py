@@ -9,8 +9,10 @@ from .datatypes import cell
 from .declarations import declare_library
 from .dice import Dice
 from .networks import CoupledWriter
-from .profiles import NAMES, Profile, make_profile
+from .profiles import GROUPS, NAMES, Profile, make_profile
 from .scope import World
+from .stories import StoryWriter, declare_waiting_library
+from .values import value_expressions, value_statements
 
 FEW = 16  # the kernel scans so many components one by one,
 MOST_SCANNED = 64  # and so many in groups
@@ -28,7 +30,13 @@ class Program:
 class ModelWriter:
     def __init__(self, world: World) -> None:
         self.dice, self.profile = world.dice, world.profile
+        if self.profile.values:
+            world.expressions.append(value_expressions)
+            world.statements.append(value_statements)
         self.file, self.lines = declare_library(world)
+        if self.profile.has_stories:
+            self.file, lines = declare_waiting_library(self.file)
+            self.lines += lines
         self.types = port_types(world)
         self.models: list[Model] = []
 
@@ -37,10 +45,20 @@ class ModelWriter:
         self.lines += made[1]
         return made[0]
 
-    def add_atomic(self, passive: bool = False) -> None:
-        models, lines = AtomicWriter(self.file, self.types, passive).write()
+    def add_atomic(self, writer: type[AtomicWriter], passive: bool = False) -> Model:
+        models, lines = writer(self.file, self.types, passive).write()
         self.models += models
         self.lines += lines
+        return self.dice.choice(models)
+
+    def neighbours(self) -> list[tuple[Model, int]]:
+        """Writes the other atomic models, and gives those that the root must hold."""
+        if self.profile.name == "mixed":
+            writers = [AtomicWriter] + [StoryWriter] * self.dice.randrange(2)
+            return [(self.add_atomic(each, self.dice.chance(0.2)), self.dice.choice([0, 2])) for each in writers]
+        for _ in range(0 if self.profile.has_stories else self.dice.randint(0, 2)):
+            self.add_atomic(AtomicWriter, passive=self.dice.chance(0.25))
+        return []
 
     def coupled(self, is_root: bool = False) -> CoupledWriter:
         return CoupledWriter(self.file, self.types, is_root)
@@ -60,22 +78,20 @@ class ModelWriter:
     def root(self) -> Model:
         dice, profile = self.dice, self.profile
         large = profile.schedule == "calendar" or (profile.schedule == "lockstep" and dice.chance(0.6))
-        self.add_atomic()
-        active = self.models[0]
+        active = self.add_atomic(StoryWriter if profile.has_stories else AtomicWriter)
         if profile.shape == "grid":
             sizes = (dice.randint(5, 10), dice.randint(8, 10)) if large else (3, dice.randint(3, 5))
             return self.add(self.coupled(True).grid(active, *sizes))
-        for _ in range(dice.randint(0, 2)):
-            self.add_atomic(passive=dice.chance(0.25))
-        room = 60 if large else 5 if profile.name == "code" else FEW - 1
-        levels = dice.randint(0, 1 if profile.name == "code" else 4)
+        neighbours = self.neighbours()
+        room = 60 if large else 5 if profile.is_small else FEW - 1
+        levels = dice.randint(0, 1 if profile.is_small else 4)
         for level in range(levels):
             if dice.chance(0.2):
                 self.add(self.coupled().tree(active, *dice.choice([(1, 2), (2, 2), (4, 1)])))
             else:
                 self.add(self.coupled().hierarchy(self.parts(max(2, room * (level + 1) // (levels + 1)))))
         crowd = dice.choice([FEW + 1, MOST_SCANNED + 1, 70]) if large else 0
-        return self.add(self.coupled(True).hierarchy([*self.parts(room), (active, crowd)]))
+        return self.add(self.coupled(True).hierarchy([*self.parts(room), *neighbours, (active, crowd)]))
 
 
 def _segment(dice: Dice, root: Model) -> str:
@@ -93,7 +109,8 @@ def _segment(dice: Dice, root: Model) -> str:
 
 def generate(seed: int, profile_name: str | None = None) -> Program:
     dice = Dice(seed)
-    profile = make_profile(dice, profile_name or NAMES[seed % len(NAMES)])
+    names = GROUPS.get(profile_name, (profile_name,)) if profile_name else NAMES
+    profile = make_profile(dice, names[seed % len(names)])
     writer = ModelWriter(World(dice, profile))
     root = writer.root()
     resolution = dice.choice(list(TICKS_PER_SECOND))

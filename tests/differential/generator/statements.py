@@ -21,7 +21,10 @@ def block(scope: Scope, depth: int = 2) -> Lines:
     writer = Statements(scope, depth)
     count = scope.world.dice.randint(1, max(1, scope.world.profile.statements + depth - 2))
     lines = [line for _ in range(count) for line in writer.statement()]
-    return lines + [line for local in writer.scope.variables[len(scope.variables):] for line in record(scope, local)]
+    declared = writer.scope.variables[len(scope.variables):]
+    # A frame keeps only what is live, so where code waits some locals must die early.
+    kept = [local for local in declared if "wait" not in scope.effects or scope.world.dice.chance(0.6)]
+    return lines + [line for local in kept for line in record(scope, local)]
 
 
 def record(scope: Scope, value: Variable) -> Lines:
@@ -67,6 +70,7 @@ class Statements:
             (needing("keep", 1), lambda: [f"if {self.value(BOOL)} {{ keep; }}"]),
             (needing("stop", 0.1), lambda: [f"if turns > 3 && h % 17 == 0 && {self.value(BOOL)} {{ stop; }}"]),
             (needing("print", 0.4), lambda: [f'print("saw", {self.value(scope.world.any_type())});']),
+            *(option for source in scope.world.statements for option in source(self)),
         ]
         return self.dice.first_possible(options)
 
@@ -152,11 +156,11 @@ class Statements:
                  for line in braces(f"{pattern} =>", block(self.scope, 0))]
         return braces(f"match {expression(self.scope, subject, 1)}", cases)
 
-    def leave(self) -> Lines:
+    def leave(self) -> Lines | None:
         result = self.scope.result
-        jumps = [f"return {expected(self.scope, result)}" if result else "return"]
+        jumps = [] if self.scope.in_defer else [f"return {expected(self.scope, result)}" if result else "return"]
         jumps += ["break", "continue"] * self.scope.in_loop
-        return [f"if {self.value(BOOL)} {{ {self.dice.choice(jumps)}; }}"]
+        return [f"if {self.value(BOOL)} {{ {self.dice.choice(jumps)}; }}"] if jumps else None
 
     def assertion(self) -> Lines:
         bound = 4 if self.scope.hazard() or self.scope.hazard() else 5
