@@ -22,7 +22,9 @@ double random(auto& at) { return static_cast<double>(at.bits() >> 11) * 0x1p-53;
 // In (0, 1], so that its logarithm is finite.
 double random_above_zero(auto& at) { return 1 - random(at); }
 
-double log_for(auto& at, double a) { return at.in_process_form() ? portable::log(a) : log(a); }
+[[gnu::always_inline]] inline double log_for(auto& at, double a) {
+  return at.in_process_form() ? portable::log(a) : log(a);
+}
 double exp_for(auto& at, double a) { return at.in_process_form() ? portable::exp(a) : exp(a); }
 double pow_for(auto& at, double a, double b) { return at.in_process_form() ? portable::pow(a, b) : pow(a, b); }
 
@@ -66,7 +68,8 @@ double normal(auto& at, double mean, double sd) {
   return mean + sd * standard_normal(at);
 }
 
-double lognormal(auto& at, double mean, double sd) {
+// Inlined, so that what it works out from constant parameters is worked out while compiling.
+[[gnu::always_inline]] inline double lognormal(auto& at, double mean, double sd) {
   require(at, positive(mean) && not_negative(sd), "lognormal(mean, sd) needs a finite mean > 0 and a finite sd >= 0");
   const double variance = log_for(at, 1 + (sd / mean) * (sd / mean));
   return mean * exp_for(at, __builtin_sqrt(variance) * standard_normal(at) - variance / 2);
@@ -157,15 +160,20 @@ Int discrete(auto& at, Int count, auto weight) {
 
 inline double real_ticks(Time a) { return a == time_inf ? __builtin_inf() : static_cast<double>(a); }
 
+// For a draw that is not negative. The next event waits for this, and adding a half is the shortest way.
+Time draw_to_ticks(auto& at, double ticks) {
+  return at.in_process_form() && ticks < 0x1p52 ? static_cast<Time>(ticks + 0.5) : round_to_ticks(at, ticks);
+}
+
 Time uniform_time(auto& at, Time lo, Time hi) {
   return round_to_ticks(at, uniform(at, real_ticks(lo), real_ticks(hi)));
 }
-Time exponential_time(auto& at, Time mean) { return round_to_ticks(at, exponential(at, real_ticks(mean))); }
+Time exponential_time(auto& at, Time mean) { return draw_to_ticks(at, exponential(at, real_ticks(mean))); }
 Time normal_time(auto& at, Time mean, Time sd) {
   return round_to_ticks(at, normal(at, real_ticks(mean), real_ticks(sd)));
 }
 Time lognormal_time(auto& at, Time mean, Time sd) {
-  return round_to_ticks(at, lognormal(at, real_ticks(mean), real_ticks(sd)));
+  return draw_to_ticks(at, lognormal(at, real_ticks(mean), real_ticks(sd)));
 }
 Time triangular_time(auto& at, Time lo, Time mode, Time hi) {
   return round_to_ticks(at, triangular(at, real_ticks(lo), real_ticks(mode), real_ticks(hi)));

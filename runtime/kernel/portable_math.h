@@ -14,7 +14,7 @@ inline constexpr double ln2_low = 0x1.a39ef35793c76p-33;
 constexpr double power_of_two(Int exponent) { return std::bit_cast<double>(static_cast<Word>(exponent + 1023) << 52); }
 
 // For x >= 0. With x = m * 2^e and m near 1, log m = 2 atanh(s) for s = (m - 1) / (m + 1), whose series is short.
-constexpr double log(double x) {
+[[gnu::always_inline]] constexpr double log(double x) {
   if (x == 0) return -infinity;
   if (!(x < infinity)) return x;
   const bool tiny = x < 0x1p-1022;

@@ -50,6 +50,7 @@ class CodeEmitter : public RecordEmitter {
   V compare(const Node& node);
   V compare(Comparison which, Type type, V left, V right);
   V scalar_comparison(Comparison which, V left, V right);
+  V compare_fields(Comparison which, Type type, V left, V right);
   V order(Type type, V left, V right);
   V call(const Node& node);
   V root_argument(const Node& node);
@@ -67,6 +68,8 @@ class CodeEmitter : public RecordEmitter {
   Operand read_container(const Node& node);
   V contains(Type type, V list, V wanted);
   V reduce(const Node& node, V list);
+  bool is_schedulers(const Node& list) const;
+  V direct_slot(Type list_type, V list, V index);
   V check_index(const Node& node, V list, V index);
   void evaluate_indices(const Node& place, std::vector<Operand>& indices);
   V find_place(const Node& place, const Operand*& next_index, bool inserting = false);
@@ -93,6 +96,7 @@ class CodeEmitter : public RecordEmitter {
 
   const Function& code_;
   bool process_form_;
+  bool in_scheduler_;
   V streams_;
   V scratch_;
   std::vector<V> locals_;

@@ -61,6 +61,17 @@ V CodeEmitter::make_container(const Node& node) {
   return load(type, address);
 }
 
+// A list that the scheduler or a lowering indexes is in range, is not shared while it is written, and only ever grows
+// and shrinks at its back. The evaluator checks the first, so that `accept` and the tests would show a slip.
+bool CodeEmitter::is_schedulers(const Node& list) const {
+  const Node& root = root_of(list);
+  return in_scheduler_ || (root.op == Op::Field && root.index >= model().visible_fields());
+}
+
+V CodeEmitter::direct_slot(Type list_type, V list, V index) {
+  return element(offset(CreateExtractValue(list, 0), sizeof(devs::Buffer)), index, list_type->element->size);
+}
+
 V CodeEmitter::check_index(const Node& node, V list, V index) {
   fail_if(CreateICmpUGE(index, length(list)), node.where, devs::Fault::ListIndex, index, length(list));
   return index;
@@ -147,6 +158,7 @@ V CodeEmitter::find_place(const Node& place, const Operand*& next_index, bool in
     return kernel_at(inserting ? "map_insert" : "map_change", place.where,
                      {whole, unit.type_info(type), spill(index.type, index.value)});
   }
+  if (is_schedulers(place[0])) return direct_slot(type, load(type, whole), index.value);
   check_index(place, load(type, whole), index.value);
   unshare(type, whole, place.where);
   return slot(type, load(type, whole), index.value);

@@ -130,6 +130,8 @@ CodeEmitter::Found CodeEmitter::locate(const Node& node) {
   V container = whole.address != nullptr ? load(type, whole.address) : whole.value;
   if (node[1].writes && !whole.holder.owned) whole.holder = own({type, container});
   const Operand index = evaluate(node[1]);
+  if (node.op == Op::Element && is_schedulers(node[0]))
+    return {direct_slot(type, container, index.value), nullptr, whole.holder};
   V address =
       node.op == Op::Element
           ? slot(type, container, check_index(node, container, index.value))
@@ -149,30 +151,41 @@ CodeEmitter::Operand CodeEmitter::read_path(const Node& node) {
 
 V CodeEmitter::apply(const Node& node, std::uint32_t primitive, const std::vector<V>& operands) {
   const PrimitiveInfo& row = info(static_cast<Primitive>(primitive));
+  // The scheduler's ints count things in memory.
+  if (in_scheduler_ && row.id == Primitive::AddInt) return CreateNSWAdd(operands[0], operands[1]);
+  if (in_scheduler_ && row.id == Primitive::SubtractInt) return CreateNSWSub(operands[0], operands[1]);
+  if (in_scheduler_ && row.id == Primitive::MultiplyInt) return CreateNSWMul(operands[0], operands[1]);
   std::vector<V> words{streams_, word(0), word(0), word(0)};
   for (std::size_t at = 0; at < operands.size(); ++at) {
     words[at + 1] = operands[at]->getType()->isDoubleTy() ? CreateBitCast(operands[at], getInt64Ty()) : operands[at];
   }
   V result =
       kernel_at(row.source == PrimitiveInfo::Pure ? std::string(row.name) : drawing(row.name), node.where, words);
+  // See lognormal() in runtime/kernel/chance.h.
+  if (process_form_ && row.spelling == "lognormal" && std::ranges::all_of(operands, llvm::IsaPred<llvm::Constant>))
+    llvm::cast<llvm::CallInst>(result)->addFnAttr(llvm::Attribute::AlwaysInline);
   if (row.result() == real_type) return CreateBitCast(result, getDoubleTy());
   return CreateTrunc(result, unit.type_of(is(node.type, Kind::Enum) ? node.type : row.result()));
 }
 
+// Without a branch, from the last field to the first: one decides unless it is equal.
+V CodeEmitter::compare_fields(Comparison which, Type type, V left, V right) {
+  if (which == Comparison::NotEqual) return CreateNot(compare_fields(Comparison::Equal, type, left, right));
+  const bool downward = which == Comparison::Less || which == Comparison::LessOrEqual;
+  V holds = getInt1(which != Comparison::Less && which != Comparison::Greater);
+  for (unsigned field = type->fields.size; field-- > 0;) {
+    const auto by = [&](Comparison how) {
+      return compare(how, type->fields[field].type, CreateExtractValue(left, field), CreateExtractValue(right, field));
+    };
+    holds = CreateAnd(by(Comparison::Equal), holds);
+    if (which != Comparison::Equal) holds = CreateOr(by(downward ? Comparison::Less : Comparison::Greater), holds);
+  }
+  return holds;
+}
+
 // As devs_compare gives it.
 V CodeEmitter::order(Type type, V left, V right) {
-  if (is_managed(type)) return kernel("compare", {unit.type_info(type), spill(type, left), spill(type, right)});
-  V result = getInt32(0);
-  if (type->kind == Kind::Struct) {
-    for (unsigned field = type->fields.size; field-- > 0;) {
-      V found = order(type->fields[field].type, CreateExtractValue(left, field), CreateExtractValue(right, field));
-      result = CreateSelect(CreateIsNull(found), result, found);
-    }
-    return result;
-  }
-  result = CreateSelect(scalar_comparison(Comparison::Equal, left, right), result, getInt32(type == real_type ? 2 : 1));
-  if (type == real_type) result = CreateSelect(CreateFCmpOGT(left, right), getInt32(1), result);
-  return CreateSelect(scalar_comparison(Comparison::Less, left, right), getInt32(-1), result);
+  return kernel("compare", {unit.type_info(type), spill(type, left), spill(type, right)});
 }
 
 V CodeEmitter::scalar_comparison(Comparison which, V left, V right) {
@@ -188,6 +201,7 @@ V CodeEmitter::scalar_comparison(Comparison which, V left, V right) {
 
 V CodeEmitter::compare(Comparison which, Type type, V left, V right) {
   if (is_scalar(type)) return scalar_comparison(which, left, right);
+  if (!is_managed(type)) return compare_fields(which, type, left, right);
   V found = order(type, left, right);
   V holds = scalar_comparison(which, found, getInt32(0));
   const bool upward = which == Comparison::Greater || which == Comparison::GreaterOrEqual;

@@ -25,6 +25,13 @@ bool is_trivial(const Node& node, int& budget) {
          std::ranges::all_of(node.operands, [&](const Node& operand) { return is_trivial(operand, budget); });
 }
 
+bool is_short(const Node& body) {
+  constexpr std::size_t most_nodes = 110;
+  std::size_t nodes = 0;
+  walk(body, [&](const Node&) { ++nodes; });
+  return nodes <= most_nodes;
+}
+
 }  // namespace
 
 llvm::Function* compiled(Unit& unit, FunctionId id, bool process_form) {
@@ -46,9 +53,14 @@ CodeEmitter::CodeEmitter(Unit& target, llvm::Function* function, const Function&
     : RecordEmitter(target, function, code.owner),
       code_(code),
       process_form_(process_form),
+      in_scheduler_(
+          std::ranges::any_of(program.scheduler, [&](const auto& each) { return &program[each.second] == &code; })),
       streams_(argument(2)),
       scratch_(argument(3)) {
   caller = called_from;
+  // Their arguments are mostly constants, and an event passes through many of them.
+  if (in_scheduler_ && is_short(code.body)) function->addFnAttr(llvm::Attribute::AlwaysInline);
+  if (!program.scheduler.empty() && program.in_library(code.where)) function->addFnAttr(llvm::Attribute::InlineHint);
 }
 
 void CodeEmitter::emit_body() {
