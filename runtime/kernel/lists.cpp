@@ -10,8 +10,27 @@ namespace {
 // So that a short list does not grow several times.
 constexpr std::size_t least_bytes = 32;
 
-void move_element(Ref& list, const TypeInfo* type, Word to, Word from) {
-  std::memcpy(slot(list, type, to), slot(list, type, from), type->element->size);
+// Each moves `count` elements, of which `first` is the lowest, by one place: a stretch at a time that does not wrap
+// round the ring, as it is read or as it is written.
+void move_down(Ref& list, const TypeInfo* type, Word first, Word count) {
+  const Word mask = list.buffer->mask;
+  while (count > 0) {
+    const Word from = (list.head + first) & mask;
+    const Word stretch = from == 0 ? 1 : std::min(count, mask + 1 - from);
+    std::memmove(slot(list, type, first - 1), slot(list, type, first), stretch * type->element->size);
+    first += stretch;
+    count -= stretch;
+  }
+}
+
+void move_up(Ref& list, const TypeInfo* type, Word first, Word count) {
+  const Word mask = list.buffer->mask;
+  while (count > 0) {
+    const Word last = (list.head + first + count - 1) & mask;
+    const Word stretch = last == mask ? 1 : std::min(count, last + 1);
+    count -= stretch;
+    std::memmove(slot(list, type, first + count + 1), slot(list, type, first + count), stretch * type->element->size);
+  }
 }
 
 }  // namespace
@@ -48,9 +67,9 @@ void* devs_list_insert(DEVS_AT, Ref* list, const TypeInfo* type, Int index) {
   devs_reserve(run, self, site, list, type, 1);
   if (gap < list->length / 2) {
     --list->head;
-    for (Word to = 0; to < gap; ++to) move_element(*list, type, to, to + 1);
+    move_down(*list, type, 1, gap);
   } else {
-    for (Word to = list->length; to > gap; --to) move_element(*list, type, to, to - 1);
+    move_up(*list, type, gap, list->length - gap);
   }
   ++list->length;
   return slot(*list, type, gap);
@@ -63,10 +82,10 @@ void devs_list_remove(DEVS_AT, Ref* list, const TypeInfo* type, Int index, void*
   std::memcpy(removed, slot(*list, type, gap), type->element->size);
   --list->length;
   if (gap < list->length / 2) {
-    for (Word to = gap; to > 0; --to) move_element(*list, type, to, to - 1);
+    move_up(*list, type, 0, gap);
     ++list->head;
   } else {
-    for (Word to = gap; to < list->length; ++to) move_element(*list, type, to, to + 1);
+    move_down(*list, type, gap + 1, list->length - gap);
   }
 }
 

@@ -7,6 +7,11 @@
 namespace devs {
 namespace {
 
+// A task's first word is its age, which no other has.
+bool is_ordered_by_an_int(const TypeInfo* key) {
+  return key->kind == Kind::Int || key->kind == Kind::Time || key->form == StructForm::Task;
+}
+
 class Tree {
  public:
   Tree(const Ref& map, const TypeInfo* type)
@@ -60,8 +65,7 @@ class Tree {
 
  private:
   int compare(const void* wanted, std::uint32_t number) const {
-    if (type_->key->kind != Kind::Int && type_->key->kind != Kind::Time)
-      return devs_compare(type_->key, wanted, key(number));
+    if (!is_ordered_by_an_int(type_->key)) return devs_compare(type_->key, wanted, key(number));
     const Int left = *static_cast<const Int*>(wanted);
     const Int right = *reinterpret_cast<const Int*>(key(number));
     return (left > right ? 1 : 0) - (left < right ? 1 : 0);
@@ -101,7 +105,8 @@ class Tree {
 };
 
 std::uint32_t find_node(At at, const Ref& map, const TypeInfo* type, const void* key, bool required) {
-  const bool may_hold_nan = type->key->kind == Kind::Real || type->key->kind == Kind::Struct;
+  const bool may_hold_nan =
+      type->key->kind == Kind::Real || (type->key->kind == Kind::Struct && !is_ordered_by_an_int(type->key));
   if (may_hold_nan && devs_compare(type->key, key, key) != 0) at.fail(Fault::NanKey);
   const std::uint32_t number = Tree(map, type).link_to(key);
   if (number != no_node || !required) return number;
