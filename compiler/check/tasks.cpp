@@ -26,11 +26,8 @@ Node check_sleep(Context& context, const Expr& call, bool in_queue) {
 
 void refuse_text_in(const Node& node, bool printed, Diagnostics& diagnostics) {
   if (node.op == Op::Str && !printed && holds_task(node[0].type)) {
-    diagnostics.report(node.where, Diag::TaskAsText, "`str` cannot write", node[0].type->name)
-        .help("`print` shows a task");
+    diagnostics.report(node.where, Diag::TaskAsText, node[0].type->name).help("`print` shows a task");
   }
-  if (node.op == Op::Text && node.text_operation() == TextOperation::Parse && holds_task(node.type))
-    diagnostics.report(node.where, Diag::TaskAsText, "`parse` cannot read", held_by(node.type)->name);
   for (const Node& operand : node.operands) refuse_text_in(operand, node.op == Op::Print, diagnostics);
 }
 

@@ -41,7 +41,12 @@ std::string Diagnostics::render(bool colour) const {
   std::vector<Diagnostic> sorted(all_.begin(), all_.end());
   std::ranges::stable_sort(sorted, {}, &Diagnostic::where);
   std::string text;
-  for (Diagnostic& diagnostic : sorted) text += render(std::move(diagnostic), colour);
+  // The library may find one mistake of the user's in several places. The first line has the place and the message.
+  std::set<std::string> shown;
+  for (Diagnostic& diagnostic : sorted) {
+    const std::string lines = render(std::move(diagnostic), colour);
+    if (shown.insert(lines.substr(0, lines.find('\n'))).second) text += lines;
+  }
   if (error_count_ > limits::errors_shown) text += fmt::format("stopped after {} errors\n", limits::errors_shown);
   return text;
 }

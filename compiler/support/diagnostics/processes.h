@@ -17,5 +17,5 @@ DEVSC_DIAGNOSTIC(WaitOnCopy, Error, "`{}` would wait on `{}`, which is a copy th
 DEVSC_DIAGNOSTIC(ImpureCondition, Error, "a condition that is waited for may not {}")
 DEVSC_DIAGNOSTIC(JumpOutOfDefer, Error, "`{}` cannot leave a `defer`")
 DEVSC_DIAGNOSTIC(TaskLeavesComponent, Error, "a `task` stays in its component, so {} cannot hold one")
-DEVSC_DIAGNOSTIC(TaskAsText, Error, "{} `{}`, because a task has no text")
+DEVSC_DIAGNOSTIC(TaskAsText, Error, "`str` cannot write `{}`, because a task has no text")
 // clang-format on
