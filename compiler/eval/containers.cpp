@@ -194,6 +194,7 @@ Value Evaluator::change_list(const Node& node, Value::Items& list, std::span<Val
     std::ranges::stable_sort(list, Value::KeyOrder());
     return {};
   }
+  if (node.op != Op::Insert && node.op != Op::Push) unexpected(node);
   const Word index = node.op == Op::Insert ? operands[0].as_word() : node.at_back() ? list.size() : 0;
   if (index > list.size()) fail(node, Fault::ListIndex, index, list.size());
   if (list.size() == devs::max_length) fail(node, Fault::TooLong);

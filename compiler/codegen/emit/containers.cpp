@@ -61,11 +61,13 @@ V CodeEmitter::make_container(const Node& node) {
   return load(type, address);
 }
 
-// A list that the scheduler or a lowering indexes is in range, is not shared while it is written, and only ever grows
-// and shrinks at its back. The evaluator checks the first, so that `accept` and the tests would show a slip.
+// The scheduler's lists and the list of frames are indexed in range, are not shared while they are written, and change
+// only at their backs. That does not hold for a user's list that lies in a frame.
 bool CodeEmitter::is_schedulers(const Node& list) const {
+  if (in_scheduler_) return true;
   const Node& root = root_of(list);
-  return in_scheduler_ || (root.op == Op::Field && root.index >= model().visible_fields());
+  if (root.op != Op::Field || root.index < model().visible_fields()) return false;
+  return &root == &list || root.type == program[program.scheduler.at("Scheduler.add")].locals[0].type;
 }
 
 V CodeEmitter::direct_slot(Type list_type, V list, V index) {
