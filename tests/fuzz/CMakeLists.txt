@@ -6,5 +6,5 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(readers_fuzzer devs_data)
-add_fuzzer(front_end_fuzzer devsc_check devsc_elaborate devsc_flatten devs_host)
+add_fuzzer(front_end_fuzzer devsc_check devsc_elaborate devsc_flatten devsc_lower devs_host)
 target_compile_definitions(front_end_fuzzer PRIVATE DEVSC_STDLIB="${PROJECT_SOURCE_DIR}/stdlib")

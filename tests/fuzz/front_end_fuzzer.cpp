@@ -6,6 +6,8 @@
 #include "compiler/check/check.h"
 #include "compiler/elaborate/elaborate.h"
 #include "compiler/flatten/flatten.h"
+#include "compiler/ir/verify.h"
+#include "compiler/lower/lower.h"
 #include "runtime/data/read_file.h"
 #include "runtime/host/big_stack.h"
 
@@ -66,7 +68,9 @@ void compile(const CheckOptions& options) {
   bool failed = false;
   try {
     Program program = check(options, sources, diagnostics);
+    verify_ir(program, Stage::Checked);
     const Network network = elaborate(program, diagnostics, LongLets::LeaveToRun, budget);
+    if (lower(program, diagnostics)) verify_ir(program, Stage::Lowered);
     for (const bool traced : {false, true}) flatten(network, traced, diagnostics, budget);
   } catch (const CompileFailure&) {
     failed = true;
