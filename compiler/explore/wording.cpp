@@ -43,9 +43,13 @@ std::string message_text(const Network& network, InstanceId instance, bool outpu
 std::string halt_text(const Network& network, const Halt& halt) {
   if (!halt.where.file) return halt.cause + "\n";
   const Sources& sources = *network.program->sources;
-  return fmt::format("{}: {}{}{}\n{}", sources.position(halt.where), halt.kind == Halt::Error ? "error: " : "",
-                     halt.cause, halt.instance ? " (in " + network.path(halt.instance) + ")" : "",
-                     sources.excerpt(halt.where));
+  std::string text =
+      fmt::format("{}: {}{}{}\n{}", sources.position(halt.where), halt.kind == Halt::Error ? "error: " : "", halt.cause,
+                  halt.instance ? " (in " + network.path(halt.instance) + ")" : "", sources.excerpt(halt.where));
+  for (const Location caller : halt.callers) {
+    text += fmt::format("{}: note: called from here\n{}", sources.position(caller), sources.excerpt(caller));
+  }
+  return text;
 }
 
 HaltPtr needs_part_of_a_tick(const Network& network, const std::string& finding) {

@@ -10,17 +10,17 @@
 namespace devsc::explore {
 namespace {
 
-constexpr Atom x = 0, y = 1, z = 2;
+constexpr ClockId x = 0, y = 1, z = 2;
 
-ClockUse exact(Atom clock, Time ceiling = time_inf) { return {clock, time_inf, time_inf, ceiling}; }
+ClockUse exact(ClockId clock, Time ceiling = time_inf) { return {clock, time_inf, time_inf, ceiling}; }
 
-Zone restarted(const Zone& zone, const ClockUses& uses, std::vector<Atom> clocks) {
+Zone restarted(const Zone& zone, const ClockUses& uses, std::vector<ClockId> clocks) {
   return zone.carried_over(uses, clocks);
 }
 
 // Any time after all of `uses` were 0.
 Zone running(const ClockUses& uses) {
-  std::vector<Atom> clocks;
+  std::vector<ClockId> clocks;
   for (const ClockUse& use : uses) clocks.push_back(use.clock);
   Zone zone = restarted(Zone(), uses, clocks);
   zone.let_time_pass(uses);
@@ -30,7 +30,7 @@ Zone running(const ClockUses& uses) {
 using Point = std::vector<Time>;
 
 bool holds(Zone zone, const Point& point) {
-  for (Atom clock = 0; clock < point.size(); ++clock) {
+  for (ClockId clock = 0; clock < point.size(); ++clock) {
     if (!zone.at_least(clock, point[clock]) || !zone.at_most(clock, point[clock])) return false;
   }
   return true;
@@ -107,7 +107,7 @@ TEST(Zone, HoldsJustThePointsOfAPath) {
       for (Point point : std::set(points)) {
         while (std::ranges::max(point) < ceiling) points.insert(point = {point[x] + 1, point[y] + 1, point[z] + 1});
       }
-      const Atom guarded = dice() % 3, reset = dice() % 3;
+      const ClockId guarded = dice() % 3, reset = dice() % 3;
       const auto bound = static_cast<Time>(dice() % ceiling);
       const bool from_below = dice() % 2 == 0;
       std::set<Point> next;

@@ -22,6 +22,13 @@ Verdict cannot_decide(const Network& network, const Halt& doubt) {
   return {devs::ExitStatus::Undecided, "cannot decide\n" + halt_text(network, doubt)};
 }
 
+// With no window and no rounds, the time of every step is known.
+ProcessTime process_time_for(const Network& network, const AcceptOptions& options) {
+  const auto opens_window = [](const Function& function) { return function.has(OpensWindow); };
+  const bool is_open = options.repeat_from || std::ranges::any_of(network.program->functions, opens_window);
+  return is_open ? ProcessTime::Clocks : ProcessTime::Absolute;
+}
+
 class Acceptor {
  public:
   Acceptor(const Network& network, const AcceptOptions& options)
@@ -29,7 +36,7 @@ class Acceptor {
         options_(options),
         budget_(options.max_states),
         events_(network, options.segments, options.until.value_or(time_inf)),
-        slices_(network),
+        slices_(network, process_time_for(network, options)),
         ticks_(slices_, options.run, Grain::WholeTicks, budget_) {
     if (slices_.exact().opens_windows()) real_.emplace(slices_, options.run, Grain::RealTime, budget_);
   }

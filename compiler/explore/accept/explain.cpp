@@ -77,7 +77,7 @@ class Prospects {
       outputs_[owed_by(follower_, state.place)].emplace(0, 0);
       return;
     }
-    const ClockRange watch = state.zone.range(tracker.watch());
+    const ClockRange watch = state.zone.range(watch_clock);
     latest_ = std::max(latest_, watch.hi.value_or(time_inf));
     const bool stopped = tracker.machine()[state.place.config].stopped;
     any_stopped_ = any_stopped_ || stopped;

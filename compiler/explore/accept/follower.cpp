@@ -109,7 +109,7 @@ void Follower::search_leg(const Leg& leg, Attempt& attempt) {
     const auto [state, node] = std::move(waiting.front());
     waiting.pop_front();
     if (seen && node != no_node && seen->is_covered(node)) continue;
-    if (const Wide earliest = state.zone.range(tracker_->watch()).lo; earliest > time_reached) {
+    if (const Wide earliest = state.zone.range(watch_clock).lo; earliest > time_reached) {
       time_reached = earliest;
       found_earlier = found;
       // Time only goes on, so a long silence along one path need not be remembered.

@@ -9,12 +9,14 @@ namespace devsc::explore {
 // tell otherwise equal states apart, or need a time that is not fixed, it goes on without them.
 class Slices {
  public:
-  explicit Slices(const Network& network) : exact_(network, Purpose::AcceptExactly) {}
+  Slices(const Network& network, ProcessTime process_time)
+      : process_time_(process_time), exact_(network, Purpose::AcceptExactly, process_time) {}
 
   const Slice& exact() const { return exact_; }
-  const Slice& lean() { return lean_ ? *lean_ : lean_.emplace(exact_.original(), Purpose::Accept); }
+  const Slice& lean() { return lean_ ? *lean_ : lean_.emplace(exact_.original(), Purpose::Accept, process_time_); }
 
  private:
+  ProcessTime process_time_;
   Slice exact_;
   std::optional<Slice> lean_;
 };

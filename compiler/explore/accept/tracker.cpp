@@ -11,15 +11,16 @@ class Tracker::LegReadings : public Readings {
       : tracker_(tracker), config_(config), zone_(zone), origin_(origin), unseen_(unseen) {}
 
   Time now(InstanceId reader, const Node& at) override {
-    const ClockRange range = zone_.range(tracker_.watch());
+    const ClockRange range = zone_.range(watch_clock);
     if ((origin_ && range.is_point()) || (unseen_ && is_moot(at))) return earliest(range, origin_.value_or(0));
     tracker_.missed_now_ = tracker_.missed_now_ || !origin_;
-    throw Halt{Halt::Undecided,
-               origin_
-                   ? "behaviour depends on `now` in a step whose time no row fixes; give that step a root output, or "
-                     "measure the time with a lifetime"
-                   : "behaviour depends on `now`, which differs in every round; measure the time with a lifetime",
-               at.where, reader};
+    throw Halt{
+        Halt::Undecided,
+        origin_
+            ? "behaviour depends on `now` in a step whose time no row fixes; give that step a root output, or "
+              "measure the time with a lifetime or a wait"
+            : "behaviour depends on `now`, which differs in every round; measure the time with a lifetime or a wait",
+        at.where, reader};
   }
 
   Time elapsed(Atom atom, const Node& at) override {
@@ -27,7 +28,7 @@ class Tracker::LegReadings : public Readings {
     return tracker_.timing_.read_elapsed(config_, zone_, atom, at);
   }
 
-  bool has_reached(Atom atom, Time lifetime) override { return is_imminent(zone_, atom, lifetime); }
+  bool has_reached(ClockId clock, Time lifetime) override { return is_imminent(zone_, clock, lifetime); }
 
   // Whether a reading could have been later.
   bool guessed() const { return guessed_; }
@@ -53,7 +54,7 @@ Tracker::Tracker(const Slice& slice, RunKey run, Grain grain, Horizons::Start ho
       moves_(machine_, grain, false) {}
 
 ClockUses Tracker::uses(ConfigId config, Time gap) const {
-  return timing_.uses(config, ClockUse{watch(), time_inf, time_inf, gap});
+  return timing_.uses(config, ClockUse{watch_clock, time_inf, time_inf, gap});
 }
 
 State Tracker::adopt(const Tracker& other, const State& state) {
@@ -138,14 +139,14 @@ void Tracker::expand(const State& state, const Leg& leg, const Visit& visit) {
   const EventKind kind = leg.event.kind;
   Zone zone = state.zone;
   const bool joins_first_step = kind == EventKind::Input && machine_.slice().unsliced().parallel;
-  if (!joins_first_step || zone.below(watch(), leg.gap)) {
+  if (!joins_first_step || zone.below(watch_clock, leg.gap)) {
     moves_.for_each_internal(config, zone, [&](const Move& move, Zone& part) {
       take_silently(state, leg, move, part, visit);
-      if (kind == EventKind::Output && part.at_least(watch(), leg.gap)) take_showing(state, leg, move, part, visit);
+      if (kind == EventKind::Output && part.at_least(watch_clock, leg.gap)) take_showing(state, leg, move, part, visit);
     });
   }
   if (joins_first_step) zone = state.zone;
-  if (kind == EventKind::Output || !zone.at_least(watch(), leg.gap)) return;
+  if (kind == EventKind::Output || !zone.at_least(watch_clock, leg.gap)) return;
   if (kind == EventKind::Null)
     return arrive({.move = {Move::Wait}, .target = config, .progress = true}, state.place, zone, visit);
   moves_.for_each_with_inputs(config, zone, machine_.atoms().add(leg.event.messages),
@@ -156,8 +157,9 @@ void Tracker::preview(const State& state, Time origin, const Preview& visit) {
   moves_.for_each_internal(state.place.config, state.zone, [&](const Move& move, const Zone& part) {
     LegReadings readings(*this, state.place.config, part, origin, true);
     machine_.perform(state.place.config, move, readings, [&](const Step& step) {
-      arrive(step, {}, part,
-             [&](const Step& /*same*/, State* next) { visit(step, next, part.range(watch()), readings.guessed()); });
+      arrive(step, {}, part, [&](const Step& /*same*/, State* next) {
+        visit(step, next, part.range(watch_clock), readings.guessed());
+      });
     });
   });
 }

@@ -24,7 +24,6 @@ class Tracker {
   Tracker(const Tracker&) = delete;
 
   Machine& machine() { return machine_; }
-  Atom watch() const { return timing_.watch(); }
   State adopt(const Tracker& other, const State& state);
 
   void start(const Visit& visit);

@@ -22,6 +22,7 @@ std::size_t rough_size(const Value& value, Type type) {
 std::size_t Atoms::StateHash::operator()(const AtomState& state) const {
   std::size_t seed = mix(mix(mix(0, state.lifetime.lo), state.lifetime.hi), state.draws);
   for (const Value& variable : state.variables) seed = mix(seed, variable.hash());
+  for (const Timer& timer : state.timers) seed = mix(mix(seed, timer.ticket), timer.lifetime.hi);
   return seed;
 }
 
@@ -48,7 +49,7 @@ Atoms::Atoms(const Slice& slice, Terms terms, SearchBudget& budget)
 
 StateId Atoms::add(Atom atom, AtomState state) {
   const std::vector<Mask>& masks = slice_[instances_[atom]].state;
-  std::size_t size = 1;
+  std::size_t size = 1 + state.timers.size();
   for (std::size_t variable = 0; variable < masks.size(); ++variable) {
     if (!terms_.unsliced) masks[variable].apply(state.variables[variable]);
     size += rough_size(state.variables[variable], masks[variable].type);
@@ -65,27 +66,57 @@ void Atoms::enter(Atom atom, AtomState state, bool moves) {
   current_ = std::move(state);
   moves_ = moves;
   has_several_events_ = false;
+  windows_waited_.clear();
+  stream_ = {terms_.run ? streams_[instances_[atom].index()].key : 0, current_.draws};
+}
+
+void Atoms::resume_timers(const std::function<bool(const Timer&)>& ends_now) {
+  const std::optional<std::uint32_t> variable = slice_[instances_[atom_]].clocked_scheduler;
+  if (!variable) return;
+  SchedulerState(model().fields[model().first_state + *variable].type, current_.variables[*variable])
+      .put_timers(current_.timers, ends_now);
+}
+
+void Atoms::leave() {
+  current_.draws = stream_.draws;
+  if (const std::optional<std::uint32_t> variable = slice_[instances_[atom_]].clocked_scheduler) {
+    SchedulerState(model().fields[model().first_state + *variable].type, current_.variables[*variable])
+        .take_timers(current_.timers, atom_, count(), windows_waited_, outcome_.timers_started);
+    current_.lifetime = holds_outputs(atom_, current_) ? Lifetime{0, 0} : Lifetime();
+  }
+  outcome_.state = add(atom_, std::move(current_));
+}
+
+bool Atoms::holds_outputs(Atom atom, const AtomState& state) const {
+  const Model& model = network_.model_of(instances_[atom]);
+  return model.lowered && state.variables[model.lowered->holding - model.first_state].as_bool();
 }
 
 Outcomes Atoms::start(Atom atom, Readings& readings) {
   return recall({Starting, atom, 0, 0}, readings, [&] {
-    enter(atom, {}, false);
+    enter(atom, {.variables = {}, .draws = terms_.run ? streams_[instances_[atom].index()].draws : 0}, false);
     const std::span<const Field> fields = std::span(model().fields).subspan(model().first_state);
     for (const Field& field : fields) current_.variables.push_back(blank(field.type));
     initial(instances_[atom]);
-    outcome_.state = add(atom, std::move(current_));
+    leave();
   });
 }
 
-Outcomes Atoms::output(Atom atom, StateId state, Readings& readings) {
-  return recall({Emitting, atom, state, 0}, readings, [&] {
+Outcomes Atoms::output(Atom atom, StateId state, std::optional<ClockId> window, Readings& readings) {
+  return recall({Emitting, atom, state, window.value_or(0)}, readings, [&] {
     enter(atom, states_[state], true);
+    resume_timers([&](const Timer& timer) {
+      if (window || timer.heap == Timer::Windows) return timer.clock == window;
+      read_time_ = true;
+      return readings.has_reached(timer.clock, timer.lifetime.hi);
+    });
     const Bag emitted = Transitions::output(instances_[atom]);
     for (const PortValue& message : emitted)
       route({instances_[atom], true, message.port, message.index}, message.value);
     finish_routing();
     if (terms_.replay) outcome_.emitted = add(emitted);
-    outcome_.state = current_.draws == states_[state].draws ? state : add(atom, std::move(current_));
+    outcome_.state = state;
+    if (model().lowered || stream_.draws != current_.draws) leave();
   });
 }
 
@@ -100,6 +131,7 @@ Outcomes Atoms::route_inputs(BagId inputs, Readings& readings) {
 Outcomes Atoms::transition(Atom atom, StateId state, bool moves, BagId bag, Readings& readings) {
   return recall({moves ? Moving : Receiving, atom, state, bag}, readings, [&] {
     enter(atom, states_[state], moves);
+    resume_timers([](const Timer& /*timer*/) { return false; });
     has_several_events_ = bags_[bag].size() + (moves ? 1 : 0) > 1;
     largest_bag_ = std::max(largest_bag_, bags_[bag].size());
     if (!moves) {
@@ -109,7 +141,7 @@ Outcomes Atoms::transition(Atom atom, StateId state, bool moves, BagId bag, Read
     } else {
       confluent(instances_[atom], bags_[bag]);
     }
-    outcome_.state = add(atom, std::move(current_));
+    leave();
   });
 }
 
@@ -191,6 +223,10 @@ Time Atoms::between(InstanceId instance, Time lo, Time hi, const Node& at) {
   if (network_.program->parallel) {
     throw Halt{Halt::Undecided, "`between` is for classic DEVS only; use `choose` on a list of times", at.where,
                instance};
+  }
+  if (model().lowered) {
+    windows_waited_.push_back({lo, hi});
+    return static_cast<Time>(windows_waited_.size()) - 1;
   }
   window_ = Lifetime{lo, hi};
   return lo;

@@ -10,6 +10,7 @@
 #include "compiler/explore/budget.h"
 #include "compiler/explore/machine/interner.h"
 #include "compiler/explore/machine/step.h"
+#include "compiler/explore/machine/timers.h"
 #include "compiler/explore/run_key.h"
 #include "compiler/explore/slice/slice.h"
 
@@ -19,6 +20,7 @@ struct AtomState {
   std::vector<Value> variables;
   Lifetime lifetime = {};
   Word draws = 0;
+  Timers timers = {};
 
   bool operator==(const AtomState&) const = default;
 };
@@ -28,6 +30,7 @@ struct Outcome {
   StateId state = 0;
   bool restarted = false;
   bool stops = false;
+  Few<ClockId, 8> timers_started = {};
   BagId emitted = 0;  // on the component's own ports; only a replay keeps it
   BagId outputs = 0;
   std::vector<std::pair<Atom, BagId>> deliveries = {};  // by receiver
@@ -54,6 +57,7 @@ class Atoms : private Transitions {
 
   const AtomState& operator[](StateId state) const { return states_[state]; }
   StateId add(Atom atom, AtomState state);
+  bool holds_outputs(Atom atom, const AtomState& state) const;
   const Bag& messages(BagId id) const { return bags_[id]; }
   BagId add(Bag bag) { return bags_(std::move(bag)); }
   std::size_t values_held() const { return values_held_ + bags_.size(); }
@@ -63,7 +67,7 @@ class Atoms : private Transitions {
   std::size_t largest_bag() const { return largest_bag_; }
 
   Outcomes start(Atom atom, Readings& readings);
-  Outcomes output(Atom atom, StateId state, Readings& readings);
+  Outcomes output(Atom atom, StateId state, std::optional<ClockId> window, Readings& readings);
   Outcomes route_inputs(BagId inputs, Readings& readings);
   // Internal if it `moves`, external if it has a bag, confluent if both.
   Outcomes transition(Atom atom, StateId state, bool moves, BagId bag, Readings& readings);
@@ -99,6 +103,9 @@ class Atoms : private Transitions {
   Word chance_bits(InstanceId instance, const Node& at) override;
 
   void enter(Atom atom, AtomState state, bool moves);
+  // Puts the timers back into the scheduler, if the model has them.
+  void resume_timers(const std::function<bool(const Timer&)>& ends_now);
+  void leave();
   const Model& model() const { return network_.model_of(instances_[atom_]); }
   void end_lifetime(InstanceId instance) override;
   void begin_lifetime(InstanceId instance, Time lifetime) override;
@@ -110,6 +117,7 @@ class Atoms : private Transitions {
   Time now(const Node& at) override;
   Time elapsed(InstanceId instance, const Node& at) override;
   Time remaining(InstanceId instance, const Node& at) override;
+  devs::Streams& streams(InstanceId /*instance*/) override { return stream_; }
   void stop() override { outcome_.stops = true; }
   Time between(InstanceId instance, Time lo, Time hi, const Node& at) override;
 
@@ -132,13 +140,14 @@ class Atoms : private Transitions {
   std::vector<Choice> trail_;
   std::size_t choices_made_ = 0;
   std::span<const Int> script_;
-  devs::Streams moot_stream_;
+  devs::Streams stream_, moot_stream_;
   Outcome outcome_;
   Atom atom_ = 0;
   AtomState current_;
   bool moves_ = false;
   bool has_several_events_ = false;
   std::optional<Lifetime> window_;
+  std::vector<Lifetime> windows_waited_;
   Bag root_outputs_;
   std::map<Atom, Bag> deliveries_;
   std::span<const StateId> judged_;

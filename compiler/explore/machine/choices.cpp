@@ -18,6 +18,8 @@ std::vector<std::uint32_t> summary(const Outcome& outcome) {
   if (outcome.halt) return {outcome.halt->kind};
   std::vector<std::uint32_t> words{outcome.state, outcome.restarted ? 1U : 0U, outcome.stops ? 1U : 0U,
                                    outcome.outputs};
+  words.push_back(outcome.timers_started.size());
+  words.insert(words.end(), outcome.timers_started.begin(), outcome.timers_started.end());
   for (const auto& [receiver, bag] : outcome.deliveries) words.insert(words.end(), {receiver, bag});
   return words;
 }
@@ -78,7 +80,8 @@ bool Atoms::next_choices() {
 
 // Running out of memory or operations here says nothing about the model.
 Halt Atoms::halt_for(const ModelError& error) {
-  Halt halt{Halt::Error, error.what(), error.where, error.instance};
+  const std::vector<Location> places = error.shown_places(*network_.program);
+  Halt halt{Halt::Error, error.what(), places[0], error.instance, {places.begin() + 1, places.end()}};
   std::string out_of_memory;
   devs::format_fault(devs::sink_into(out_of_memory), devs::Fault::OutOfMemory, 0, 0, 0);
   if (halt.cause == out_of_memory) halt.kind = Halt::Limit;
@@ -112,9 +115,7 @@ Word Atoms::chance_bits(InstanceId instance, const Node& at) {
                "is explored",
                at.where, instance};
   }
-  devs::Streams stream = streams_[instance.index()];
-  stream.draws = current_.draws++;
-  return stream.chance_bits();
+  return draw_bits(network_.model_of(instance), stream_);
 }
 
 }  // namespace devsc::explore

@@ -11,7 +11,7 @@ class TimeZero : public Readings {
  public:
   Time now(InstanceId /*reader*/, const Node& /*at*/) override { return 0; }
   Time elapsed(Atom /*atom*/, const Node& /*at*/) override { return 0; }
-  bool has_reached(Atom /*atom*/, Time lifetime) override { return lifetime == 0; }
+  bool has_reached(ClockId /*clock*/, Time lifetime) override { return lifetime == 0; }
 };
 
 const Outcome* next_unhalted(const std::vector<Outcome>& outcomes, const Outcome* from) {
@@ -32,7 +32,13 @@ Machine::Machine(const Slice& slice, Terms terms, SearchBudget& budget)
     const Model& model = slice.network().model_of(InstanceId(id));
     for (const FunctionId invariant : model.invariants) invariants_.push_back({InstanceId(id), invariant});
     for (const FunctionId clause : model.accepting) clauses_.push_back({InstanceId(id), clause});
+    if (model.lowered) process_atoms_.push_back(atoms_.first_atom(InstanceId(id)));
   }
+}
+
+bool Machine::holds_outputs(ConfigId id) const {
+  return std::ranges::any_of(process_atoms_,
+                             [&](Atom atom) { return atoms_.holds_outputs(atom, atoms_[configs_[id].states[atom]]); });
 }
 
 // Visits each halt in the lists once, and calls `with_each` for every way to pick another outcome from each list.
@@ -78,7 +84,7 @@ void Machine::start(const Visit& visit) {
   config.states.resize(everyone.size());
   Step step{{Move::Start}};
   combine(lists, step, visit, [&](const Picks& picks) {
-    finish(config, everyone, picks, step, visit);
+    finish(config, everyone, {}, picks, step, visit);
     return picks.size();
   });
 }
@@ -89,7 +95,8 @@ void Machine::perform(ConfigId source, const Move& move, Readings& readings, con
   const Config& config = configs_[source];
   Few<Outcomes> lists;
   if (move.inputs != 0) lists.push_back(atoms_.route_inputs(move.inputs, readings));
-  for (const Atom mover : move.movers) lists.push_back(atoms_.output(mover, config.states[mover], readings));
+  for (const Atom mover : move.movers)
+    lists.push_back(atoms_.output(mover, config.states[mover], move.window, readings));
   Step step{move};
   combine({lists.data(), lists.size()}, step, visit, [&](const Picks& sent) {
     Few<BagId> outputs;
@@ -145,18 +152,26 @@ void Machine::deliver(Config config, const Picks& sent, Readings& readings, Step
     lists.push_back(atoms_.transition(atom, config.states[atom], moves, joined(bags), readings));
   }
   combine({lists.data(), lists.size()}, step, visit, [&](const Picks& picks) {
-    finish(config, {touched.data(), touched.size()}, picks, step, visit);
+    finish(config, {touched.data(), touched.size()}, sent, picks, step, visit);
     return picks.size();
   });
 }
 
-void Machine::finish(Config config, std::span<const Atom> touched, const Picks& picks, Step& step, const Visit& visit) {
+void Machine::finish(Config config, std::span<const Atom> touched, const Picks& sent, const Picks& picks, Step& step,
+                     const Visit& visit) {
   step.restarted.clear();
   for (std::size_t place = 0; place < touched.size(); ++place) {
     config.states[touched[place]] = picks[place]->state;
-    config.stopped = config.stopped || picks[place]->stops;
     if (picks[place]->restarted) step.restarted.push_back(touched[place]);
   }
+  // In process form, `output` is the whole of an own event.
+  for (const Picks* outcomes : {&sent, &picks}) {
+    for (const Outcome* outcome : *outcomes) {
+      config.stopped = config.stopped || outcome->stops;
+      for (const ClockId timer : outcome->timers_started) step.restarted.push_back(timer);
+    }
+  }
+  if (!process_atoms_.empty()) std::ranges::sort(step.restarted);
   step.target = add(std::move(config));
   const auto broken = broken_.find(*step.target);
   step.halt = broken != broken_.end() ? broken->second : nullptr;

@@ -43,6 +43,12 @@ class Machine {
   Lifetime lifetime(ConfigId id, Atom atom) const {
     return configs_[id].stopped ? Lifetime() : atoms_[configs_[id].states[atom]].lifetime;
   }
+  std::span<const Timer> timers(ConfigId id, Atom atom) const {
+    return configs_[id].stopped ? std::span<const Timer>() : atoms_[configs_[id].states[atom]].timers;
+  }
+  // Those in process form, which alone have timers and hold outputs.
+  const std::vector<Atom>& process_atoms() const { return process_atoms_; }
+  bool holds_outputs(ConfigId id) const;
   bool any_lifetime(ConfigId id, const auto& test) const {
     for (Atom atom = 0; atom < atoms_.count(); ++atom) {
       if (test(lifetime(id, atom))) return true;
@@ -73,13 +79,15 @@ class Machine {
 
   void combine(std::span<const Outcomes> lists, Step& step, const Visit& visit, const auto& with_each);
   void deliver(Config config, const Picks& sent, Readings& readings, Step& step, const Visit& visit);
-  void finish(Config config, std::span<const Atom> touched, const Picks& picks, Step& step, const Visit& visit);
+  void finish(Config config, std::span<const Atom> touched, const Picks& sent, const Picks& picks, Step& step,
+              const Visit& visit);
   BagId joined(const Few<BagId>& bags);
   ConfigId add(Config config);
 
   const Slice& slice_;
   SearchBudget& budget_;
   Atoms atoms_;
+  std::vector<Atom> process_atoms_;
   std::vector<Condition> invariants_, clauses_;
   Interner<Config, ConfigHash> configs_;
   std::unordered_map<ConfigId, HaltPtr> broken_;

@@ -11,8 +11,11 @@ namespace devsc::explore {
 template <class T, std::size_t InPlace = 4>
 using Few = boost::container::small_vector<T, InPlace>;
 
-// An atomic component, numbered in declaration order. Its clock, which is its te, has the same number.
+// An atomic component, numbered in declaration order.
 using Atom = std::uint32_t;
+// An atom's te has the atom's number. The timers of processes come after those, and the search's own clock is last.
+using ClockId = std::uint32_t;
+inline constexpr ClockId watch_clock = UINT32_MAX;
 // A list of messages. 0 is the empty one.
 using BagId = std::uint32_t;
 // The state variables and lifetimes of all components.
@@ -39,13 +42,14 @@ struct Halt {
   std::string cause;
   Location where = {};
   InstanceId instance = {};
+  std::vector<Location> callers = {};  // that lead from the library back to the model
 };
 using HaltPtr = std::shared_ptr<const Halt>;
 
 struct Guard {
   enum Relation { AtLeast, Below };
 
-  Atom clock;
+  ClockId clock;
   Relation relation;
   Time bound;
 };
@@ -57,14 +61,15 @@ struct Move {
   Kind kind = Internal;
   Few<Atom> movers = {};  // those that have their internal event, in declaration order
   BagId inputs = 0;
-  Few<Guard> guards = {};  // when it can happen, besides that no lifetime is overdue
+  Few<Guard> guards = {};              // when it can happen, besides that no lifetime is overdue
+  std::optional<ClockId> window = {};  // the `wait between` that ends, alone, in the mover
 };
 
 struct Step {
   Move move;
   Few<Int> choices = {};  // what each `choose` gave
   BagId outputs = 0;
-  Few<Atom, 8> restarted = {};
+  Few<ClockId, 8> restarted = {};       // in order
   std::optional<ConfigId> target = {};  // none if it halts before its end
   HaltPtr halt = {};
   bool progress = false;  // it restarts the search's own clock
@@ -76,7 +81,7 @@ class Readings {
   virtual ~Readings() = default;
   virtual Time now(InstanceId reader, const Node& at) = 0;
   virtual Time elapsed(Atom atom, const Node& at) = 0;
-  virtual bool has_reached(Atom atom, Time lifetime) = 0;
+  virtual bool has_reached(ClockId clock, Time lifetime) = 0;
 };
 
 }  // namespace devsc::explore

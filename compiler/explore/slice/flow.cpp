@@ -10,6 +10,12 @@ Value constant_value(const Program& program, const Node& node) {
   return defaults != program.struct_index.end() ? program.structs[defaults->second].zero : blank(node.type);
 }
 
+std::optional<std::uint32_t> scheduler_variable(const Model& model) {
+  const auto found = std::ranges::find(model.fields, "$scheduler", &Field::name);
+  if (found == model.fields.end()) return std::nullopt;
+  return found - model.fields.begin() - model.first_state;
+}
+
 Flow trace_flow(const Network& network, const Network& original) {
   Flow flow;
   FlowTracer(network, original, flow).trace_network();
@@ -46,6 +52,7 @@ void FlowTracer::trace_model() {
     const FunctionId initialiser = model.fields[model.first_state + variable].initialiser;
     if (initialiser) graph_.copy(cells.state[variable], frame_of(initialiser).result);
   }
+  if (const auto scheduler = scheduler_variable(model)) graph_.append(cells.state[*scheduler], flow_.behaviour);
   for (std::size_t port = 0; port < model.inputs.size(); ++port) {
     const Port& input = model.inputs[port];
     if (!input.handler) continue;

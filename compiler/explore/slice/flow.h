@@ -55,6 +55,9 @@ struct Flow {
 // Of a Literal, a Constant or a Zero.
 Value constant_value(const Program& program, const Node& node);
 
+// Which state variable is the scheduler of a lowered model that has processes.
+std::optional<std::uint32_t> scheduler_variable(const Model& model);
+
 // `network` is specialised: no function serves two models.
 Flow trace_flow(const Network& network, const Network& original);
 

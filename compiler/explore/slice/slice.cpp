@@ -231,14 +231,15 @@ void Mask::apply(Value& value) const {
   for (std::size_t at = 0; at < items.size(); ++at) parts[is(type, Kind::Struct) ? at : 0].apply(items[at]);
 }
 
-Slice::Slice(const Network& original, Purpose purpose)
-    : original_(original), unsliced_(*original.program), network_(specialise(original, unsliced_)) {
+Slice::Slice(const Network& original, Purpose purpose, ProcessTime process_time)
+    : original_(original), unsliced_(*original.program), network_(specialise(original, unsliced_, process_time)) {
   Flow flow = trace_flow(network_, original);
   const Needs needs = find_needs(flow, network_[root_instance].model, purpose);
   opens_windows_ = flow.opens_windows;
   if (purpose == Purpose::Verify) uncovered_ = find_uncovered(flow, needs.always);
   for (const auto& [id, cells] : flow.models) {
     SlicedModel& model = models_[id];
+    if (process_time == ProcessTime::Clocks) model.clocked_scheduler = scheduler_variable(unsliced_[id]);
     for (const Cells variable : cells.state) model.state.push_back(mask_of(flow.graph, variable, needs.always));
     for (const Cells input : cells.inputs) model.reads_input.push_back(flow.graph.any(input, needs.always));
   }
@@ -269,7 +270,7 @@ std::string Slice::left_out() const {
   std::vector<std::string> names;
   for (InstanceId id = root_instance; id != network_[root_instance].end; id = InstanceId(id.index() + 1)) {
     const Model& model = network_.model_of(id);
-    for (std::size_t variable = 0; variable < model.state_count(); ++variable) {
+    for (std::size_t variable = 0; variable < model.visible_fields() - model.first_state; ++variable) {
       const Mask& mask = (*this)[id].state[variable];
       if (mask.kept == Mask::All) continue;
       list_left_out(mask, network_.path(id) + "." + model.fields[model.first_state + variable].name, names);

@@ -21,6 +21,12 @@ enum class Purpose {
   AcceptExactly,  // and everything that can overflow
 };
 
+// How the processes of a lowered model keep time.
+enum class ProcessTime {
+  Absolute,  // as in a run, which is cheap, but needs `now` in every step
+  Clocks,    // see machine/timers.h
+};
+
 // Whether a search of the sliced program would meet an operation's overflow, or its failure on an infinity or a NaN.
 enum class Coverage {
   Searched,
@@ -43,8 +49,9 @@ struct Mask {
 
 struct SlicedModel {
   std::vector<Mask> state;
-  std::vector<bool> reads_input;  // whether anything depends on the port's value
-  bool reads_clock = false;       // `elapsed` or `remaining`
+  std::vector<bool> reads_input;                        // whether anything depends on the port's value
+  bool reads_clock = false;                             // `elapsed` or `remaining`
+  std::optional<std::uint32_t> clocked_scheduler = {};  // the state variable, with ProcessTime::Clocks
 };
 
 // Whether any value will do for this choice or draw. For a reading of time: any will, in a step with no root output.
@@ -56,7 +63,7 @@ inline bool asks_if_imminent(const Node& remaining) { return remaining.index != 
 class Slice {
  public:
   // Throws LimitReached.
-  Slice(const Network& original, Purpose purpose);
+  Slice(const Network& original, Purpose purpose, ProcessTime process_time = ProcessTime::Absolute);
   Slice(const Slice&) = delete;
 
   const Network& original() const { return original_; }

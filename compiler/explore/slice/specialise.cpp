@@ -1,5 +1,7 @@
 #include "compiler/explore/slice/specialise.h"
 
+#include <set>
+
 namespace devsc::explore {
 namespace {
 
@@ -8,7 +10,13 @@ constexpr std::size_t most_separate_nodes = 500'000;
 
 class Copier {
  public:
-  Copier(const Program& source, Program& target) : source_(source), target_(target) {}
+  Copier(const Program& source, Program& target, ProcessTime process_time) : source_(source), target_(target) {
+    if (process_time == ProcessTime::Absolute) return;
+    for (const auto& [name, function] : source.scheduler) timeless_.insert(function);
+    for (const Model& model : source.models) {
+      if (model.lowered) timeless_.insert(model.ta);
+    }
+  }
 
   ModelId copy(ModelId original) {
     Model model = source_[original];
@@ -45,6 +53,7 @@ class Copier {
     Function function = source_[original];
     walk(function.body, [&](Node& node) {
       ++nodes_;
+      if (node.op == Op::Now && timeless_.contains(original)) node.op = Op::Zero;
       if (node.op == Op::Call) node.index = copy(FunctionId(node.index)).index();
     });
     target_[id] = std::move(function);
@@ -54,15 +63,16 @@ class Copier {
   const Program& source_;
   Program& target_;
   std::map<FunctionId, FunctionId> latest_;  // within one model: no copy serves two
+  std::set<FunctionId> timeless_;
   std::size_t nodes_ = 0;
 };
 
 }  // namespace
 
-Network specialise(const Network& network, Program& program) {
+Network specialise(const Network& network, Program& program, ProcessTime process_time) {
   Network specialised = network;
   specialised.program = &program;
-  Copier copier(*network.program, program);
+  Copier copier(*network.program, program, process_time);
   std::map<ModelId, ModelId> copies;
   for (Instance& instance : specialised.instances) {
     ModelId& copy = copies[instance.model];

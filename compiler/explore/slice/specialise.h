@@ -2,12 +2,13 @@
 // tell a statistic from a variable that matters even when the same code handles both.
 #pragma once
 
-#include "compiler/ir/network.h"
+#include "compiler/explore/slice/slice.h"
 
 namespace devsc::explore {
 
 // Adds the copies to `program`, which starts as a copy of the network's, and returns the network that uses them.
 // In a large network or program, components and calls share their copies.
-Network specialise(const Network& network, Program& program);
+// With ProcessTime::Clocks, `now` is 0 in the copies of the scheduler and of a lowered model's `ta`.
+Network specialise(const Network& network, Program& program, ProcessTime process_time);
 
 }  // namespace devsc::explore

@@ -20,7 +20,7 @@ class ZoneReadings : public Readings {
         at.where, reader};
   }
   Time elapsed(Atom atom, const Node& at) override { return timing_.read_elapsed(config_, zone_, atom, at); }
-  bool has_reached(Atom atom, Time lifetime) override { return is_imminent(zone_, atom, lifetime); }
+  bool has_reached(ClockId clock, Time lifetime) override { return is_imminent(zone_, clock, lifetime); }
 
  private:
   const Timing& timing_;
@@ -32,7 +32,7 @@ class ZoneReadings : public Readings {
 
 OpenNetwork::OpenNetwork(Machine& machine, Horizons& horizons, Grain grain, bool all_ties, std::optional<Time> stride)
     : machine_(machine), timing_(machine, horizons), moves_(machine, grain, all_ties) {
-  if (stride) watch_ = {timing_.watch(), *stride, never_compared, time_inf};
+  if (stride) watch_ = {watch_clock, *stride, never_compared, time_inf};
   for (std::uint32_t port = 0; port < machine.slice().network().model_of(root_instance).inputs.size(); ++port) {
     add_inputs(port);
   }

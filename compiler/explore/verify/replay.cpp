@@ -39,7 +39,7 @@ class Narrator : private Readings {
  private:
   Time now(InstanceId /*reader*/, const Node& /*at*/) override { return now_; }
   Time elapsed(Atom atom, const Node& /*at*/) override { return now_ - restarted_at_[atom]; }
-  bool has_reached(Atom atom, Time lifetime) override { return now_ - restarted_at_[atom] == lifetime; }
+  bool has_reached(ClockId clock, Time lifetime) override { return now_ - restarted_at_[clock] == lifetime; }
 
   bool follow(const TimedStep& timed) {
     now_ = timed.time;

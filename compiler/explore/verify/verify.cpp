@@ -17,6 +17,18 @@ constexpr std::array verdict_names{"holds", "fails", "not made, as the model has
 
 const char* name_of(Check check) { return check_names[static_cast<std::size_t>(check)]; }
 
+HaltPtr refuse_processes(const Network& network) {
+  for (std::size_t id = 0; id < network.instances.size(); ++id) {
+    const Model& model = network.model_of(InstanceId(id));
+    if (!model.process_form) continue;
+    return std::make_shared<Halt>(Halt{Halt::Undecided,
+                                       "`verify` does not explore a model in process form; write this one with `ta`, "
+                                       "`output` and `internal`, or check its runs with `accept`",
+                                       model.where, InstanceId(id)});
+  }
+  return nullptr;
+}
+
 void write_witness(const Network& network, const Story& story, devs::OutputFile& file) {
   const Signature signature(network);
   devs::SegmentWriter writer(file, signature.info());
@@ -54,12 +66,14 @@ devs::ExitStatus verify(const Network& network, const VerifyOptions& options) {
 
   Findings findings;
   std::string left_out;
-  const HaltPtr limit = within_limits([&] {
+  const auto search = [&] {
     SearchBudget budget(options.max_states);
     const Slice slice(network, Purpose::Verify);
     left_out = slice.left_out();
     findings = make_checks(slice, options, budget);
-  });
+  };
+  HaltPtr limit = refuse_processes(network);
+  if (!limit) limit = within_limits(search);
   for (const Check check : limit ? options.checks : std::set<Check>())
     findings.by_check[check] = {Finding::Undecided, limit};
 

@@ -3,32 +3,40 @@
 namespace devsc::explore {
 namespace {
 
+// A lifetime or a timer that is no window.
 struct Due {
   Atom atom;
+  ClockId clock;
+  Time lifetime;
+};
+
+// Code has asked whether a clock has reached a lifetime, in a zone that holds both answers.
+struct OpenQuestion {
+  ClockId clock;
   Time lifetime;
 };
 
 }  // namespace
 
-bool is_imminent(const Zone& zone, Atom atom, Time lifetime) {
-  if (!zone.can_reach(atom, lifetime)) return false;
-  if (zone.can_be_below(atom, lifetime)) throw Due{atom, lifetime};
+bool is_imminent(const Zone& zone, ClockId clock, Time lifetime) {
+  if (!zone.can_reach(clock, lifetime)) return false;
+  if (zone.can_be_below(clock, lifetime)) throw OpenQuestion{clock, lifetime};
   return true;
 }
 
-bool Moves::keep_below(Zone& zone, Atom atom, Time lifetime) const {
-  return grain_ == Grain::RealTime ? zone.below(atom, lifetime) : zone.at_most(atom, lifetime - 1);
+bool Moves::keep_below(Zone& zone, ClockId clock, Time lifetime) const {
+  return grain_ == Grain::RealTime ? zone.below(clock, lifetime) : zone.at_most(clock, lifetime - 1);
 }
 
 void Moves::offer(const Move& move, Zone& zone, const Visit& visit) const {
   try {
     visit(move, zone);
-  } catch (const Due& asked) {
+  } catch (const OpenQuestion& asked) {
     Move refined = move;
-    refined.guards.push_back({asked.atom, Guard::Below, asked.lifetime});
-    if (Zone early = zone; keep_below(early, asked.atom, asked.lifetime)) offer(refined, early, visit);
+    refined.guards.push_back({asked.clock, Guard::Below, asked.lifetime});
+    if (Zone early = zone; keep_below(early, asked.clock, asked.lifetime)) offer(refined, early, visit);
     refined.guards.back().relation = Guard::AtLeast;
-    if (zone.at_least(asked.atom, asked.lifetime)) offer(refined, zone, visit);
+    if (zone.at_least(asked.clock, asked.lifetime)) offer(refined, zone, visit);
   }
 }
 
@@ -37,23 +45,26 @@ class Moves::Split {
  public:
   Split(const Moves& moves, ConfigId config, const Zone& zone, const Visit& visit)
       : moves_(moves), network_(moves.machine_.slice().network()), visit_(visit) {
-    for (const Atom clock : zone.clocks()) {
-      if (clock == moves.machine_.atoms().count()) break;
-      const Lifetime lifetime = moves.machine_.lifetime(config, clock);
+    const Machine& machine = moves.machine_;
+    const auto add = [&](Atom atom, ClockId clock, Lifetime lifetime) {
       if (!lifetime.is_window() && lifetime.is_bounded() && zone.can_reach(clock, lifetime.hi)) {
-        due_.push_back({clock, lifetime.hi});
+        due_.push_back({atom, clock, lifetime.hi});
       }
+    };
+    for (const ClockId clock : zone.clocks()) {
+      if (clock < machine.atoms().count()) add(clock, clock, machine.lifetime(config, clock));
     }
+    for (const Atom atom : machine.process_atoms()) {
+      for (const Timer& timer : machine.timers(config, atom)) add(atom, timer.clock, timer.lifetime);
+    }
+    if (!machine.process_atoms().empty()) std::ranges::stable_sort(due_, {}, &Due::atom);
   }
 
   void select(InstanceId instance, const Zone& zone) {
     const std::span<const Due> due = due_below(instance);
     if (due.empty()) return;
     // Where only one can be imminent, it is the choice at every level.
-    if (due.size() == 1) {
-      move_.movers = {due[0].atom};
-      return if_imminent(due[0], zone, [&](Zone& part) { moves_.offer(move_, part, visit_); });
-    }
+    if (due.front().atom == due.back().atom) return offer_alone(due, zone);
     const Level& level = moves_.levels_.at(instance);
     std::vector<const SelectRule*> rules;
     for (const SelectRule& rule : level.rules) {
@@ -78,18 +89,28 @@ class Moves::Split {
   }
 
   void if_imminent(const Due& due, const Zone& zone, const auto& then) {
-    if (!zone.can_reach(due.atom, due.lifetime)) return;
+    if (!zone.can_reach(due.clock, due.lifetime)) return;
     Zone part = zone;
-    part.at_least(due.atom, due.lifetime);
+    part.at_least(due.clock, due.lifetime);
     const std::size_t guards = move_.guards.size();
-    move_.guards.push_back({due.atom, Guard::AtLeast, due.lifetime});
+    move_.guards.push_back({due.clock, Guard::AtLeast, due.lifetime});
     then(part);
     forget_guards(guards);
   }
 
+  // One atom moves, for the first of its reasons that holds.
+  void offer_alone(std::span<const Due> reasons, const Zone& zone) {
+    move_.movers = {reasons[0].atom};
+    if_imminent(reasons[0], zone, [&](Zone& part) { moves_.offer(move_, part, visit_); });
+    if (reasons.size() == 1) return;
+    const std::size_t guards = move_.guards.size();
+    if (Zone rest = zone; rule_out(reasons[0], rest)) offer_alone(reasons.subspan(1), rest);
+    forget_guards(guards);
+  }
+
   bool rule_out(const Due& due, Zone& zone) {
-    move_.guards.push_back({due.atom, Guard::Below, due.lifetime});
-    return moves_.keep_below(zone, due.atom, due.lifetime);
+    move_.guards.push_back({due.clock, Guard::Below, due.lifetime});
+    return moves_.keep_below(zone, due.clock, due.lifetime);
   }
 
   void forget_guards(std::size_t kept) { move_.guards.erase(move_.guards.begin() + kept, move_.guards.end()); }
@@ -129,15 +150,15 @@ class Moves::Split {
     const std::size_t movers = move_.movers.size();
     for (; next < due_.size(); ++next) {
       const Due& due = due_[next];
-      if (!zone.can_reach(due.atom, due.lifetime)) continue;
-      if (zone.can_be_below(due.atom, due.lifetime)) {
+      if (!zone.can_reach(due.clock, due.lifetime)) continue;
+      if (zone.can_be_below(due.clock, due.lifetime)) {
         Zone part = zone;
         if (rule_out(due, part)) extend_set(next + 1, part);
         move_.guards.pop_back();
       }
-      zone.at_least(due.atom, due.lifetime);
-      move_.guards.push_back({due.atom, Guard::AtLeast, due.lifetime});
-      move_.movers.push_back(due.atom);
+      zone.at_least(due.clock, due.lifetime);
+      move_.guards.push_back({due.clock, Guard::AtLeast, due.lifetime});
+      if (move_.movers.empty() || move_.movers.back() != due.atom) move_.movers.push_back(due.atom);
     }
     if (!move_.movers.empty() || move_.inputs != 0) visit_(move_, zone);
     move_.movers.resize(movers);
@@ -167,12 +188,17 @@ void Moves::for_each_internal(ConfigId config, const Zone& zone, const Visit& vi
   Split split(*this, config, zone, visit);
   if (machine_.slice().unsliced().parallel) return split.imminent_sets(0, zone);
   split.select(root_instance, zone);
-  for (Atom atom = 0; atom < machine_.atoms().count(); ++atom) {
-    const Lifetime lifetime = machine_.lifetime(config, atom);
-    if (!lifetime.is_window() || (lifetime.lo > 0 && !zone.can_reach(atom, lifetime.lo))) continue;
+  if (machine_.holds_outputs(config)) return;
+  const auto end_window = [&](Atom atom, ClockId clock, Lifetime lifetime) {
+    if (!lifetime.is_window() || (lifetime.lo > 0 && !zone.can_reach(clock, lifetime.lo))) return;
     Zone part = zone;
-    if (lifetime.lo > 0) part.at_least(atom, lifetime.lo);
-    offer({Move::Internal, {atom}, 0, {{atom, Guard::AtLeast, lifetime.lo}}}, part, visit);
+    if (lifetime.lo > 0) part.at_least(clock, lifetime.lo);
+    const auto timer = clock != atom ? std::optional(clock) : std::nullopt;
+    offer({Move::Internal, {atom}, 0, {{clock, Guard::AtLeast, lifetime.lo}}, timer}, part, visit);
+  };
+  for (Atom atom = 0; atom < machine_.atoms().count(); ++atom) end_window(atom, atom, machine_.lifetime(config, atom));
+  for (const Atom atom : machine_.process_atoms()) {
+    for (const Timer& timer : machine_.timers(config, atom)) end_window(atom, timer.clock, timer.lifetime);
   }
 }
 

@@ -10,7 +10,7 @@ namespace devsc::explore {
 enum class Grain { RealTime, WholeTicks };
 
 // For code that runs in a visit of Moves. If the zone holds both cases, that visit ends, and each case gets its own.
-bool is_imminent(const Zone& zone, Atom atom, Time lifetime);
+bool is_imminent(const Zone& zone, ClockId clock, Time lifetime);
 
 class Moves {
  public:
@@ -31,7 +31,7 @@ class Moves {
     bool any = false;
   };
 
-  bool keep_below(Zone& zone, Atom atom, Time lifetime) const;
+  bool keep_below(Zone& zone, ClockId clock, Time lifetime) const;
   void offer(const Move& move, Zone& zone, const Visit& visit) const;
 
   const Machine& machine_;

@@ -7,6 +7,15 @@ namespace {
 
 constexpr std::size_t most_clocks = 2'000;
 
+std::optional<ClockUse> use_for(ClockId clock, Lifetime lifetime, Time horizon) {
+  const auto [lo, hi] = lifetime;
+  const Time exact_to = std::min(horizon, hi);
+  const bool waits = lo != time_inf && (lo > 0 || hi == 0);
+  const ClockUse use{clock, std::max(waits ? lo : never_compared, exact_to), hi != time_inf ? hi : exact_to, hi};
+  if (use.lower == never_compared && use.upper == never_compared) return std::nullopt;
+  return use;
+}
+
 }  // namespace
 
 Horizons::Horizons(const Slice& slice, Start start)
@@ -24,30 +33,31 @@ void Horizons::extend(InstanceId instance, Wide past) {
 
 std::optional<ClockUse> Timing::use_of(ConfigId config, Atom atom) const {
   if (machine_[config].stopped) return std::nullopt;
-  const auto [lo, hi] = machine_.lifetime(config, atom);
-  const Time exact_to = std::min(horizons_.of(machine_.atoms().instance(atom)), hi);
-  const bool waits = lo != time_inf && (lo > 0 || hi == 0);
-  const ClockUse use{atom, std::max(waits ? lo : never_compared, exact_to), hi != time_inf ? hi : exact_to, hi};
-  if (use.lower == never_compared && use.upper == never_compared) return std::nullopt;
-  return use;
+  return use_for(atom, machine_.lifetime(config, atom), horizons_.of(machine_.atoms().instance(atom)));
 }
 
 ClockUses Timing::uses(ConfigId config, std::optional<ClockUse> own) const {
   ClockUses all;
-  for (Atom atom = 0; atom < watch(); ++atom) {
+  for (Atom atom = 0; atom < machine_.atoms().count(); ++atom) {
     if (const auto use = use_of(config, atom)) all.push_back(*use);
   }
+  for (const Atom atom : machine_.process_atoms()) {
+    for (const Timer& timer : machine_.timers(config, atom)) {
+      if (const auto use = use_for(timer.clock, timer.lifetime, never_compared)) all.push_back(*use);
+    }
+  }
+  if (machine_.process_atoms().size() > 1) std::ranges::sort(all, {}, &ClockUse::clock);
   if (all.size() > most_clocks) {
-    throw LimitReached(
-        fmt::format("more than {} components have a clock running at once; try a smaller network", most_clocks));
+    throw LimitReached(fmt::format(
+        "more than {} components and waits have a clock running at once; try a smaller network", most_clocks));
   }
   if (own) all.push_back(*own);
   return all;
 }
 
 Zone Timing::zone_after(const Step& step, const Zone& before, const ClockUses& uses) const {
-  Few<Atom, 12> restarted(step.restarted.begin(), step.restarted.end());
-  if (step.progress || step.move.kind == Move::Start) restarted.push_back(watch());
+  Few<ClockId, 12> restarted(step.restarted.begin(), step.restarted.end());
+  if (step.progress || step.move.kind == Move::Start) restarted.push_back(watch_clock);
   return before.carried_over(uses, {restarted.data(), restarted.size()});
 }
 
@@ -61,6 +71,7 @@ Time Timing::read_elapsed(ConfigId config, const Zone& zone, Atom atom, const No
   if (range.lo >= exact_to && exact_to != time_inf && horizons_.may_extend()) {
     Wide longest = range.lo;
     for (const ClockUse& other : uses(config)) {
+      if (other.clock >= machine_.atoms().count()) break;
       const auto [lo, hi] = machine_.lifetime(config, other.clock);
       if (lo != time_inf) longest = std::max<Wide>(longest, hi != time_inf ? hi : lo);
     }

@@ -42,10 +42,7 @@ class Timing {
  public:
   Timing(const Machine& machine, Horizons& horizons) : machine_(machine), horizons_(horizons) {}
 
-  // The search's own clock, which steps that are `progress` restart.
-  Atom watch() const { return machine_.atoms().count(); }
-
-  // Throws LimitReached. `own` is how the search uses its watch, if it does.
+  // Throws LimitReached. `own` is how the search uses its watch, if it does. Steps that are `progress` restart that.
   ClockUses uses(ConfigId config, std::optional<ClockUse> own = {}) const;
   // The zone just after a step that was taken in `before`.
   Zone zone_after(const Step& step, const Zone& before, const ClockUses& uses) const;

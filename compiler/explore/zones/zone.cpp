@@ -16,12 +16,12 @@ bool exceeds(Wide constant, Time limit) { return limit != time_inf && constant >
 
 }  // namespace
 
-std::size_t Zone::number_of(Atom clock) const {
+std::size_t Zone::number_of(ClockId clock) const {
   const auto found = std::lower_bound(clocks_.begin(), clocks_.end(), clock);
   return found != clocks_.end() && *found == clock ? found - clocks_.begin() + 1 : 0;
 }
 
-ClockRange Zone::range(Atom clock) const {
+ClockRange Zone::range(ClockId clock) const {
   const std::size_t number = number_of(clock);
   if (number == 0) return {};
   ClockRange found{-constant_of(at(0, number))};
@@ -29,12 +29,12 @@ ClockRange Zone::range(Atom clock) const {
   return found;
 }
 
-bool Zone::can_reach(Atom clock, Time value) const { return at(number_of(clock), 0) >= weak(value); }
-bool Zone::can_be_below(Atom clock, Time value) const { return at(0, number_of(clock)) > weak(-Wide{value}); }
+bool Zone::can_reach(ClockId clock, Time value) const { return at(number_of(clock), 0) >= weak(value); }
+bool Zone::can_be_below(ClockId clock, Time value) const { return at(0, number_of(clock)) > weak(-Wide{value}); }
 
-bool Zone::at_least(Atom clock, Time value) { return constrain(0, number_of(clock), weak(-Wide{value})); }
-bool Zone::at_most(Atom clock, Time value) { return constrain(number_of(clock), 0, weak(value)); }
-bool Zone::below(Atom clock, Time value) { return constrain(number_of(clock), 0, strict(value)); }
+bool Zone::at_least(ClockId clock, Time value) { return constrain(0, number_of(clock), weak(-Wide{value})); }
+bool Zone::at_most(ClockId clock, Time value) { return constrain(number_of(clock), 0, weak(value)); }
+bool Zone::below(ClockId clock, Time value) { return constrain(number_of(clock), 0, strict(value)); }
 
 // The matrix was canonical, so a shorter path takes the new bound just once.
 bool Zone::constrain(std::size_t row, std::size_t column, Bound bound) {
@@ -59,7 +59,7 @@ void Zone::close() {
   }
 }
 
-Zone Zone::carried_over(const ClockUses& uses, std::span<const Atom> restarted) const {
+Zone Zone::carried_over(const ClockUses& uses, std::span<const ClockId> restarted) const {
   Clocks clocks;
   Few<std::size_t, 13> sources{0};
   for (const ClockUse& use : uses) {

@@ -22,7 +22,7 @@ inline constexpr Time never_compared = -1;
 
 // What is asked of one clock until it is next restarted. `time_inf` in `lower` or `upper` keeps it exact.
 struct ClockUse {
-  Atom clock;
+  ClockId clock;
   Time lower;    // the largest c in a test "clock >= c"
   Time upper;    // the largest c in a test "clock <= c"
   Time ceiling;  // time cannot take it past this
@@ -39,7 +39,7 @@ struct ClockRange {
 
 class Zone {
  public:
-  using Clocks = Few<Atom, 12>;
+  using Clocks = Few<ClockId, 12>;
 
   Zone() = default;
   Zone(Clocks clocks, std::vector<Bound> bounds) : clocks_(std::move(clocks)), bounds_(std::move(bounds)) {}
@@ -48,17 +48,17 @@ class Zone {
   const Clocks& clocks() const { return clocks_; }
   const std::vector<Bound>& bounds() const { return bounds_; }
 
-  ClockRange range(Atom clock) const;
-  bool can_reach(Atom clock, Time value) const;
-  bool can_be_below(Atom clock, Time value) const;
+  ClockRange range(ClockId clock) const;
+  bool can_reach(ClockId clock, Time value) const;
+  bool can_be_below(ClockId clock, Time value) const;
 
   // These return false, and change nothing, if no value would be left.
-  bool at_least(Atom clock, Time value);
-  bool at_most(Atom clock, Time value);
-  bool below(Atom clock, Time value);
+  bool at_least(ClockId clock, Time value);
+  bool at_most(ClockId clock, Time value);
+  bool below(ClockId clock, Time value);
 
   // The zone of `uses`, in which `restarted` are 0. Both are in order.
-  Zone carried_over(const ClockUses& uses, std::span<const Atom> restarted) const;
+  Zone carried_over(const ClockUses& uses, std::span<const ClockId> restarted) const;
   // These two take the zone's own clocks.
   void let_time_pass(const ClockUses& uses);
   // Adds only values that can do no more than one already there can, which makes zones finitely many. This is
@@ -72,7 +72,7 @@ class Zone {
   Bound& at(std::size_t row, std::size_t column) { return bounds_[row * size() + column]; }
   Bound at(std::size_t row, std::size_t column) const { return bounds_[row * size() + column]; }
   // 0 if it is not kept.
-  std::size_t number_of(Atom clock) const;
+  std::size_t number_of(ClockId clock) const;
   bool constrain(std::size_t row, std::size_t column, Bound bound);
   void close();
 
