@@ -19,7 +19,7 @@ ALWAYS_EXCUSED = re.compile("range of time|time does not advance")
 OVERFLOW = re.compile("overflow|does not fit")
 
 
-def outcomes(devsc: str, seed: int, folder: Path) -> list[str]:
+def outcomes(devsc: str, seed: int, profile: str | None, folder: Path) -> list[str]:
     """Those that are wrong begin with WRONG."""
     def call(*words: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run([devsc, *words], cwd=folder, capture_output=True, encoding="utf-8", errors="replace")

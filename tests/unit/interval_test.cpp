@@ -5,6 +5,7 @@
 #include <random>
 
 #include "compiler/explore/intervals/primitives.h"
+#include "runtime/kernel/primitive_calls.h"
 
 namespace devsc::explore {
 namespace {
@@ -15,6 +16,7 @@ std::mt19937_64 dice(1);
 // Its bits are often at an extreme, where a draw is largest.
 struct Running {
   [[noreturn]] static void fail(devs::Fault fault, Word /*first*/ = 0, Word /*second*/ = 0) { throw fault; }
+  static bool in_process_form() { return false; }
   static Word bits() { return std::array<Word, 4>{0, ~Word{0}, dice(), dice()}[dice() % 4]; }
   static Int choose(Int lo, Int hi) { return dice() % 2 == 0 ? lo : hi; }
 };

@@ -7,16 +7,21 @@ namespace {
 
 constexpr std::size_t most_separate_instances = 512;
 constexpr std::size_t most_separate_nodes = 500'000;
+constexpr std::size_t most_nodes_for_processes = 50'000;
 
 class Copier {
  public:
   Copier(const Program& source, Program& target, ProcessTime process_time) : source_(source), target_(target) {
+    for (const auto& [name, function] : source.scheduler) scheduler_.insert(function);
     if (process_time == ProcessTime::Absolute) return;
-    for (const auto& [name, function] : source.scheduler) timeless_.insert(function);
+    timeless_ = scheduler_;
     for (const Model& model : source.models) {
       if (model.lowered) timeless_.insert(model.ta);
     }
   }
+
+  // Each copy of a model in process form brings a scheduler with it, which is large.
+  bool has_room_for(ModelId original) const { return !source_[original].lowered || nodes_ <= most_nodes_for_processes; }
 
   ModelId copy(ModelId original) {
     Model model = source_[original];
@@ -45,7 +50,7 @@ class Copier {
   }
 
   FunctionId copy(FunctionId original) {
-    const bool shared = source_[original].recursive || nodes_ > most_separate_nodes;
+    const bool shared = source_[original].recursive || scheduler_.contains(original) || nodes_ > most_separate_nodes;
     if (const auto known = latest_.find(original); shared && known != latest_.end()) return known->second;
     const FunctionId id(target_.functions.size());
     target_.functions.emplace_back();
@@ -63,7 +68,7 @@ class Copier {
   const Program& source_;
   Program& target_;
   std::map<FunctionId, FunctionId> latest_;  // within one model: no copy serves two
-  std::set<FunctionId> timeless_;
+  std::set<FunctionId> scheduler_, timeless_;
   std::size_t nodes_ = 0;
 };
 
@@ -76,7 +81,8 @@ Network specialise(const Network& network, Program& program, ProcessTime process
   std::map<ModelId, ModelId> copies;
   for (Instance& instance : specialised.instances) {
     ModelId& copy = copies[instance.model];
-    if (!copy || network.instances.size() <= most_separate_instances) copy = copier.copy(instance.model);
+    const bool is_separate = network.instances.size() <= most_separate_instances && copier.has_room_for(instance.model);
+    if (!copy || is_separate) copy = copier.copy(instance.model);
     instance.model = copy;
   }
   return specialised;
