@@ -19,12 +19,12 @@ ALWAYS_EXCUSED = re.compile("range of time|time does not advance")
 OVERFLOW = re.compile("overflow|does not fit")
 
 
-def outcomes(devsc: str, seed: int, profile: str | None, folder: Path) -> list[str]:
+def outcomes(devsc: str, seed: int, profile: str, folder: Path) -> list[str]:
     """Those that are wrong begin with WRONG."""
     def call(*words: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run([devsc, *words], cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
 
-    program = generate(seed, "ta")
+    program = generate(seed, profile)
     (folder / "model.devs").write_text(program.source, encoding="utf-8")
     (folder / "input.csv").write_text(program.segment, encoding="utf-8")
 
@@ -54,11 +54,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("devsc", help="the compiler's command, or its absolute path")
     parser.add_argument("seeds", type=int, nargs=2, help="the first, and the one after the last")
+    parser.add_argument("--profile", default="ta", help="one of the generator's, or a group of them")
     args = parser.parse_args()
     tally: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         for seed in range(*args.seeds):
-            for outcome in outcomes(args.devsc, seed, Path(scratch)):
+            for outcome in outcomes(args.devsc, seed, args.profile, Path(scratch)):
                 if outcome.startswith("WRONG"):
                     print(f"seed {seed}: {outcome}", flush=True)
                 tally[outcome.split(":")[0]] += 1
