@@ -3,7 +3,7 @@
 
 A module opens with a `//` comment, and every public declaration, parameter, port, report, field and method has a `///`
 comment. A model's parameter stands on a line of its own, a function's head is one line, and members are indented by two
-spaces. A module with no public declaration gets no page.
+spaces. A module whose name starts with `_` gets no page.
 """
 
 import argparse
@@ -28,7 +28,7 @@ STRUCT_MEMBERS = {
     "Method": re.compile(r"  fn (?P<text>(?P<name>\w+)\(.*?) \{"),
 }
 # Spellings that only the source needs.
-SHOWN_AS = {"_no_limit": "no limit", "max(ways, 0)": "ways"}
+SHOWN_AS = {"max(ways, 0)": "ways"}
 NOTICE = "<!-- Made by docs/generate_stdlib.py from {}. Edit that, and run the script. -->"
 INTRODUCTION = """\
 # The standard library
@@ -118,7 +118,6 @@ def main() -> int:
 
     folder = ROOT / "docs" / "stdlib"
     modules = [read_module(path) for path in sorted(arguments.source.glob("[!_]*.devs"))]
-    modules = [module for module in modules if module.declarations]
     pages = {f"{module.name}.md": module_page(module) for module in modules} | {"README.md": index_page(modules)}
     present = {path.name: path.read_text(encoding="utf-8") for path in folder.glob("*.md")}
     stale = sorted(name for name in {*pages, *present} if pages.get(name) != present.get(name))

@@ -389,7 +389,9 @@ void check_report(Context& context, ModelInstance& model, std::uint32_t index) {
           throw Abandon();
         }
         const FieldKind kind = names_field ? model.ir.fields[namesake->index].kind : FieldKind::Let;
-        if (declared.value && (kind == FieldKind::State || kind == FieldKind::Parameter)) {
+        // The library may wrap a variable's own report, to warn when it has nothing to go on.
+        const bool may_wrap = context.in_library(declared.where.file);
+        if (declared.value && !may_wrap && (kind == FieldKind::State || kind == FieldKind::Parameter)) {
           context.error(declared.where, Diag::Duplicate, report.name)
               .help(fmt::format("`report {};` reports the variable itself; anything else needs another name",
                                 report.name));
