@@ -120,7 +120,8 @@ void trace_effect(const Program& program, const Finding& found, Diagnostic& erro
     for (const Finding& inner : find_effects(program, callee, callee.body, found.effect)) {
       if (inner.node->op == Op::Call && visited.contains(inner.node->index)) continue;
       at = inner.node;
-      error.note(at->where, fmt::format("`{}` does so here", callee.name));
+      const bool is_built_in = (*program.sources)[at->where.file].name == "<std._builtin>";
+      if (!is_built_in) error.note(at->where, fmt::format("`{}` does so here", callee.name));
       break;
     }
   }

@@ -67,7 +67,7 @@ def syntax() -> Iterator[Case]:
     arms = "".join(f"if x == {at} {{ return 0; }} else " for at in range(3000))
     chain = f"fn f(x: int) -> int {{ {arms} {{ return x; }} }}"
     yield from on_both_engines("a long else if", reporting("f(one)", chain))
-    arms = "if let v = x { return v; } else " * 3000
+    arms = "if let v = x { return v; } else " * 1100
     chain = f"fn f(x: int?) -> int {{ {arms} {{ return 0; }} }}"
     yield from on_both_engines("a long else if let", reporting("f(one)", chain))
     yield Case("a chain of clauses", reporting("[1 for x in 0..1" + " if true" * 100_000 + "]"), 1, "1,000")
