@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "compiler/check/enums.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/lambdas.h"
 #include "compiler/check/names.h"
@@ -135,6 +136,8 @@ void fail_mismatch(Context& context, const Node& node, Type type) {
     advise_on_optional(mismatch);
   } else if (type == int_type && is_inf(node)) {
     mismatch.help("`inf` is a time; the greatest `int` is `unlimited`");
+  } else if (is_enum(node.type) && (type == int_type || type == real_type)) {
+    mismatch.help("`int(x)` gives a member's number, from 0");
   } else if (type == time_type && is_number) {
     mismatch.help(node.op == Op::Literal ? advice_on_unit(text) : "multiply it by a time, as in `n * 1s`");
   } else if (type == int_type && node.type == real_type) {

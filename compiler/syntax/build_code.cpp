@@ -211,7 +211,9 @@ Expr Builder::chain(const std::vector<P::OperandContext*>& operands,
     if (level == comparison_level && std::exchange(compared, true)) {
       Diagnostic& chained = diagnostics_.report(at(sign), Diag::ChainedComparison);
       if (left.text == "<" && spelling == ">" && operands[next + 1]->start->getText() == "(") {
-        chained.help("type arguments are not written in a call; they follow from the arguments");
+        chained.help(
+            "type arguments are not written in a call; they follow from the arguments, or from a "
+            "written type, as in `state s: Store<int> = Store(3);`");
       }
     }
     const std::size_t right_begins = ++next;
