@@ -81,11 +81,10 @@ Function Conditions::search() const {
   const Node number = add_local(function, "test", int_type);
   std::vector<Node> arms;
   for (std::uint32_t test = 0; test < tests_.size(); ++test)
-    arms.insert(arms.end(), {equals(number, test), test_arm(function, test)});
+    arms.insert(arms.end(), {equals(number, outcome_of_test(test)), test_arm(function, test)});
   arms.push_back(block({}));
-  const Node candidate = element(story_.scheduler_field("arms"), story_.scheduler_field("candidate"));
   function.body =
-      block({loop_while(story_.schedule("next_condition"), {declare(number, member_named(candidate, "test")),
+      block({loop_while(story_.schedule("next_condition"), {declare(number, story_.scheduler_field("outcome")),
                                                             node_of(Op::Match, nullptr, 0, std::move(arms))}),
              give_back({truth(false)})});
   return function;

@@ -104,7 +104,7 @@ class FlowBuilder {
   void obey_outcome();
   Node wait(const Node& node);
   // Gives its cell in the scheduler.
-  Node open_test(const Node& condition, Int outcome);
+  Node open_test(const Node& condition);
   void wait_until(const Node& node);
   void guarded(const Node& node);
 
@@ -117,7 +117,7 @@ class FlowBuilder {
   StepId end_ = 0;
   std::size_t inlined_nodes_ = 0;
   std::size_t cleanups_made_ = 0;
-  Int next_outcome_ = first_arm;
+  std::size_t afters_made_ = 0;
   std::map<std::pair<std::size_t, StepId>, StepId> ways_;  // by a cleanup and the step after it
 
   // What lies around the present node.

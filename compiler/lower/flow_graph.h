@@ -41,6 +41,10 @@ struct Test {
 // The scheduler has a bit for each line of waiters, so in a model with more tests than this some share a line.
 inline constexpr std::uint32_t most_lines = 62;
 
+// What a process is told when an arm is taken. A condition's tells the scheduler's caller which one to test.
+inline Int outcome_of_test(std::size_t test) { return first_arm + 2 * static_cast<Int>(test); }
+inline Int outcome_of_after(std::size_t after) { return outcome_of_test(after) + 1; }
+
 struct FlowGraph {
   FunctionId process;
   Function code;                     // its name and locals, with those of all that is inlined

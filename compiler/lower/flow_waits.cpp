@@ -28,7 +28,7 @@ Node FlowBuilder::duration(const Node& node, const Node* window) {
 
 void FlowBuilder::end_if_cancelled() {
   if (!story_.reach.has(Op::Cancel)) return;
-  const Node told = element(story_.scheduler_field("outcomes"), story_.scheduler_field("current"));
+  const Node told = story_.slot_field(story_.scheduler_field("current"), "outcome");
   branch(compare(told, Comparison::Equal, literal(told.type, Value::of_int(was_cancelled))), way_to({end_, 0}));
 }
 
@@ -66,11 +66,11 @@ Node FlowBuilder::wait(const Node& node) {
   return node.op == Op::Sleep ? copy_of(equals(story_.scheduler_field("outcome"), was_woken), "woken") : block({});
 }
 
-Node FlowBuilder::open_test(const Node& condition, Int outcome) {
+Node FlowBuilder::open_test(const Node& condition) {
   const std::uint32_t test = tests_.size();
   tests_.push_back({graph_.process, {value(condition), inlined_call_}});
   open_tests_.push_back(test);
-  return copy_of(story_.schedule("open_condition", {number(test % most_lines), number(test), number(outcome)}), "arm");
+  return copy_of(story_.schedule("open_condition", {number(test % most_lines), number(outcome_of_test(test))}), "arm");
 }
 
 void FlowBuilder::wait_until(const Node& node) {
@@ -78,7 +78,7 @@ void FlowBuilder::wait_until(const Node& node) {
   const StepId at_once = new_step();
   const StepId after = new_step();
   branch(value(node[0]), at_once);
-  const Node cell = open_test(node[0], time_is_up);
+  const Node cell = open_test(node[0]);
   const StepId resumption = new_resumption();
   open_tests_.pop_back();
   add(story_.schedule("wait_for_arm", {number(graph_.first_number + resumption)}));
@@ -98,11 +98,12 @@ void FlowBuilder::guarded(const Node& node) {
   const Target after = new_target();
   const std::size_t outer_arms = arms_.size();
   const std::size_t outer_tests = open_tests_.size();
-  for (std::size_t at = 0; at < arms.size(); ++at) arms_.push_back({next_outcome_++, new_target()});
+  for (std::size_t at = 0; at < arms.size(); ++at) arms_.push_back({0, new_target()});
   for (std::size_t at = 0; at < arms.size(); ++at) {
-    const Int outcome = arms_[outer_arms + at].outcome;
+    const Int outcome = arms[at].op == Op::When ? outcome_of_test(tests_.size()) : outcome_of_after(afters_made_++);
+    arms_[outer_arms + at].outcome = outcome;
     const Node cell = arms[at].op == Op::When
-                          ? open_test(arms[at][0], outcome)
+                          ? open_test(arms[at][0])
                           : copy_of(story_.schedule("open_after", {times[at], number(outcome)}), "arm");
     add_cleanup(story_.schedule("close", {cell}));
   }
