@@ -80,16 +80,20 @@ void enforce(const Program& program, const Obligation& obligation, const std::ve
   });
 }
 
-void require_assignable(const Program& program, const Function& function, const Node& root, Diagnostics& diagnostics) {
+void require_assignable(const Program& program, const Function& function, const Node& change,
+                        Diagnostics& diagnostics) {
+  const Node& root = root_of(change[0]);
+  const bool waits = change.op == Op::Call && program[change.callee()].has(Waits);
   const auto refuse = [&]() -> Diagnostic& {
     return diagnostics.report(root.where, Diag::ReadOnly, fmt::format("`{}`", diagnostics.sources().text(root.where)));
   };
   if (root.op == Op::Local) {
     if (function.locals[root.index].assignable || (root.index == 0 && function.is_method)) return;
-    refuse().help(function.name == "fn" ? "a `fn(...) =>` changes nothing"
-                  : root.index < function.parameter_count
-                      ? "a parameter is read-only; copy it into a `var`"
-                      : "a `let` or a loop's variable is read-only; declare a `var`");
+    refuse().help(
+        function.name == "fn" ? "a `fn(...) =>` changes nothing"
+        : waits ? "to share it, keep it in `state` and call the method there; for one of your own, declare a `var`"
+        : root.index < function.parameter_count ? "a parameter is read-only; copy it into a `var`"
+                                                : "a `let` or a loop's variable is read-only; declare a `var`");
   } else if (root.op != Op::Field) {
     refuse().help("only a `var` or a state variable can, or a part of one");
   } else if (const Field& field = program[function.owner].fields[root.index]; field.kind != FieldKind::State) {
@@ -132,7 +136,7 @@ const char* in_words(Effect effect) { return wording_of(effect).words; }
 void check_effects(const Program& program, const std::vector<Obligation>& obligations, Diagnostics& diagnostics) {
   for (const Function& function : program.functions) {
     walk(function.body, [&](const Node& node) {
-      if (program.changes_place(node)) require_assignable(program, function, root_of(node[0]), diagnostics);
+      if (program.changes_place(node)) require_assignable(program, function, node, diagnostics);
     });
   }
   const std::vector<std::uint32_t> read = fields_read(program);

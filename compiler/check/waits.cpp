@@ -2,27 +2,23 @@
 
 #include <algorithm>
 
+#include "compiler/check/copies.h"
 #include "compiler/check/effects.h"
 #include "compiler/support/diagnostics/processes.h"
 
 namespace devsc::checking {
 namespace {
 
-// What a value may be a copy of, or of a part of. The greater stands for both.
-enum class Original { Nothing, OwnStruct, State };
-
 class WaitRules {
  public:
   WaitRules(Context& context, const Function& function)
       : context_(context), program_(context.program), function_(function) {}
 
-  void check() {
+  void check(const Copies& copies) {
     walk(function_.body, [&](const Node& node) {
       if (node.op == Op::WaitUntil || node.op == Op::When) check_condition(node[0]);
       if (node.op == Op::Defer) refuse_waits(node[0], "a `defer`", "it also runs in a process that is cancelled");
-      if (node.op == Op::Declare || node.op == Op::ForEach) note_copy(node.index, node[0]);
-      if (node.op == Op::Assign && node[0].op == Op::Local) note_copy(node[0].index, node[1]);
-      if (node.op == Op::Call && program_[node.callee()].has(Waits)) check_waiting_call(node);
+      if (node.op == Op::Call && program_[node.callee()].has(Waits)) check_waiting_call(node, copies);
     });
   }
 
@@ -54,35 +50,7 @@ class WaitRules {
     });
   }
 
-  Original original_of(const Node& value) const {
-    const Node& root = root_of(value);
-    if (root.op == Op::Field)
-      return function_.owner && root.index >= program_[function_.owner].first_state ? Original::State
-                                                                                    : Original::Nothing;
-    if (root.op == Op::Local) {
-      if (function_.is_method && root.index == 0) return Original::OwnStruct;
-      const auto copy = copies_.find(root.index);
-      return copy == copies_.end() ? Original::Nothing : copy->second.original;
-    }
-    // These give one of their operands, or a value that is put together from them.
-    constexpr Op passing_on[] = {Op::Block, Op::Declare, Op::If,       Op::Match,
-                                 Op::Get,   Op::Values,  Op::MakeList, Op::ChooseFrom};
-    Original original = Original::Nothing;
-    if (std::ranges::count(passing_on, root.op) == 0) return original;
-    for (const Node& operand : root.operands) {
-      const Node& given = operand.op == Op::Declare ? operand[0] : operand;
-      if (given.type != nullptr && !is_scalar(given.type)) original = std::max(original, original_of(given));
-    }
-    return original;
-  }
-
-  void note_copy(std::uint32_t local, const Node& value) {
-    if (is_scalar(value.type)) return;
-    const Original original = original_of(value);
-    if (original > copies_[local].original) copies_[local] = {original, value.where};
-  }
-
-  void check_waiting_call(const Node& call) {
+  void check_waiting_call(const Node& call, const Copies& copies) {
     const Function& callee = program_[call.callee()];
     if (!callee.is_method) return;
     const Node& root = root_of(call[0]);
@@ -90,26 +58,19 @@ class WaitRules {
       context_.error(call[0].where, Diag::WaitOnValue, callee.name).help("keep the value in a `state` or a `var`");
       return;
     }
-    const auto copy = root.op == Op::Local ? copies_.find(root.index) : copies_.end();
-    if (copy == copies_.end()) return;
-    // A method's own struct need not be state, so a copy of it matters only to a method that changes it.
-    const Original original = copy->second.original;
-    if (original == Original::State || (original == Original::OwnStruct && callee.has(WritesSelf))) {
+    const Copy copy = root.op == Op::Local ? copies.of_local(function_, root.index) : Copy();
+    // A method's own struct need not be state, and an argument is often meant as a copy. So those matter only to a
+    // method that changes them.
+    if (copy.original == Original::State || (copy.original != Original::Nothing && callee.has(WritesSelf))) {
       context_.error(call.where, Diag::WaitOnCopy, callee.name, function_.locals[root.index].name)
-          .note(copy->second.where, "it is copied here")
-          .help("call the method on the original, as in `pools[i].acquire()`");
+          .note(copy.where, "it is copied here")
+          .help("call the method on the original, as in `pools[i].acquire()`; to choose one, pass its index");
     }
   }
-
-  struct Copy {
-    Original original = Original::Nothing;
-    Location where;
-  };
 
   Context& context_;
   const Program& program_;
   const Function& function_;
-  std::map<std::uint32_t, Copy> copies_;  // by local
 };
 
 void refuse_recursion(Context& context, const Function& function) {
@@ -123,9 +84,10 @@ void refuse_recursion(Context& context, const Function& function) {
 }  // namespace
 
 void check_waits(Context& context) {
+  const Copies copies(context.program);
   for (const Function& function : context.program.functions) {
     if (!function.has(Waits)) continue;
-    WaitRules(context, function).check();
+    WaitRules(context, function).check(copies);
     if (function.recursive) refuse_recursion(context, function);
   }
   for (const auto& [type, callable] : context.callables) {
