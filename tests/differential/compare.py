@@ -78,6 +78,7 @@ def _text(path: Path) -> str:
 
 def judge(trial: Trial, verdict: Verdict, options: argparse.Namespace) -> str | None:
     def due(every: int) -> bool:
+        """An odd interval meets each of 4 or 16 profiles in turn."""
         return every > 0 and verdict.seed % every == 0
 
     traced = due(options.trace_every)
@@ -94,9 +95,10 @@ def judge(trial: Trial, verdict: Verdict, options: argparse.Namespace) -> str | 
     if options.reference_only:
         return None
     verdict.schedule = trial.schedule()
-    # Tracing changes the code that is generated, so the traced run is one more.
-    runs = {"O0": trial.simulate("O0", "-O0"), "O3": trial.simulate("O3", "-O3")}
-    if traced:
+    runs = {"O0": trial.simulate("O0", "-O0")}
+    if due(options.optimise_every):
+        runs["O3"] = trial.simulate("O3", "-O3")
+    if traced:  # Tracing changes the code that is generated, so the traced run is one more.
         runs["traced"] = trial.simulate("traced", "-O1", traced=True)
     if due(options.build_every):
         runs["built"] = trial.build_and_run()
@@ -142,8 +144,9 @@ def main() -> int:
     parser.add_argument("--profile", choices=[*NAMES, *GROUPS], help="one, or a group; default: each in turn")
     parser.add_argument("--keep", type=Path, default=Path("build/differential"), help="where failing programs go")
     parser.add_argument("--keep-all", action="store_true", help="keep those that pass as well")
-    parser.add_argument("--build-every", type=int, default=10, metavar="N", help="also build each Nth; 0 for none")
-    parser.add_argument("--trace-every", type=int, default=4, metavar="N", help="also trace each Nth; 0 for none")
+    parser.add_argument("--optimise-every", type=int, default=1, metavar="N", help="-O3, the slowest, for each Nth")
+    parser.add_argument("--build-every", type=int, default=11, metavar="N", help="also build each Nth; 0 for none")
+    parser.add_argument("--trace-every", type=int, default=3, metavar="N", help="also trace each Nth; 0 for none")
     parser.add_argument("--reference-only", action="store_true", help="only see that the programs compile and run")
     options = parser.parse_args()
     with ThreadPoolExecutor(options.jobs) as pool:

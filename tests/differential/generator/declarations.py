@@ -35,6 +35,9 @@ def define(scope: Scope, name: str, effects: frozenset[str], owner: Type | None 
     inside = replace(inside, digest=scope.digest if "write" in effects else "")
     local = Variable(dice.name("v"), result or INT, writable=True)
     body = [f"var {local.name} = {expression(inside, local.type, 1)};", *block(inside.seeing(local), 1)]
+    if world.profile.values and dice.chance(0.4):
+        # It must not change a result that has been found.
+        body.insert(1, f"defer {{ {local.name} = {literal(dice, local.type)}; }}")
     if result:
         body.append(f"return {local.name if dice.chance(0.6) else expected(inside.seeing(local), result)};")
     lines = braces(f"fn {name}({', '.join(heads)}){f' -> {result}' if result else ''}", body)

@@ -9,7 +9,7 @@ from .expressions import arguments
 from .resources import declare_desk, resource_members, resource_statements
 from .scope import HANDLER, LIFETIME, PROCESS, PURE, STORY_INIT, Function, Scope, Variable, World
 from .statements import Lines, block, braces, emit, record
-from .waits import CREW, mark, start, story_statements, waiting_expressions
+from .waits import CREW, farewells, mark, start, story_statements, waiting_expressions
 
 PRELUDE = """\
 fn mark(h: int, place: int) -> int { return mix(mix(h, place), ticks(now)); }
@@ -20,14 +20,14 @@ fn in_time<T>(x: T, late: T, d: time) -> T { try { return slowly(x, 1s); } after
 fn as_soon_as(holds: fn() -> bool) { wait until holds(); }""".split("\n")
 
 # Each model uses only some features, since the compiler leaves out what a model does not need. These need no state:
-STATELESS = ("until", "sleep", "after", "when", "defer", "operands", "between")
+STATELESS = ("until", "sleep", "after", "when", "defer", "operands", "between", "draws")
 LIBRARY = ("pools", "store", "tank", "work")
 FEATURES = (*STATELESS, *LIBRARY, "level", "crew", "cancel", "desks")
 
 
 def _some_features(world: World) -> frozenset[str]:
     dice, profile = world.dice, world.profile
-    share = dice.choice([0.4, 0.7, 0.95])
+    share = dice.choice([0.4, 0.8, 0.95, 0.95])
     chances = {feature: share for feature in FEATURES}
     chances |= {feature: 0.55 if profile.name == "resources" else 0 for feature in LIBRARY}
     chances["between"] = share * (profile.open_ties and not profile.parallel)
@@ -66,7 +66,7 @@ class StoryWriter(AtomicWriter):
             self.scope = self.scope.seeing(Variable("level", INT))
         if "crew" in self.scope.features:
             lines += [f"state crew: list<task> = [zero(); {CREW}];", "state notes: map<task, int>;",
-                      "report by_age = notes.values();"]
+                      "report by_age = notes.values();", f"report state scores = [0; {CREW}];"]
         count = 0 if self.passive else self.dice.randint(1, 2 if self.profile.name == "frames" else 4)
         self.processes = [self.signature() for _ in range(count)]
         # The others are started once, by `init`.
@@ -96,7 +96,7 @@ class StoryWriter(AtomicWriter):
                  for at, each in enumerate(process.parameters)]
         scope = self.within(PROCESS).seeing(*process.parameters)
         late = [line for each in process.parameters if self.dice.chance(0.6) for line in record(scope, each)]
-        body = mark(scope) + block(scope, 1) + block(scope) + late + mark(scope)
+        body = farewells(scope) + mark(scope) + block(scope, 1) + block(scope) + late + mark(scope)
         return braces(f"process {process.name}({', '.join(heads)})", body)
 
     def pulse(self) -> Lines:
@@ -107,7 +107,7 @@ class StoryWriter(AtomicWriter):
                  "pools": "if beat % 4 == 3 { pools[0].resize(1); pools[1].resize(2); }"}
         body = [line for feature, line in beats.items() if feature in scope.features]
         if {"crew", "cancel"} <= scope.features:
-            body.append(f"if h % 3 == 0 {{ crew[div(h, 3) % {CREW}].cancel(); }}")
+            body.append(f"if beat > 0 && h % 3 == 0 {{ crew[div(h, 3) % {CREW}].cancel(); }}")
         if scope.processes:
             body.append(f"if spend() {{ {self.enlisted(start(scope))}; }}")
         self.dice.shuffle(body)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from .datatypes import BOOL, INT, TASK, Type
 from .dice import Option
 from .expressions import arguments, expected, expression
+from .places import find_place
 from .scope import BlockWriter, Scope, Variable
 from .statements import Lines, block, braces, emit, record
 from .values import deferred, reading_lambda
@@ -14,7 +15,16 @@ CREW = 3  # the length of a model's list of tasks, and the number of values of i
 
 def mark(scope: Scope) -> Lines:
     """Puts this place and the time into the rolling hash, which so depends on the order in which processes go on."""
-    return [f"{scope.digest} = mark({scope.digest}, {scope.world.dice.randrange(1000)});"] if scope.digest else []
+    dice = scope.world.dice
+    draws = "draws" in scope.features and "chance" in scope.effects and dice.chance(0.4)
+    place = dice.choice(["uniform_int(0, 999)", "choose(0, 999)"]) if draws else dice.randrange(1000)
+    return [f"{scope.digest} = mark({scope.digest}, {place});"] if scope.digest else []
+
+
+def farewells(scope: Scope) -> Lines:
+    """Perhaps some `defer`s that leave a mark, for the start of a block."""
+    count = scope.world.dice.choice([0, 1, 1, 2]) if "defer" in scope.features and scope.digest else 0
+    return [f"defer {{ {mark(scope)[0]} }}" for _ in range(count)]
 
 
 def small(scope: Scope, below: int) -> str:
@@ -50,7 +60,7 @@ def condition(scope: Scope) -> str:
     tests = [dice.first_possible([
         (5 * ("level" in features), lambda: f"level {dice.choice(['==', '==', '!='])} {small(inside, CREW)}"),
         (2 * ("crew" in features), lambda: f"{task(inside)}.done()"),
-        (0.5 * ("crew" in features), lambda: f"crew[{small(inside, CREW)}] != this_task()"),
+        (1.5 * ("crew" in features), lambda: f"crew[{small(inside, CREW)}] {dice.choice(['==', '!='])} this_task()"),
         (3 * ("pools" in features), lambda: f"pools[{small(inside, 2)}].available()"),
         (2 * ("store" in features), lambda: "store.len() > 0"),
         (2 * ("tank" in features), lambda: "tank.level() > 2"),
@@ -76,6 +86,8 @@ def waiting_expressions(scope: Scope, of: Type, depth: int) -> list[Option[str]]
 
     return [
         (3, lambda: f"slowly({operand()}, {duration(scope)})"),
+        (4 * (of == INT and bool(scope.digest)),
+         lambda: f"({scope.digest} % 101 + slowly({operand()}, {duration(scope)}) % 101)"),
         (1, lambda: f"later({duration(scope)}, {reading_lambda(scope, None, of)})"),
         ("after" in features, lambda: f"in_time({operand()}, {operand()}, {duration(scope)})"),
         (2 * (of == BOOL and "sleep" in features), lambda: f"sleep({duration(scope)})"),
@@ -103,14 +115,17 @@ class StoryStatements:
             return []
         scope, weight, nested = self.scope, self.weight, self.depth > 0
         return [
-            (weight(6, "wait"), lambda: self.wait(scope)),
+            (weight(4, "wait"), lambda: self.wait(scope)),
             (weight(3, "wait", "until"), lambda: [f"wait until {condition(scope)};", *mark(scope)]),
             (weight(1, "wait", "until"), self.wait_for_change),
             (weight(2.5, "wait", "sleep"), self.sleep),
             (weight(4 * nested, "wait", "after", "when"), lambda: self.attempt([], [])),
-            (weight(2.5, "wait", "defer"), lambda: self.defer([])),
+            (weight(1.5, "wait", "defer"), lambda: self.defer([])),
+            (weight(0.7, "write", "defer"), lambda: braces(
+                f"if {small(scope, 3)} != 0", farewells(scope) + farewells(scope) + mark(scope))),
             (weight(1.5 * nested, "wait"), self.loop),
-            (weight(6 / (self.world.profile.story_weight or 1) * nested, "wait"), self.lone_local),
+            (weight(1.5 * ("crew" in scope.features), "wait", "operands"), self.wait_for_operand),
+            (weight(max(2, 8 / (self.world.profile.story_weight or 1)) * nested, "wait"), self.lone_local),
             (weight(2.5 * bool(scope.processes), "tasks"), self.start),
             (weight(3, "tasks", "crew"), self.use_task),
             (weight(2, "write", "level"), lambda: [f"level = (level + 1 + {small(scope, 2)}) % {CREW};"]),
@@ -133,6 +148,10 @@ class StoryStatements:
         waits = [f"wait until {watched} != {before};", f"as_soon_as(fn() => {watched} != {before});"]
         return [f"let {before} = {watched};", self.dice.choice(waits), *mark(self.scope)]
 
+    def wait_for_operand(self) -> Lines:
+        """The index and the left operand are found before the wait, and the target after it."""
+        return [f"scores[h % {CREW}] += h % 7 + slowly(1, {duration(self.scope)});", *mark(self.scope)]
+
     def sleep(self) -> Lines:
         enlist = [f"crew[{small(self.scope, CREW)}] = this_task();"] if "crew" in self.scope.features else []
         limit = "" if enlist and self.dice.chance(0.2) else duration(self.scope, 1)
@@ -143,11 +162,11 @@ class StoryStatements:
         scope = self.scope
         kinds = sorted(scope.features & {"after", "when"})
         inner, own = block(scope, self.depth - 1), self.wait(scope, endless=4)
-        lines = braces("try", opening + self.dice.choice([inner + own, own + inner, inner]))
+        lines = braces("try", farewells(scope) + opening + self.dice.choice([inner + own, own + inner, inner]))
         on_entry = replace(scope, effects=scope.effects - {"wait"})
-        for _ in range(self.dice.choice([1, 1, 2, 3])):
-            kind = self.dice.choice(kinds)
-            head = duration(on_entry, 0.5) if kind == "after" else test or condition(scope)
+        for _ in range(self.dice.choice([1, 2, 2, 3])):
+            kind = "when" if test else self.dice.choice(kinds)
+            head = self.dice.choice(["1s", duration(on_entry, 1)]) if kind == "after" else test or condition(scope)
             more = block(scope, self.depth - 1) if self.dice.chance(0.5) else []
             lines[-1:] = braces(f"}} {kind} {head}", mark(scope) + in_arms + more)
         return lines + mark(scope)
@@ -159,8 +178,11 @@ class StoryStatements:
     def loop(self) -> Lines:
         index = Variable(self.dice.name("i"), INT)
         inside = replace(self.scope.seeing(index), in_loop=True)
-        body = self.wait(inside, 0) + block(inside, self.depth - 1)
-        return braces(f"for {index.name} in 0..{self.dice.randint(2, 4)}", body)
+        changing = f"{inside.digest or index.name} % 3"
+        jump = [f"if {changing} == 0 {{ {self.dice.choice(['break', 'continue'])}; }}"] * self.dice.randrange(2)
+        body = farewells(inside) + self.wait(inside, 0) + jump + block(inside, self.depth - 1)
+        end = self.dice.choice(["2", "3", f"1 + {inside.digest or 2} % 3"])
+        return braces(f"for {index.name} in 0..{end}", body)
 
     def lone_local(self) -> Lines:
         """A local that no other code sees, so that only one edge of the flow keeps it alive across a wait."""
@@ -174,11 +196,19 @@ class StoryStatements:
              lambda: self.defer(reading) + self.wait(scope, 1) + self.dice.choice([[], [change]])),
             (bool(features & {"after", "when"}), lambda: self.attempt([*self.wait(scope), change], reading)),
             (bool(features & {"after", "when"}), lambda: self.attempt([*self.wait(scope), change], []) + reading),
-            ("when" in features, lambda: self.attempt([], [], test)),
+            ("when" in features, lambda: self.attempt(self.dice.choice([[], [*self.wait(scope), change]]), [], test)),
+            (2, lambda: [*self.wait(scope), part, *reading] if (part := self.change_part(local)) else None),
             ({"until", "level"} <= features, lambda: [f"wait until {test};", *mark(scope)]),
             (0.5, lambda: braces(f"for {self.dice.name('i')} in 0..2", [*reading, change, *self.wait(scope)])),
             (0.5, lambda: [*self.wait(scope), f"if {expression(scope, BOOL, 1)} {{ {change} }}", *reading]),
         ])]
+
+    def change_part(self, local: Variable) -> str | None:
+        place = find_place(Scope(self.world, (local,)), lambda of: of != local.type)
+        if place is None:
+            return None
+        guard, change = place.guard(self.scope), f"{place.text} = {expected(self.scope, place.type, 0)};"
+        return f"if {guard} {{ {change} }}" if guard else change
 
     def start(self) -> Lines:
         made = start(self.scope)
