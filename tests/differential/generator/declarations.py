@@ -107,6 +107,8 @@ def _types(world: World) -> Lines:
     enum = Type("enum", "Phase", labels=("idle", "busy", "blocked", "down")[:dice.randint(2, 4)])
     world.types += [*SCALARS, enum, list_of(INT), list_of(REAL), list_of(TIME)]
     lines = [f"enum {enum} {{ {', '.join(enum.labels)} }}"]
+    if world.profile.has_stories:
+        world.types.append(pair_of(INT, TIME))
     if world.profile.values:
         world.types.append(optional_of(INT))
     for _ in range(world.profile.compound_types):

@@ -69,7 +69,7 @@ class StoryWriter(AtomicWriter):
                       "report by_age = notes.values();", f"report state scores = [0; {CREW}];"]
         count = 0 if self.passive else self.dice.randint(1, 2 if self.profile.name == "frames" else 4)
         self.processes = [self.signature() for _ in range(count)]
-        # The others are started once, by `init`.
+        # Only `init` starts the others.
         again = self.processes[:self.dice.randint(0, count) or self.dice.randint(0, count)]
         self.scope = replace(self.scope, processes=tuple(again))
         return lines + resource_members(self.scope)
@@ -121,11 +121,13 @@ class StoryWriter(AtomicWriter):
         scope = self.within(STORY_INIT)
         lines = [line for process in self.processes for line in self.process(process)]
         lines += ["process carry(x: T) { wait h % 2 * 1s; emit got(x); }"] * self.generic
-        first = self.processes + list(scope.processes) * self.dice.randint(0, 2)
+        crowded = [self.dice.choice(self.processes)] if self.processes and self.dice.chance(0.4) else []
+        first = [each for each in self.processes if each not in crowded]
+        first += list(scope.processes) * self.dice.randint(0, 2)
         starts = [f"{self.enlisted(f'start {each.name}({arguments(scope, each, 1)})')};" for each in first]
-        if self.processes and self.dice.chance(0.3):
+        for process in crowded:
             # So many that the scheduler's heaps and lines are deep, and are cleared of what is stale.
-            member, process = Variable(self.dice.name("i"), INT), self.dice.choice(self.processes)
+            member = Variable(self.dice.name("i"), INT)
             crowd = self.enlisted(f"start {process.name}({arguments(scope.seeing(member), process, 1)})")
             starts.append(f"for {member.name} in 0..{self.dice.choice([3, 40])} {{ {crowd}; }}")
         if self.processes and self.dice.chance(0.85):

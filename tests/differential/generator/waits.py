@@ -118,6 +118,8 @@ class StoryStatements:
             (weight(4, "wait"), lambda: self.wait(scope)),
             (weight(3, "wait", "until"), lambda: [f"wait until {condition(scope)};", *mark(scope)]),
             (weight(1, "wait", "until"), self.wait_for_change),
+            (weight(1 * ({"crew", "level"} <= scope.features), "wait", "until"), self.wait_for_turn),
+            (weight(0.7 * nested, "wait", "when"), self.count_until_stopped),
             (weight(2.5, "wait", "sleep"), self.sleep),
             (weight(4 * nested, "wait", "after", "when"), lambda: self.attempt([], [])),
             (weight(1.5, "wait", "defer"), lambda: self.defer([])),
@@ -147,6 +149,16 @@ class StoryStatements:
         watched, before = self.dice.choice(state).name, self.dice.name("v")
         waits = [f"wait until {watched} != {before};", f"as_soon_as(fn() => {watched} != {before});"]
         return [f"let {before} = {watched};", self.dice.choice(waits), *mark(self.scope)]
+
+    def wait_for_turn(self) -> Lines:
+        """The condition reads no local, and yet differs among those that wait for it."""
+        return [f"crew[h % {CREW}] = this_task();", "wait until crew[level] == this_task();", *mark(self.scope)]
+
+    def count_until_stopped(self) -> Lines:
+        """Only the process itself can make the condition of its arm true."""
+        count = self.dice.name("n")
+        opening = [*self.wait(self.scope, 0), f"{count} += 1;", *self.wait(self.scope)]
+        return [f"var {count} = 0;", *self.attempt(opening, [], f"{count} > 0")]
 
     def wait_for_operand(self) -> Lines:
         """The index and the left operand are found before the wait, and the target after it."""
@@ -187,7 +199,8 @@ class StoryStatements:
     def lone_local(self) -> Lines:
         """A local that no other code sees, so that only one edge of the flow keeps it alive across a wait."""
         scope, features = self.scope, self.scope.features
-        local = Variable(self.dice.name("v"), self.world.any_type())
+        structs = [of for of in self.world.types if of.kind == "struct"]
+        local = Variable(self.dice.name("v"), self.dice.choice(structs if self.dice.chance(0.3) else self.world.types))
         first, second = (expected(scope, local.type, 1) for _ in range(2))
         reading, change = record(scope, local), f"{local.name} = {second};"
         test = f"({self.world.mix('0', local.name, local.type)} + {'level' if 'level' in features else 0}) % 3 == 0"
@@ -197,7 +210,7 @@ class StoryStatements:
             (bool(features & {"after", "when"}), lambda: self.attempt([*self.wait(scope), change], reading)),
             (bool(features & {"after", "when"}), lambda: self.attempt([*self.wait(scope), change], []) + reading),
             ("when" in features, lambda: self.attempt(self.dice.choice([[], [*self.wait(scope), change]]), [], test)),
-            (2, lambda: [*self.wait(scope), part, *reading] if (part := self.change_part(local)) else None),
+            (3, lambda: [*self.wait(scope), part, *reading] if (part := self.change_part(local)) else None),
             ({"until", "level"} <= features, lambda: [f"wait until {test};", *mark(scope)]),
             (0.5, lambda: braces(f"for {self.dice.name('i')} in 0..2", [*reading, change, *self.wait(scope)])),
             (0.5, lambda: [*self.wait(scope), f"if {expression(scope, BOOL, 1)} {{ {change} }}", *reading]),
