@@ -45,7 +45,7 @@ def shrink(lines: Lines, still_fails: Callable[[Lines], bool]) -> Lines:
                 continue
             end = block_end(lines, first)
             inside = [line[2:] for line in lines[first + 1:end - 1]]
-            bodies = [[], inside] if indent and inside else [[]]
+            bodies: list[Lines] = [[], inside] if indent and inside else [[]]
             attempts = (lines[:first] + body + lines[end:] for body in bodies)
             lines = next(filter(still_fails, attempts), lines)
     return lines
