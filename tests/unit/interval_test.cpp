@@ -56,7 +56,7 @@ bool holds(const Interval& interval, Type type, const Value& value) {
 
 TEST(Intervals, HoldEveryResultAndFaultOfEveryPrimitive) {
   for (const PrimitiveInfo& row : primitives) {
-    for (int trial = 0; trial < 600; ++trial) {
+    for (int trial = 0; trial < 3'000; ++trial) {
       std::array<Word, 3> words{};
       Intervals operands;
       std::string shown(row.name);

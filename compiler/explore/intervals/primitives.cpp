@@ -63,8 +63,8 @@ struct Sampled : PrimitiveEstimate {
 bool leaves_range_below(Primitive primitive, const Interval& first, const Interval& second) {
   using enum Primitive;
   if (primitive == NegateInt || primitive == NegateTime || primitive == AbsInt || primitive == AbsTime) return false;
-  const bool by_first = primitive == AddInt || primitive == AddTime || primitive == SubtractInt ||
-                        primitive == SubtractTime || info(primitive).arity() == 1;
+  if (primitive == SubtractInt || primitive == SubtractTime) return second.lo > 0;
+  const bool by_first = primitive == AddInt || primitive == AddTime || info(primitive).arity() == 1;
   return by_first ? first.lo < 0 : std::signbit(first.lo) != std::signbit(second.lo);
 }
 
@@ -196,17 +196,21 @@ PrimitiveEstimate drawn(Primitive primitive, Number lo, Number hi, bool may_be_n
 
 PrimitiveEstimate lognormal(Primitive primitive, const Interval& mean, const Interval& deviation) {
   const Number ratio = deviation.hi / std::max<Number>(mean.lo, DBL_TRUE_MIN);
-  const Number spread = std::min(std::sqrt(std::log1p(ratio * ratio)), most_normal);
+  const Number spread = std::min(std::sqrt(std::log1p(ratio * ratio + DBL_EPSILON)), most_normal);
   return drawn(primitive, 0, mean.hi * std::exp(spread * (most_normal - spread / 2)), ratio * ratio > DBL_MAX);
 }
 
 // Marsaglia and Tsang give d(1 + x / sqrt(9d))^3 for a normal x, with d from 2/3 to the shape plus 2/3.
 Number most_gamma(Number shape) { return shape + most_normal * std::sqrt(shape + 1) + 55; }
 
+// How far rounding can take a draw outside its ends.
+Number rounding_across(Number lo, Number hi) { return std::min<Number>(hi - lo, DBL_MAX) * 1e-15L; }
+
 // A product of two widths is taken on the way.
 PrimitiveEstimate triangular(Primitive primitive, Number lo, Number hi) {
   const bool is_too_wide = (hi - lo) * (hi - lo) > DBL_MAX;
-  return is_too_wide ? drawn(primitive, -endless_number, endless_number) : drawn(primitive, lo, hi);
+  if (is_too_wide) return drawn(primitive, -endless_number, endless_number);
+  return drawn(primitive, lo - rounding_across(lo, hi), hi + rounding_across(lo, hi));
 }
 
 PrimitiveEstimate estimate(Primitive primitive, Operands operands) {
@@ -287,12 +291,12 @@ PrimitiveEstimate estimate(Primitive primitive, Operands operands) {
     case Tan: return sample_within(primitive, operands, {-most_tangent, most_tangent});
     case Atan2: return sample_within(primitive, operands, {-4, 4});
     case Pow:
-      if (first.lo >= 0 || last.is_point()) return sample(primitive, operands);
+      if (first.lo > 0 || (first.lo == 0 && last.lo >= 0) || last.is_point()) return sample(primitive, operands);
       return {Interval::any(real_type)};
 
     case Random: return {{0, 1 - 0x1p-53L}};
     case Uniform:
-    case UniformTime: return drawn(primitive, first.lo, last.hi);
+    case UniformTime: return drawn(primitive, first.lo, last.hi + rounding_across(first.lo, last.hi));
     case Triangular:
     case TriangularTime: return triangular(primitive, first.lo, last.hi);
     case Exponential:
