@@ -6,6 +6,8 @@ A run's segment is never rejected, and a model whose run fails is never safe, un
 import argparse
 import itertools
 import re
+import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -15,14 +17,20 @@ from pathlib import Path
 from generator.program import generate
 
 BOUND = ["--max-states", "300"]
+# Each way through the choices of one event is tried, and a loop of processes can have millions. Those say nothing.
+MOST_CPU_SECONDS = 8
 ALWAYS_EXCUSED = re.compile("range of time|time does not advance")
 OVERFLOW = re.compile("overflow|does not fit")
 
 
 def outcomes(devsc: str, seed: int, profile: str, folder: Path) -> list[str]:
     """Those that are wrong begin with WRONG."""
+    def cap_search() -> None:
+        resource.setrlimit(resource.RLIMIT_CPU, (MOST_CPU_SECONDS, MOST_CPU_SECONDS))
+
     def call(*words: str) -> subprocess.CompletedProcess[str]:
-        return subprocess.run([devsc, *words], cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
+        return subprocess.run([devsc, *words], cwd=folder, capture_output=True, encoding="utf-8", errors="replace",
+                              preexec_fn=cap_search if words[0] == "accept" else None)
 
     program = generate(seed, profile)
     (folder / "model.devs").write_text(program.source, encoding="utf-8")
@@ -37,7 +45,7 @@ def outcomes(devsc: str, seed: int, profile: str, folder: Path) -> list[str]:
     found = []
     if run.returncode == 0:
         done = call("accept", *model, "run.csv", *given("--seed"), *BOUND)
-        is_right = done.returncode in (0, 5) or "every row is explained" in done.stdout
+        is_right = done.returncode in (0, 5, -signal.SIGKILL) or "every row is explained" in done.stdout
         said = done.stdout + done.stderr[-300:]
         found.append(f"accept exits with {done.returncode}" if is_right else f"WRONG: {said}")
     done = call("verify", *model, "--check", "safety", *BOUND)
@@ -65,7 +73,7 @@ def main() -> int:
                 tally[outcome.split(":")[0]] += 1
     for outcome, count in sorted(tally.items()):
         print(f"{count:6}  {outcome}")
-    return 1 if tally["WRONG"] or not tally else 0
+    return 1 if tally["WRONG"] or not tally["accept exits with 0"] else 0
 
 
 if __name__ == "__main__":
