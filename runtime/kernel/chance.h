@@ -162,6 +162,7 @@ inline double real_ticks(Time a) { return a == time_inf ? __builtin_inf() : stat
 
 // For a draw that is not negative. The next event waits for this, and adding a half is the shortest way.
 Time draw_to_ticks(auto& at, double ticks) {
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative, and these bits are the promised ones
   return at.in_process_form() && ticks < 0x1p52 ? static_cast<Time>(ticks + 0.5) : round_to_ticks(at, ticks);
 }
 
