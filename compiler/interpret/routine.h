@@ -10,14 +10,14 @@ namespace devsc {
 template <class Result>
 class [[nodiscard]] Routine {
  public:
-  struct promise_type {
+  struct Promise {
     struct Finish : std::suspend_always {
-      std::coroutine_handle<> await_suspend(std::coroutine_handle<promise_type> done) const noexcept {
+      std::coroutine_handle<> await_suspend(std::coroutine_handle<Promise> done) const noexcept {
         return done.promise().awaiter;
       }
     };
 
-    Routine get_return_object() { return Routine(std::coroutine_handle<promise_type>::from_promise(*this)); }
+    Routine get_return_object() { return Routine(std::coroutine_handle<Promise>::from_promise(*this)); }
     std::suspend_always initial_suspend() const { return {}; }
     Finish final_suspend() const noexcept { return {}; }
     void return_value(Result given) { result = std::move(given); }
@@ -27,6 +27,8 @@ class [[nodiscard]] Routine {
     Result result = {};
     std::exception_ptr exception;
   };
+
+  using promise_type = Promise;
 
   Routine() = default;
   Routine(Routine&& other) noexcept : handle_(std::exchange(other.handle_, {})) {}
@@ -51,9 +53,9 @@ class [[nodiscard]] Routine {
   }
 
  private:
-  explicit Routine(std::coroutine_handle<promise_type> handle) : handle_(handle) {}
+  explicit Routine(std::coroutine_handle<Promise> handle) : handle_(handle) {}
 
-  std::coroutine_handle<promise_type> handle_;
+  std::coroutine_handle<Promise> handle_;
 };
 
 }  // namespace devsc
