@@ -159,7 +159,8 @@ class Encoder {
   // Whether this event is part of a member that has no field. It opens or closes `depth` arrays or objects.
   bool passes_over(int depth) {
     if (!passed_depth_) return false;
-    if ((*passed_depth_ += depth) == 0) passed_depth_.reset();
+    *passed_depth_ += depth;
+    if (*passed_depth_ == 0) passed_depth_.reset();
     return true;
   }
 

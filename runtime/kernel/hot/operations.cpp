@@ -37,9 +37,9 @@ extern const Plan devs_plan;
 // A row that draws is exported twice: as it is, and with `process_` in front for a model in process form.
 #define DEVS_EXPORT_AS(name, function, process_form)                                     \
   [[gnu::flatten]] Word devs_##name(DEVS_AT, Streams* streams, Word a, Word b, Word c) { \
-    Drawing<process_form> at{{run, self, site}, streams};                                \
+    Drawing<(process_form)> at{{run, self, site}, streams};                              \
     const Word operands[] = {a, b, c};                                                   \
-    return primitive::apply(primitive::function<Drawing<process_form>>, at, operands);   \
+    return primitive::apply(primitive::function<Drawing<(process_form)>>, at, operands); \
   }
 #define DEVS_EXPORT_Pure(name, function)
 #define DEVS_EXPORT_Chance(name, function) DEVS_EXPORT_AS(process_##name, function, true)
