@@ -52,6 +52,7 @@ class SingleRun {
     const Ending ending = started == Status::Ok ? drive(*simulation_, course()) : Ending{started, 0};
     progress_line_.clear();
     if (segment_ && !ending.failed()) segment_->null_event(ending.time);
+    if (trace_ && !ending.failed()) trace_->warn_of_idle_watches();
     if (trace_) trace_->finish(ending.time);
     flush();
     std::vector<ReportValue> reports;

@@ -35,6 +35,7 @@ struct ModelInfo {
   Span<ReportInfo> reports;
   Span<const char*> source_files;  // every file that the model was compiled from
   const char* epoch = nullptr;     // the moment that time 0 is, as it was written; null or empty if none is given
+  Word changes = 0;                // whether it has a dynamic array
 };
 
 // A message on a port. `value` is in wire form; it is valid only during the call that passes it.
@@ -56,12 +57,14 @@ struct ComponentInfo {
   Span<PortInfo> outputs;
 };
 
-enum class Transition : std::uint32_t { Initial, Internal, External, Confluent };
+enum class Transition : std::uint32_t { Initial, Internal, External, Confluent, Deleted };
 
-// Within a step all messages come first, then one transition for each atomic component touched.
+// Within a step all messages come first, then one transition for each atomic component touched, and then those of the
+// components that are deleted and made.
 struct Tracer {
   void* context = nullptr;
-  // Called once for each component, in declaration order. Returns an id for the calls below, or -1 to leave it out.
+  // Called for each component that is made, in declaration order. Returns an id for the calls below, or -1 to leave it
+  // out.
   std::int32_t (*watch)(void* context, const ComponentInfo& component) = nullptr;
   void (*message)(void* context, std::int32_t id, Time time, bool output, Message message) = nullptr;
   // `state` holds the new state variables one after another; `next` is when the next internal event is due.

@@ -5,6 +5,7 @@
 #include "runtime/data/messages.h"
 #include "runtime/data/spelling.h"
 #include "runtime/data/value_text.h"
+#include "runtime/host/terminal.h"
 
 namespace devs {
 
@@ -37,16 +38,28 @@ std::int32_t Trace::watch(const ComponentInfo& component) {
     if (watch.glob.matches(component.path)) watched = watch.matched = true;
   }
   if (!watched) return -1;
+  if (model_.changes != 0) {
+    const auto [known, is_new] = numbers_.try_emplace(component.path, count_);
+    if (!is_new) return known->second;
+  }
   add(component);
   return count_++;
 }
 
+std::string Trace::Watch::complaint() const {
+  return "--watch " + backticked(text) +
+         " matches no component; a path leaves out the root's name, as in `desk[2]`, `desk[*]` or `plant.*`";
+}
+
 void Trace::check_watches() const {
   for (const Watch& watch : watches_) {
-    if (watch.matched) continue;
-    throw InputError(
-        "--watch " + backticked(watch.text) +
-        " matches no component; a path leaves out the root's name, as in `desk[2]`, `desk[*]` or `plant.*`");
+    if (!watch.matched && model_.changes == 0) throw InputError(watch.complaint());
+  }
+}
+
+void Trace::warn_of_idle_watches() const {
+  for (const Watch& watch : watches_) {
+    if (!watch.matched) tell("warning: " + watch.complaint() + "\n");
   }
 }
 
@@ -75,6 +88,7 @@ const char* name_of(Transition kind) {
     case Transition::Internal: return "internal";
     case Transition::External: return "external";
     case Transition::Confluent: return "confluent";
+    case Transition::Deleted: return "deleted";
   }
   __builtin_unreachable();
 }

@@ -1,6 +1,8 @@
 // Records the messages and transitions of the watched components. Each form of file is a subclass.
 #pragma once
 
+#include <unordered_map>
+
 #include "runtime/data/output_file.h"
 #include "runtime/host/run_options.h"
 #include "runtime/kernel/model.h"
@@ -26,15 +28,18 @@ class Trace {
   Tracer tracer();
   OutputFile& file() { return file_; }
 
-  // Once the components are made: throws InputError if a --watch has matched none.
+  // Once the components are made: throws InputError if a --watch has matched none, and no more can come.
   void check_watches() const;
+  // At the end of the run.
+  void warn_of_idle_watches() const;
 
   virtual void finish(Time end) = 0;
 
  protected:
   const ModelInfo& model() const { return model_; }
 
-  // Components are numbered from 0 as they are added. All are added before the first step.
+  // Components are numbered from 0 as they are added. Only the elements of dynamic arrays come after the first
+  // step, and one that has the path of an earlier one takes its number.
   virtual void add(const ComponentInfo& component) = 0;
   virtual void message(std::size_t component, Time time, bool output, Message message) = 0;
   virtual void transition(std::size_t component, Time time, Transition kind, const Word* state, Time next) = 0;
@@ -44,6 +49,8 @@ class Trace {
     std::string text;
     Glob glob;
     bool matched = false;
+
+    std::string complaint() const;
   };
 
   std::int32_t watch(const ComponentInfo& component);
@@ -52,6 +59,7 @@ class Trace {
   OutputFile file_;
   std::vector<Watch> watches_;
   std::int32_t count_ = 0;
+  std::unordered_map<std::string, std::int32_t> numbers_;  // by path, if the network can change
 };
 
 // Null without --trace. Throws InputError.

@@ -1,10 +1,13 @@
 // A trace as a value change dump (IEEE 1364), with GTKWave's `string` variables for enums and strings.
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <charconv>
 #include <cstdio>
+#include <cstring>
 
+#include "runtime/data/input_error.h"
 #include "runtime/data/segment_writer.h"
 #include "runtime/data/value_text.h"
 #include "runtime/host/leaves.h"
@@ -79,9 +82,23 @@ class VcdTrace : public Trace {
  public:
   VcdTrace(const RunOptions& options, const ModelInfo& model) : Trace(options, model) {
     file().write("$timescale " + timescale(model.decimals) + " $end\n$scope module " + model.name + " $end\n");
+    if (model.changes == 0) return;
+    held_changes_.reset(std::tmpfile());
+    if (!held_changes_) fail_to_hold_changes();
   }
 
-  void finish(Time end) override { move_to(end); }
+  void finish(Time end) override {
+    move_to(end);
+    if (!held_changes_) return;
+    end_definitions();
+    if (std::ferror(held_changes_.get()) != 0 || std::fseek(held_changes_.get(), 0, SEEK_SET) != 0)
+      fail_to_hold_changes();
+    std::array<char, BUFSIZ> block{};
+    while (std::feof(held_changes_.get()) == 0) {
+      file().write({block.data(), std::fread(block.data(), 1, block.size(), held_changes_.get())});
+      if (std::ferror(held_changes_.get()) != 0) fail_to_hold_changes();
+    }
+  }
 
  private:
   struct DumpedVariable {
@@ -116,7 +133,7 @@ class VcdTrace : public Trace {
     const PortVariables port = (output ? components_[id].outputs : components_[id].inputs)[message.port];
     const std::size_t event = port.first + message.index * port.stride;
     move_to(time);
-    file().write("1" + code_of(event) + "\n" + changes(event + 1, event + port.stride, message.value));
+    write_changes("1" + code_of(event) + "\n" + changes(event + 1, event + port.stride, message.value));
   }
 
   void transition(std::size_t id, Time time, Transition kind, const Word* state, Time) override {
@@ -125,11 +142,11 @@ class VcdTrace : public Trace {
       initial_values_ += text;
     } else if (!text.empty()) {
       move_to(time);
-      file().write(text);
+      write_changes(text);
     }
   }
 
-  // Components come depth first, so a scope that is left is never entered again.
+  // Components come depth first, so a scope that is left is entered again only for an element that is made later.
   void enter(const std::vector<std::string>& scopes) {
     const std::size_t shared = std::ranges::mismatch(scopes_, scopes).in1 - scopes_.begin();
     for (std::size_t depth = shared; depth < scopes_.size(); ++depth) file().write("$upscope $end\n");
@@ -179,15 +196,28 @@ class VcdTrace : public Trace {
     return text;
   }
 
+  [[noreturn]] static void fail_to_hold_changes() {
+    throw InputError(std::string("--trace: cannot keep the changes in a temporary file: ") + std::strerror(errno));
+  }
+
+  void write_changes(const std::string& text) {
+    if (!held_changes_) return file().write(text);
+    std::fwrite(text.data(), 1, text.size(), held_changes_.get());
+  }
+
+  void end_definitions() {
+    enter({});
+    file().write("$upscope $end\n$enddefinitions $end\n");
+  }
+
   void move_to(Time time) {
     if (!now_) {
-      enter({});
-      file().write("$upscope $end\n$enddefinitions $end\n#0\n$dumpvars\n" + std::exchange(initial_values_, {}) +
-                   "$end\n");
+      if (!held_changes_) end_definitions();
+      write_changes("#0\n$dumpvars\n" + std::exchange(initial_values_, {}) + "$end\n");
       now_ = 0;
     }
     if (time <= *now_) return;
-    file().write("#" + std::to_string(time) + "\n");
+    write_changes("#" + std::to_string(time) + "\n");
     now_ = time;
   }
 
@@ -195,7 +225,9 @@ class VcdTrace : public Trace {
   std::vector<DumpedVariable> variables_;
   std::vector<ComponentVariables> components_;
   std::string initial_values_;
-  std::optional<Time> now_;  // nothing until the definitions have ended
+  std::optional<Time> now_;  // nothing until the first change
+  // All variables must be defined before the first change, and a network that changes knows them only at the end.
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> held_changes_{nullptr, &std::fclose};
 };
 
 }  // namespace
