@@ -30,6 +30,8 @@ config.environment["DEVSC_VERIFY_IR"] = "1"
 config.environment["HOME"] = os.environ.get("HOME", str(build))
 config.substitutions += [
     ("%python", sys.executable),
+    # Debian's own, which has the modules that `dev` installs.
+    ("%system-python", "/usr/bin/python3"),
     ("%root", str(tests.parent)),
     ("%build", str(build)),
     # `%status 3 command...` passes if the command exits with that status.

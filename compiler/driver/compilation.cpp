@@ -34,7 +34,7 @@ void run_stage(Sources& sources, Compilation::Warnings warnings, const std::func
   } catch (const CompileFailure&) {
     failed = true;
   }
-  if (failed || warnings == Compilation::Warnings::Show) {
+  if (warnings == Compilation::Warnings::Show || (failed && warnings == Compilation::Warnings::Hide)) {
     const std::string text = diagnostics.render(isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr);
     std::fputs(text.c_str(), stderr);
   }

@@ -32,7 +32,7 @@ struct CompilationFailed {
 
 class Compilation {
  public:
-  enum class Warnings { Show, Hide };
+  enum class Warnings { Show, Hide, HideErrorsToo };
   // Who takes the network. Only the reference interpreter takes it as it was written, without lowering.
   enum class Consumer { Codegen, Explorer, Interpreter };
 

@@ -1,4 +1,6 @@
 // devsc run
+#include <ranges>
+
 #include "compiler/codegen/codegen.h"
 #include "compiler/driver/commands.h"
 #include "compiler/interpret/interpret.h"
@@ -19,16 +21,16 @@ class Compiler : public devs::EngineProvider {
   Compiler(const ModelOptions& model, const RunCommand& command)
       : model_(model), checking_(model.for_checking()), interprets_(command.engine == "reference") {
     checking_.settable = interprets_ ? CheckOptions::Settable::None : CheckOptions::Settable::Listed;
-    const std::vector<devs::Sweep>& sweeps = command.options.sweeps;
-    for (const devs::Sweep& sweep : sweeps) checking_.listed.push_back(sweep.name);
-    for (const devs::Sweep& sweep : sweeps) checking_.settings.emplace_back(sweep.name, sweep.values.front());
+    for (const devs::Sweep& sweep : command.options.sweeps) checking_.listed.push_back(sweep.name);
+    checking_ =
+        with_values(command.options.sweeps, command.options.keep_going ? sound_point(command.options.sweeps) : 0);
     first_ = std::make_shared<Compilation>(checking_, consumer());
     signature_.emplace(first_->network());
   }
 
   const devs::ModelInfo& info() const override { return signature_->info(); }
 
-  std::shared_ptr<const devs::Engine> engine(const std::vector<devs::Setting>& compiled_in, bool traced) override {
+  std::shared_ptr<const devs::Engine> engine(const std::vector<devs::Setting>& compiled_in, bool traced) override try {
     CheckOptions checking = checking_;
     for (const devs::Setting& setting : compiled_in) checking.settings.emplace_back(setting.name, setting.text);
     const auto compiled =
@@ -36,9 +38,41 @@ class Compiler : public devs::EngineProvider {
     const Closure closure = compiled->closure(traced);
     if (interprets_) return reference_engine({compiled, &compiled->network()});
     return compile_in_memory(closure, {model_.optimisation, model_.cpu.empty() ? "native" : model_.cpu, true});
+  } catch (const CompilationFailed& failed) {
+    throw devs::NoEngine{failed.status};
   }
 
  private:
+  // With the values of one combination.
+  CheckOptions with_values(const std::vector<devs::Sweep>& sweeps, devs::Word point) const {
+    CheckOptions checking = checking_;
+    for (const devs::Sweep& sweep : sweeps | std::views::reverse) {
+      const std::size_t position =
+          sweep.rows.empty() ? point % sweep.values.size() : sweep.rows[point % sweep.rows.size()];
+      checking.settings.emplace_back(sweep.name, sweep.values[position]);
+      if (sweep.rows.empty()) point /= sweep.values.size();
+    }
+    return checking;
+  }
+
+  // The model is compiled with the values of some combination, so --keep-going needs one that it accepts. It is sought
+  // from both ends. Without one, the first tells what is wrong.
+  devs::Word sound_point(const std::vector<devs::Sweep>& sweeps) const {
+    constexpr devs::Word most_tries = 1000;
+    devs::Word points = sweeps.empty() || sweeps[0].rows.empty() ? 1 : sweeps[0].rows.size();
+    for (const devs::Sweep& sweep : sweeps) points *= sweep.rows.empty() ? sweep.values.size() : 1;
+    for (devs::Word tried = 0; tried < std::min(points, most_tries); ++tried) {
+      const devs::Word point = tried % 2 == 0 ? tried / 2 : points - 1 - tried / 2;
+      try {
+        const Compilation trial(with_values(sweeps, point), consumer(), Compilation::Warnings::HideErrorsToo);
+        return point;
+      } catch (const CompilationFailed&) {
+        continue;
+      }
+    }
+    return 0;
+  }
+
   Compilation::Consumer consumer() const {
     return interprets_ ? Compilation::Consumer::Interpreter : Compilation::Consumer::Codegen;
   }

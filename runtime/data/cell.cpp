@@ -12,14 +12,6 @@
 namespace devs {
 namespace {
 
-// Whether the number reads as well with `mark` between thousands as with it before decimals.
-bool may_group_thousands(std::string_view number, char mark) {
-  if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
-  const std::size_t at = number.find(mark);
-  return at >= 1 && at <= 3 && number[0] != '0' && number.size() == at + 4 &&
-         number.find_first_not_of("0123456789", at + 1) == std::string_view::npos;
-}
-
 BadValue ambiguous(std::string_view number) {
   return BadValue(backticked(number) +
                   " may have a thousands separator or a decimal mark; write numbers without thousands separators, "
@@ -27,6 +19,13 @@ BadValue ambiguous(std::string_view number) {
 }
 
 }  // namespace
+
+bool may_group_thousands(std::string_view number, char mark) {
+  if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
+  const std::size_t at = number.find(mark);
+  return at >= 1 && at <= 3 && number[0] != '0' && number.size() == at + 4 &&
+         number.find_first_not_of("0123456789", at + 1) == std::string_view::npos;
+}
 
 void CellReader::begin_file(char separator) {
   comma_allowed_ = separator == ';';

@@ -32,6 +32,9 @@ class CellReader {
   std::string respelled_;
 };
 
+// Whether the number reads as well with `mark` between thousands as with it before decimals.
+bool may_group_thousands(std::string_view number, char mark);
+
 // Whether the cell holds nothing, as a value of this type. White space is something only to a string.
 bool is_empty_cell(const TypeInfo& type, std::string_view cell);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/data/exact_number.h"
 #include "runtime/data/spelling.h"
 
 namespace devs {
@@ -143,6 +144,47 @@ Decimal read_multiple(std::string_view text, Time unit) {
   }
   number.significand *= unit;
   return nearest(number, time_inf - 1);
+}
+
+std::optional<ExactNumber> read_exact(std::string_view text) {
+  constexpr Int widest_exponent = 400;
+  Number number;
+  if (!take_number(text, number) || number.dropped_digits || std::abs(number.exponent) > widest_exponent) return {};
+  const TimeUnit* unit = std::ranges::find(units, trimmed(text), &TimeUnit::name);
+  if (unit == std::end(units)) return {};
+  const auto size = static_cast<__int128>(number.significand * unit->factor);
+  return ExactNumber{number.negative ? -size : size, number.exponent + unit->exponent, !unit->name.empty()};
+}
+
+bool share_exponent(std::vector<ExactNumber>& numbers) {
+  constexpr auto largest = static_cast<__int128>(power_of_ten(36));
+  Int least = largest_exponent;
+  for (const ExactNumber& number : numbers) {
+    if (number.significand != 0) least = std::min(least, number.exponent);
+  }
+  for (ExactNumber& number : numbers) {
+    for (; number.exponent > least; --number.exponent) {
+      if (number.significand > largest || number.significand < -largest) return false;
+      number.significand *= 10;
+    }
+    number.exponent = least;
+  }
+  return true;
+}
+
+std::string ExactNumber::text() const {
+  Wide size = significand < 0 ? -significand : significand;
+  Int power = size == 0 ? 0 : exponent;
+  for (; size != 0 && size % 10 == 0; size /= 10) ++power;
+  std::string digits;
+  for (; size != 0 || digits.empty(); size /= 10) digits.insert(0, 1, static_cast<char>('0' + size % 10));
+  if (power >= 0) {
+    digits.append(power, '0');
+  } else {
+    digits.insert(0, std::max<Int>(1 - power - std::ssize(digits), 0), '0');
+    digits.insert(digits.size() + power, ".");
+  }
+  return (significand < 0 ? "-" : "") + digits + (is_time ? "s" : "");
 }
 
 std::optional<Time> exact_ticks(std::string_view text, Int decimals) {

@@ -9,6 +9,7 @@
 #include "runtime/data/standard_streams.h"
 #include "runtime/host/host.h"
 #include "runtime/host/parameters.h"
+#include "runtime/host/sweeps.h"
 
 namespace devs {
 namespace {
@@ -51,38 +52,63 @@ Setting split_setting(const std::string& option, const std::string& shape, const
   return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
 }
 
-// Splits at the commas that stand outside brackets and strings.
-Texts split_values(const std::string& list) {
-  Texts values(1);
-  int depth = 0;
-  bool in_string = false;
-  bool escaped = false;
-  for (const char letter : list) {
-    if (letter == ',' && depth == 0 && !in_string) {
-      values.emplace_back();
-      continue;
-    }
-    values.back() += letter;
-    if (letter == '"' && !escaped) in_string = !in_string;
-    escaped = in_string && letter == '\\' && !escaped;
-    if (!in_string && (letter == '[' || letter == '(')) ++depth;
-    if (!in_string && (letter == ']' || letter == ')') && depth > 0) --depth;
-  }
-  if (in_string || depth > 0)
-    throw CLI::ValidationError("--sweep", "a quote or bracket is open in " + backticked(list));
-  for (std::string& value : values) value = std::string(trimmed(value));
-  return values;
-}
-
-void add_sweep(const std::string& text, std::vector<Sweep>& sweeps) {
+void add_sweep(const std::string& text, std::vector<Sweep>& sweeps) try {
   const Setting setting = split_setting("--sweep", "NAME=A,B,C", text);
   const Texts values = split_values(setting.text);
-  if (std::ranges::count(values, "") > 0)
-    throw CLI::ValidationError("--sweep", backticked(text) + " has an empty value");
-  if (std::ranges::count(sweeps, setting.name, &Sweep::name) > 0) {
-    throw CLI::ValidationError("--sweep", backticked(setting.name) + " is swept twice");
+  if (std::ranges::count(values, "") > 0) throw BadValue(backticked(text) + " has an empty value");
+  if (std::ranges::count(sweeps, setting.name, &Sweep::name) > 0)
+    throw BadValue(backticked(setting.name) + " is swept twice");
+  sweeps.push_back({setting.name, with_range_filled(values)});
+} catch (const BadValue& error) {
+  throw CLI::ValidationError("--sweep", error.what());
+}
+
+void add_points(const std::string& path, RunOptions& options) {
+  if (path.empty()) throw CLI::ValidationError("--points", "the file's name is empty");
+  const std::vector<Sweep> columns = read_points(options.points = path);
+  for (const Sweep& column : columns) {
+    if (std::ranges::count(options.sweeps, column.name, &Sweep::name) > 0)
+      throw InputError(column.header_place, backticked(column.name) + " has a column here, and a --sweep too");
   }
-  sweeps.push_back({setting.name, values});
+  options.sweeps.insert(options.sweeps.begin(), columns.begin(), columns.end());
+}
+
+CLI::Option* add_settings(CLI::App& app, const std::string& name, const std::string& shape,
+                          std::vector<Setting>& settings, const std::string& help) {
+  const auto read = [name, shape, &settings](const Texts& texts) {
+    for (const std::string& text : texts) {
+      settings.push_back(split_setting(name, shape, text));
+      if (settings.back().text.empty()) throw CLI::ValidationError(name, backticked(text) + " ends too soon");
+    }
+  };
+  return add_repeatable(app, name, shape, read, help);
+}
+
+CLI::Option* add_text(CLI::App& app, const std::string& name, std::string& value, const std::string& shape,
+                      const std::string& help) {
+  const auto read = [name, &value](const std::string& text) {
+    value = trimmed(text);
+    if (value.empty()) throw CLI::ValidationError(name, "its value is empty");
+  };
+  return app.add_option_function<std::string>(name, read, help)->type_name(shape);
+}
+
+void add_baseline(const std::string& text, std::vector<Setting>& baseline) try {
+  for (const std::string& each : split_values(text))
+    baseline.push_back(split_setting("--baseline", "NAME=VALUE", each));
+} catch (const BadValue& error) {
+  throw CLI::ValidationError("--baseline", error.what());
+}
+
+Bound read_bound(const std::string& text) {
+  const std::size_t equals = text.rfind('=');
+  if (equals == std::string::npos || equals < 2 || (text[equals - 1] != '<' && text[equals - 1] != '>')) {
+    throw CLI::ValidationError("--subject-to",
+                               "expected 'NAME>=VALUE' or 'NAME<=VALUE', in quotes for the shell, "
+                               "but found " +
+                                   backticked(text));
+  }
+  return {std::string(trimmed(text.substr(0, equals - 1))), text.substr(equals + 1), text[equals - 1] == '>'};
 }
 
 void add_single_run_options(CLI::App& app, RunOptions& options) {
@@ -106,6 +132,11 @@ void add_single_run_options(CLI::App& app, RunOptions& options) {
       app, "--watch", "GLOB", [&](const Texts& globs) { options.watches = globs; },
       "Trace only the components whose paths match; may be repeated")
       ->needs(trace);
+  add_settings(app, "--log", "PORT=FILE.csv", options.logs,
+               "One root output as a table, with a column for each field; may be repeated");
+  CLI::Option* every =
+      add_text(app, "--every", options.every, "T", "Look at the reports this often, for --series or --plot");
+  add_path(app, "--series", options.series, "FILE.csv", "The reports over time")->needs(every);
 }
 
 void add_experiment_options(CLI::App& app, RunOptions& options) {
@@ -115,12 +146,42 @@ void add_experiment_options(CLI::App& app, RunOptions& options) {
   for (CLI::Option* option : {
            add_number(app, "--replications", options.replications, 1, INT64_MAX, "Runs for each combination of values")
                ->excludes("--replication"),
-           add_repeatable(app, "--sweep", "NAME=A,B,C", read_sweeps, "Try each value of a parameter; may be repeated"),
+           add_repeatable(app, "--sweep", "NAME=A,B,C", read_sweeps,
+                          "Try each value of a parameter, or a range such as 5,10,...,50; may be repeated"),
+           app.add_option_function<std::string>(
+                  "--points", [&](const std::string& path) { add_points(path, options); },
+                  "Try each row, which has a column for each parameter")
+               ->type_name("FILE.csv"),
+           add_settings(app, "--precision", "NAME=2%", options.precisions,
+                        "Add runs until this report's interval is as narrow as a share of its mean, or an amount")
+               ->excludes("--replication"),
+           app.add_flag("--keep-going", options.keep_going, "Leave out a combination that fails, and go on"),
            add_number(app, "--jobs", options.jobs, 1, most_jobs, "Runs at a time (default: one for each core)"),
            add_path(app, "--table", options.table, "FILE.csv", "A row for each run"),
-           add_path(app, "--plot", options.plot, "FILE.html", "The reports against the swept parameters"),
+           add_path(app, "--plot", options.plot, "FILE.html", "The reports against the swept parameters, or over time"),
        }) {
     option->group("Experiments");
+  }
+}
+
+void add_comparing_options(CLI::App& app, RunOptions& options) {
+  const auto read_baseline = [&](const Texts& texts) {
+    for (const std::string& text : texts) add_baseline(text, options.baseline);
+  };
+  const auto read_bounds = [&](const Texts& texts) {
+    for (const std::string& text : texts) options.bounds.push_back(read_bound(text));
+  };
+  for (CLI::Option* option : {
+           add_repeatable(app, "--baseline", "NAME=VALUE", read_baseline,
+                          "Add each estimate's paired difference from this combination"),
+           add_text(app, "--minimise,--minimize", options.minimised, "NAME",
+                    "Name the combination with the least of this report"),
+           add_text(app, "--maximise,--maximize", options.maximised, "NAME", "Or that with the most")
+               ->excludes("--minimise"),
+           add_repeatable(app, "--subject-to", "'NAME>=X'", read_bounds,
+                          "Only a combination whose mean meets this can be best; also <="),
+       }) {
+    option->group("Comparing");
   }
 }
 
@@ -129,6 +190,7 @@ void add_experiment_options(CLI::App& app, RunOptions& options) {
 void add_run_options(CLI::App& app, RunOptions& options) {
   add_single_run_options(app, options);
   add_experiment_options(app, options);
+  add_comparing_options(app, options);
 }
 
 CLI::Option* add_epoch_option(CLI::App& app, std::string& epoch) {
@@ -177,6 +239,9 @@ int program_main(int argc, char** argv, EngineProvider& provider) {
     return app.exit(help);
   } catch (const CLI::ParseError& error) {
     std::fprintf(stderr, "error: %s\nRun with --help for the options.\n", error.what());
+    return static_cast<int>(ExitStatus::BadInput);
+  } catch (const InputError& error) {
+    std::fprintf(stderr, "%s\n", error.what());
     return static_cast<int>(ExitStatus::BadInput);
   }
   return static_cast<int>(run(options, provider, settings));

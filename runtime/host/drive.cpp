@@ -35,9 +35,11 @@ class Driver {
 
   Ending run() {
     Status status = course_.inputs == nullptr ? Status::Ok : feed_inputs();
+    if (status == Status::Ok) status = pass_moments(course_.until);
     if (status == Status::Ok) status = advance(course_.until);
     if (status == Status::Paused) status = take_waiting_inputs();
     const Time now = simulation_.progress().now;
+    if (status == Status::Stopped && moment_ == now) course_.on_moment(now);
     if (status != Status::Ok) return {status, now};
     return {status, course_.until != time_inf ? course_.until : std::max(now, last_row_)};
   }
@@ -49,6 +51,19 @@ class Driver {
       if (status != Status::Paused || !course_.may_go_on()) return status;
       transitions_.renew();
     }
+  }
+
+  // Goes from moment to moment up to `limit`. With no limit, the last moment is the one that the run still reaches.
+  Status pass_moments(Time limit) {
+    while (moment_ != time_inf && moment_ <= limit) {
+      if (const Status status = advance(moment_); status != Status::Ok) return status;
+      const bool has_ended = limit == time_inf && simulation_.next_step() == time_inf;
+      if (has_ended && moment_ > std::max(simulation_.progress().now, last_row_)) break;
+      course_.on_moment(moment_);
+      moment_ += std::min(course_.every, time_inf - moment_);
+      if (!course_.may_go_on()) return Status::Paused;
+    }
+    return Status::Ok;
   }
 
   Status feed_inputs() try {
@@ -68,6 +83,7 @@ class Driver {
 
   // In classic DEVS an input is last in every tie; in Parallel DEVS it joins the first step at its time.
   Status feed(const SegmentRow& row) {
+    if (const Status status = pass_moments(row.time - 1); status != Status::Ok) return status;
     const Time before = course_.parallel ? row.time - 1 : row.time;
     if (const Status status = before < 0 ? Status::Ok : advance(before); status != Status::Ok) return status;
     last_row_ = row.time;
@@ -87,6 +103,7 @@ class Driver {
   Simulation& simulation_;
   const Course& course_;
   SliceSize transitions_;
+  Time moment_ = course_.every > 0 ? 0 : time_inf;
   Time last_row_ = 0;
   Time last_input_ = 0;
   std::optional<Word> steps_at_last_input_;
@@ -113,6 +130,13 @@ TimeBase time_base_of(const RunOptions& options, const ModelInfo& model) {
 
 Time until_of(const RunOptions& options, const ModelInfo& model) {
   return options.until ? parse_time_option("--until", *options.until, time_base_of(options, model)) : model.until;
+}
+
+Time every_of(const RunOptions& options, const ModelInfo& model) {
+  if (options.every.empty()) return 0;
+  const Time every = parse_time_option("--every", options.every, model.decimals);
+  if (every == 0 || every == time_inf) throw InputError("--every: the period must be finite and above 0");
+  return every;
 }
 
 RunSetup setup_of(const RunOptions& options) {

@@ -14,6 +14,8 @@ struct Course {
   SegmentReader* inputs = nullptr;
   std::function<void(Time, Message)> on_input;  // may be empty
   std::function<bool()> may_go_on;              // asked many times a second, between steps
+  Time every = 0;                               // 0 for no calls of on_moment
+  std::function<void(Time)> on_moment = {};     // at each multiple of `every`, after all the steps of that instant
 };
 
 struct Ending {
@@ -31,6 +33,7 @@ ExitStatus exit_status_of(Status status);
 // The parts of a run that the options decide.
 TimeBase time_base_of(const RunOptions& options, const ModelInfo& model);
 Time until_of(const RunOptions& options, const ModelInfo& model);
+Time every_of(const RunOptions& options, const ModelInfo& model);  // 0 if not given
 RunSetup setup_of(const RunOptions& options);
 
 }  // namespace devs

@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "runtime/host/engine.h"
+#include "runtime/host/exit_status.h"
+#include "runtime/host/run_options.h"
 
 namespace devs {
 
-// NAME=TEXT, as typed after --set, or one of the values after --sweep.
-struct Setting {
-  std::string name;
-  std::string text;
+// The model does not compile with some values, and the compiler has said why.
+struct NoEngine {
+  ExitStatus status;
 };
 
 class EngineProvider {
@@ -21,7 +22,7 @@ class EngineProvider {
 
   // The model with these values for parameters that are not settable. Only one thread may call this at a time.
   // A built executable throws InputError if there are any. The compiler compiles anew for each call that has some, and
-  // if that fails it throws an exception of its own, which the host lets through after finishing its files.
+  // if that fails it throws NoEngine.
   virtual std::shared_ptr<const Engine> engine(const std::vector<Setting>& compiled_in, bool traced) = 0;
 };
 

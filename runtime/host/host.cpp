@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "runtime/data/input_error.h"
+#include "runtime/data/messages.h"
 #include "runtime/data/output_file.h"
 #include "runtime/data/signals.h"
 #include "runtime/host/big_stack.h"
@@ -27,14 +27,27 @@ void check_files(const RunOptions& options, const ModelInfo& model, const std::v
       if (text.starts_with('@')) inputs.push_back({"a file of --sweep", text.substr(1)});
     }
   }
-  check_distinct({{"--output", options.output},
-                  {"--segment", options.segment},
-                  {"--report", options.report},
-                  {"--trace", options.trace},
-                  {"--table", options.table},
-                  {"--plot", options.plot}},
-                 inputs);
+  inputs.push_back({"--points", options.points});
+  std::vector<NamedPath> outputs = {{"--output", options.output}, {"--segment", options.segment},
+                                    {"--report", options.report}, {"--trace", options.trace},
+                                    {"--table", options.table},   {"--plot", options.plot},
+                                    {"--series", options.series}};
+  for (const Setting& log : options.logs) outputs.push_back({"--log " + printable(log.name, 40), log.text});
+  check_distinct(outputs, inputs);
   if (options.output.empty()) check_distinct({{"standard output", "-"}}, inputs);
+}
+
+void check_combination(const RunOptions& options) {
+  if (!options.every.empty() && options.series.empty() && options.plot.empty())
+    throw InputError("--every needs --series or --plot, to which the reports over time are written");
+  const bool has_objective = !options.minimised.empty() || !options.maximised.empty();
+  if (!options.bounds.empty() && !has_objective) throw InputError("--subject-to needs --minimise or --maximise");
+  if (options.sweeps.empty() && (has_objective || !options.baseline.empty())) {
+    throw InputError(std::string(!has_objective              ? "--baseline"
+                                 : options.minimised.empty() ? "--maximise"
+                                                             : "--minimise") +
+                     " compares combinations, so it needs --sweep or --points");
+  }
 }
 
 void check_experiment(const RunOptions& options) {
@@ -52,6 +65,7 @@ void check_experiment(const RunOptions& options) {
 
 ExitStatus lead(const RunOptions& options, EngineProvider& provider, const std::vector<Setting>& settings,
                 const Ranks& ranks) {
+  check_combination(options);
   check_files(options, provider.info(), settings);
   const ParameterValues arguments(provider.info(), time_base_of(options, provider.info()), settings);
   if (!options.is_experiment()) return run_once(options, provider, arguments);
@@ -67,7 +81,7 @@ ExitStatus follow(const RunOptions& options, EngineProvider& provider, const std
     const ParameterValues arguments(provider.info(), time_base_of(options, provider.info()), settings);
     serve(ExperimentDesign(options, provider, arguments), ranks);
   } catch (const InputError& error) {
-    refuse_to_serve({ExitStatus::BadInput, error.what() + std::string("\n"), {}}, ranks);
+    refuse_to_serve({ExitStatus::BadInput, error.what() + std::string("\n")}, ranks);
   }
   return ExitStatus::Done;
 }
@@ -86,6 +100,8 @@ ExitStatus run(const RunOptions& options, EngineProvider& provider, const std::v
   } catch (const InputError& error) {
     tell(error.what() + std::string("\n"));
     return ExitStatus::BadInput;
+  } catch (const NoEngine& refusal) {
+    return refusal.status;
   } catch (const std::bad_alloc&) {
     tell("error: out of memory\n");
     return ExitStatus::ModelFailed;

@@ -7,8 +7,7 @@
 
 namespace devs {
 
-// Prints its own errors, but lets through those that `provider` throws of its own.
-// `settings` give values to settable parameters.
+// Prints its own errors. `settings` give values to settable parameters.
 ExitStatus run(const RunOptions& options, EngineProvider& provider, const std::vector<Setting>& settings = {});
 
 // The whole main() of a built executable.

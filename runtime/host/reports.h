@@ -16,7 +16,7 @@ struct ReportValue {
 
 Status collect_reports(Simulation& simulation, Time end, bool all, std::vector<ReportValue>& reports);
 
-std::string reports_table(const std::vector<ReportValue>& reports, Int decimals);
+std::string reports_table(const std::vector<ReportValue>& reports, Time end, Int decimals);
 
 // The members that the report files of a run and of an experiment begin with.
 JsonObject report_file_start(const ModelInfo& model, const RunSetup& setup);

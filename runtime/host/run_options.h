@@ -17,6 +17,24 @@ namespace devs {
 struct Sweep {
   std::string name;
   std::vector<std::string> values;  // as typed; never empty
+
+  // Only for a column of --points, whose `values` are the distinct ones.
+  std::vector<std::size_t> rows = {};    // the value that each has
+  std::vector<std::string> places = {};  // FILE:LINE of each value
+  std::string header_place = {};
+};
+
+// NAME=TEXT, as typed after --set and its like, or one of the values after --sweep.
+struct Setting {
+  std::string name;
+  std::string text;
+};
+
+// NAME>=TEXT or NAME<=TEXT.
+struct Bound {
+  std::string name;
+  std::string text;
+  bool is_least;
 };
 
 struct RunOptions {
@@ -35,13 +53,27 @@ struct RunOptions {
   std::string trace;
   std::vector<std::string> watches;
 
-  Word replications = 0;  // 0 if not given
-  std::vector<Sweep> sweeps;
+  std::vector<Setting> logs;  // a port and a file
+  std::string every;          // as typed
+  std::string series;
+
+  Word replications = 0;      // 0 if not given
+  std::vector<Sweep> sweeps;  // the columns of --points come first
+  std::string points;
+  bool keep_going = false;
+  std::vector<Setting> precisions;
+  std::vector<Setting> baseline;
+  std::string minimised;
+  std::string maximised;
+  std::vector<Bound> bounds;
   Word jobs = 0;  // 0 for the default
   std::string table;
   std::string plot;
 
-  bool is_experiment() const { return replications > 0 || !sweeps.empty() || !table.empty() || !plot.empty(); }
+  bool is_experiment() const {
+    return replications > 0 || !sweeps.empty() || !precisions.empty() || !table.empty() ||
+           (!plot.empty() && every.empty());
+  }
 };
 
 void add_run_options(CLI::App& app, RunOptions& options);

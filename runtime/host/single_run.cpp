@@ -6,6 +6,8 @@
 #include "runtime/data/signals.h"
 #include "runtime/data/value_text.h"
 #include "runtime/host/drive.h"
+#include "runtime/host/experiment/plot.h"
+#include "runtime/host/port_log.h"
 #include "runtime/host/reports.h"
 #include "runtime/host/terminal.h"
 #include "runtime/host/trace/trace.h"
@@ -15,10 +17,18 @@ namespace {
 
 // Empty if the root's outputs are to be written nowhere.
 std::string output_path(const RunOptions& options, const ModelInfo& model) {
-  if (options.output.empty() && is_standard_output(options.segment)) return "";
+  const bool is_taken = is_standard_output(options.segment) || is_standard_output(options.series) ||
+                        is_standard_output(options.plot) ||
+                        std::ranges::any_of(options.logs, is_standard_output, &Setting::text);
+  if (options.output.empty() && is_taken) return "";
   const std::string path = options.output.empty() ? "-" : options.output;
   return path == "-" && model.outputs.size == 0 ? "" : path;
 }
+
+struct OpenLog {
+  PortLog log;
+  std::unique_ptr<OutputFile> file;
+};
 
 class SingleRun {
  public:
@@ -26,13 +36,17 @@ class SingleRun {
       : options_(options),
         model_(engine.info()),
         until_(until_of(options, model_)),
+        every_(every_of(options, model_)),
         inputs_(options.inputs, model_, OutputRows::Refused, until_),
         output_file_(open_if_named(output_path(options, model_))),
         segment_file_(open_if_named(options.segment)),
         report_file_(open_if_named(options.report)),
+        series_file_(open_if_named(options.series)),
+        plot_file_(open_if_named(options.plot)),
         trace_(open_trace(options, model_)),
         setup_(setup_of(options)),
         progress_line_(options.quiet) {
+    for (const Setting& log : options.logs) logs_.push_back({PortLog(model_, log.name), open_if_named(log.text)});
     setup_.parameters = arguments.pointers().data();
     setup_.observer = {this, on_output, on_print,
                        [](void* self, const char*, const char* text) { on_print(self, text); }};
@@ -47,6 +61,7 @@ class SingleRun {
     if (trace_ && started == Status::Ok) trace_->check_watches();
     if (output_file_) output_.emplace(*output_file_, model_);
     if (segment_file_) segment_.emplace(*segment_file_, model_);
+    for (const OpenLog& open : logs_) open.file->write(open.log.header());
 
     const GentleInterrupt gentle;
     const Ending ending = started == Status::Ok ? drive(*simulation_, course()) : Ending{started, 0};
@@ -60,9 +75,10 @@ class SingleRun {
         ending.failed() || collect_reports(*simulation_, ending.time, options_.report_all, reports) == Status::Failed;
     if (failed) report_file_.reset();
     if (report_file_) report_file_->write(report_file(model_, setup_, ending.time, simulation_->progress(), reports));
-    commit_all({output_file_.get(), segment_file_.get(), trace_ ? &trace_->file() : nullptr, report_file_.get()});
+    write_series_files();
+    commit();
     if (failed) return fail(Status::Failed);
-    if (!options_.quiet) tell(reports_table(reports, model_.decimals) + summary(ending));
+    if (!options_.quiet) tell(reports_table(reports, ending.time, model_.decimals) + summary(ending));
     return exit_status_of(ending.status);
   }
 
@@ -72,6 +88,12 @@ class SingleRun {
     if (run.shares_terminal_) run.progress_line_.clear();
     if (run.output_) run.output_->output(time, message);
     if (run.segment_) run.segment_->output(time, message);
+    for (const OpenLog& open : run.logs_) {
+      if (!open.log.takes(message)) continue;
+      run.row_.clear();
+      open.log.append_row(run.row_, time, message);
+      open.file->write(run.row_);
+    }
   }
 
   static void on_print(void* self, const char* line) {
@@ -83,6 +105,8 @@ class SingleRun {
     // A program at the other end of two pipes may wait for the outputs before it sends more.
     inputs_.before_reading([this] { flush(); });
     Course course{until_, model_.parallel != 0, &inputs_, nullptr, [this] { return may_go_on(); }};
+    course.every = every_;
+    course.on_moment = [this](Time now) { recorder_.record(*simulation_, now); };
     if (segment_)
       course.on_input = [&segment = *segment_](Time time, Message message) { segment.input(time, message); };
     return course;
@@ -101,7 +125,21 @@ class SingleRun {
     if (output_file_) output_file_->flush();
     if (segment_file_) segment_file_->flush();
     if (trace_) trace_->file().flush();
+    for (const OpenLog& open : logs_) open.file->flush();
     flushed_ = Clock::now();
+  }
+
+  void write_series_files() {
+    const Series series = recorder_.finish();
+    if (series_file_) write_series(*series_file_, series, every_, model_.decimals);
+    if (plot_file_) write_run_plot(*plot_file_, options_, model_, series);
+  }
+
+  void commit() {
+    std::vector<OutputFile*> files = {output_file_.get(), segment_file_.get(), trace_ ? &trace_->file() : nullptr,
+                                      report_file_.get(), series_file_.get(),  plot_file_.get()};
+    for (const OpenLog& open : logs_) files.push_back(open.file.get());
+    commit_all(files);
   }
 
   void show_progress() {
@@ -128,12 +166,18 @@ class SingleRun {
   const RunOptions& options_;
   const ModelInfo& model_;
   const Time until_;
+  const Time every_;
   const bool shares_terminal_ = isatty(STDOUT_FILENO) != 0;
   SegmentReader inputs_;
   std::unique_ptr<OutputFile> output_file_;
   std::unique_ptr<OutputFile> segment_file_;
   std::unique_ptr<OutputFile> report_file_;
+  std::unique_ptr<OutputFile> series_file_;
+  std::unique_ptr<OutputFile> plot_file_;
   std::unique_ptr<Trace> trace_;
+  std::vector<OpenLog> logs_;
+  std::string row_;
+  SeriesRecorder recorder_{model_};
   std::optional<SegmentWriter> output_;
   std::optional<SegmentWriter> segment_;
   RunSetup setup_;

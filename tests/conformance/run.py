@@ -69,6 +69,15 @@ def rows(text: str) -> list[list[object]]:
     return [[*row[:2], *map(value, row[2:])] for row in csv.reader(io.StringIO(text))]
 
 
+def member(value: object, path: str) -> object:
+    """What `points.1.reports` leads to, or None."""
+    for step in path.split("."):
+        if isinstance(value, list):
+            value = dict(zip(map(str, range(len(value))), value))
+        value = value.get(step) if isinstance(value, dict) else None
+    return value
+
+
 def fault(check: Check, case: Path, source: list[str], args: argparse.Namespace) -> str | None:
     with tempfile.TemporaryDirectory() as scratch:
         given, report, program = (Path(scratch, n) for n in ("in.csv", "report.json", "model"))
@@ -111,7 +120,7 @@ def fault(check: Check, case: Path, source: list[str], args: argparse.Namespace)
         if check.reports:
             found = json.loads(report.read_text(encoding="utf-8"), parse_float=Decimal)
             for name, wanted in check.reports.items():
-                given = found.get(name[1:]) if name.startswith("$") else found["reports"].get(name)
+                given = member(found, name[1:]) if name.startswith("$") else found["reports"].get(name)
                 if not same(wanted, given):
                     return f"report {name} is {given}, expected {wanted}"
     return None

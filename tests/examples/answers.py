@@ -60,6 +60,15 @@ class Answers(unittest.TestCase):
         self.assertLess(one["within_20s"].mean, 0.8)
         self.assertGreater(two["within_20s"].mean, 0.8)
 
+    def test_call_centre_in_every_half_hour(self) -> None:
+        """Two spare agents are enough for the day as a whole, but not as the morning's peak ends."""
+        command = ["devsc", "run", str(EXAMPLES / "call-centre.devs"), "--sweep", "spare=0,1,...,5", "--replications",
+                   "3000", "--minimise", "agent_hours", "--subject-to", "level>=0.8", "--quiet", "--report", "-"]
+        found = json.loads(subprocess.check_output(command))
+        self.assertEqual((found["best"], found["contenders"]), (3, [3]))
+        worst = min((found["points"][2]["reports"][f"level[{index}]"] for index in range(20)), key=lambda e: e["mean"])
+        self.assertLess(worst["mean"] + worst["ci95"], 0.8)
+
     def test_call_centre_at_a_steady_rate(self) -> None:
         """Erlang A: a call a minute, five agents who talk for 4 minutes, and 2 minutes of patience."""
         calls = birth_death([1 / (min(n, 5) / 4 + max(n - 5, 0) / 2) for n in range(1, 60)])

@@ -7,21 +7,22 @@
 #include "runtime/host/experiment/replay.h"
 #include "runtime/host/experiment/statistics.h"
 #include "runtime/host/terminal.h"
+#include "runtime/host/trace/event_log.h"
 #include "runtime/host/trace/trace.h"
 #include "runtime/host/trace/tracks.h"
 
 namespace devs {
 namespace {
 
-Estimate estimate_of(std::initializer_list<double> values) {
-  Estimator estimator;
-  for (const double value : values) estimator.add(0, {{"name", "", Kind::String, 0}, {"x", "", Kind::Real, value}});
-  return estimator.finish().at(0).estimates.at(0);
+Mean estimate_of(std::initializer_list<double> values) {
+  Samples samples;
+  for (const double value : values) samples.add(1, value);
+  return samples.mean_of(1);
 }
 
 TEST(Estimator, GivesStudentsInterval) {
-  const Estimate estimate = estimate_of({1e12 + 1, 1e12 + 2, 1e12 + 3, 1e12 + 4, 1e12 + 5});
-  EXPECT_EQ(estimate.name, "x");
+  const Mean estimate = estimate_of({1e12 + 1, 1e12 + 2, NAN, 1e12 + 3, 1e12 + 4, 1e12 + 5});
+  EXPECT_EQ(estimate.count, 5);
   EXPECT_EQ(estimate.mean, 1e12 + 3);
   EXPECT_DOUBLE_EQ(estimate.sd, std::sqrt(2.5));
   // With four degrees of freedom, the quantile is 2.776445.
@@ -51,12 +52,13 @@ TEST(Glob, TakesBracketsLiterally) {
 }
 
 TEST(Tracks, ThinningKeepsPeaksAndEnds) {
-  ValueTrack track;
+  TrackBudget budget = {TrackBudget::thinned_in_all / 120 - 1, TrackBudget::unthinned_in_all};
+  ValueTrack track(budget);
   for (Time time = 0; time < 100'000; ++time)
-    track.add(time, time == 4'321 ? 99 : time == 77'777 ? -99 : time % 7, 120);
+    track.add({time, static_cast<double>(time == 4'321 ? 99 : time == 77'777 ? -99 : time % 7)});
   track.finish();
   const auto& changes = track.changes();
-  EXPECT_TRUE(track.is_thinned());
+  EXPECT_NE(track.span(), 0);
   EXPECT_LE(changes.size(), 120);
   EXPECT_TRUE(std::ranges::is_sorted(changes, {}, &ValueTrack::Change::time));
   EXPECT_EQ(std::ranges::max(changes, {}, &ValueTrack::Change::value).time, 4'321);
@@ -65,14 +67,28 @@ TEST(Tracks, ThinningKeepsPeaksAndEnds) {
   EXPECT_EQ(changes.back().time, 99'999);
 }
 
-TEST(Tracks, ThinnedEventsCoverTheWholeRun) {
-  EventTrack track;
+TEST(EventLog, KeepsAnInstantWholeOrInAGap) {
+  const auto events_at = [](Time time) -> std::size_t { return time == 0 || time == 5'000 ? 3'000 : 1 + time % 5; };
+  EventLog log(2'000, 400);
   for (Time time = 0; time < 100'000; ++time) {
-    if (track.wants(time)) track.add(time, "", 100);
+    for (std::size_t count = 0; count < events_at(time); ++count) {
+      if (log.wants(time)) log.add({time, 0, LoggedEvent::Kind::Input, ""});
+    }
   }
-  EXPECT_LE(track.events().size(), 100);
-  EXPECT_GE(track.events().size(), 25);
-  EXPECT_GT(track.events().back().time, 95'000);
+  Time next = 0, last_kept = 0;
+  std::size_t kept = 0;
+  for (const EventLog::Stretch& stretch : log.stretches()) {
+    EXPECT_EQ(stretch.from, next);
+    next = stretch.to + 1;
+    for (Time time = stretch.from; time <= stretch.to; ++time)
+      EXPECT_EQ(std::ranges::count(stretch.events, time, &LoggedEvent::time), stretch.kept ? events_at(time) : 0);
+    kept += stretch.events.size();
+    if (stretch.kept) last_kept = stretch.to;
+  }
+  EXPECT_EQ(next, 100'000);
+  EXPECT_LE(kept, 400);
+  EXPECT_GE(kept, 100);
+  EXPECT_GT(last_kept, 90'000);
 }
 
 TEST(BigStack, IsMadeOnceAndRethrows) {

@@ -15,27 +15,32 @@ struct FinishedRun {
 
 class RunDispatcher {
  public:
-  RunDispatcher(const ExperimentDesign& design, const Ranks& ranks)
-      : workers_(design, ranks), end_(design.runs()), unassigned_{{0, end_}} {}
+  RunDispatcher(const ExperimentDesign& design, const Ranks& ranks);
 
   // Hands out work and waits a moment for some to come back. False once no more will.
   bool advance();
 
-  // The next outcome in order, if it has arrived. A failed run is the last; after Ctrl-C there may be gaps.
+  // The next outcome in order, if it has arrived. After Ctrl-C there may be gaps.
   std::optional<FinishedRun> next();
 
-  Word finished() const { return finished_; }
+  // Calls off all runs before this one.
+  void skip_to(Word run);
+
+  Word delivered() const { return delivered_; }
+  // Counts those that were skipped too.
+  Word finished() const { return delivered_ + waiting_.size(); }
 
  private:
   void hand_out();
   void take_in(Batch batch);
 
   Workers workers_;
-  Word end_;                         // no run from here on is wanted
+  bool failure_is_final_;
+  Word lead_;  // how far the workers may get ahead of the oldest unfinished run, which is what bounds memory
+  Word end_;   // no run from here on is wanted
   std::map<Word, Word> unassigned_;  // the first run and the count of each range
   std::map<Word, RunOutcome> waiting_;
   Word delivered_ = 0;
-  Word finished_ = 0;
   Word batch_size_ = 1;
   bool interrupted_ = false;
 };

@@ -5,15 +5,15 @@
 
 #include "runtime/host/exit_status.h"
 #include "runtime/host/experiment/design.h"
+#include "runtime/host/experiment/spool.h"
+#include "runtime/host/series.h"
 
 namespace devs {
 
-// A report, or one field of a report that is a struct.
+// A column of --table: a report, or one field of a report that is a struct.
 struct Measure {
   std::string name;
   std::string cell;
-  Kind kind = Kind::Int;         // of an optional, that of its value
-  std::optional<double> number;  // nothing for `none`
 };
 
 // One `warn` that a run has met.
@@ -25,7 +25,10 @@ struct RunWarning {
 struct RunOutcome {
   ExitStatus status = ExitStatus::Done;
   std::string error;  // ends in a line break
-  std::vector<Measure> measures;
+  std::vector<Measure> measures = {};
+  std::vector<Part> parts = {};
+  Series series = {};
+  std::vector<Spool> logs = {};  // the rows for each --log
   std::vector<RunWarning> warnings = {};
 };
 

@@ -21,7 +21,7 @@ Pool::Pool(const ExperimentDesign& design, std::size_t threads) : design_(design
 }
 
 void Pool::close() {
-  cancel_from(0);
+  confine_to({});
   {
     const std::lock_guard lock(mutex_);
     closed_ = true;
@@ -66,7 +66,7 @@ Batch Pool::make_batch(RunRange range) const {
   const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(50);
   Batch batch{range, {}};
   Word run = range.first;
-  const std::function<bool()> may_go_on = [&] { return run < end_ && !interrupted(); };
+  const std::function<bool()> may_go_on = [&] { return run >= first_ && run < end_ && !interrupted(); };
   for (; run < range.first + range.count && may_go_on(); ++run) {
     RunOutcome outcome = perform(design_, run, may_go_on);
     if (outcome.status == ExitStatus::Interrupted) break;

@@ -22,8 +22,11 @@ class Pool {
   void submit(RunRange range);
   std::optional<Batch> collect(std::chrono::microseconds patience);
 
-  // Gives up this run and all later ones.
-  void cancel_from(Word run) { end_ = std::min<Word>(end_, run); }
+  // Gives up all runs outside this range, for good.
+  void confine_to(RunRange range) {
+    first_ = std::max<Word>(first_, range.first);
+    end_ = std::min<Word>(end_, range.first + range.count);
+  }
 
  private:
   void work() noexcept;
@@ -31,6 +34,7 @@ class Pool {
   void close();
 
   const ExperimentDesign& design_;
+  std::atomic<Word> first_ = 0;
   std::atomic<Word> end_ = UINT64_MAX;
   std::mutex mutex_;
   std::condition_variable submitted_;

@@ -1,6 +1,6 @@
 #include "runtime/host/experiment/ranks.h"
 
-#include <cstring>
+#include <algorithm>
 #include <exception>
 #include <thread>
 #include <utility>
@@ -15,6 +15,7 @@ extern "C" [[gnu::weak]] const struct MpiCalls {
   void (*post)(int rank, const char* bytes, std::size_t length);
   int (*peek)(int* rank, std::size_t* length);
   void (*take)(int rank, char* bytes, std::size_t length);
+  int (*is_sending)();
   void (*leave)();
   void (*fail)(const char* cause);
 } devs_mpi;
@@ -32,7 +33,9 @@ struct LetterPacker {
 struct LetterUnpacker {
   const char* next;
 
-  void copy(void* value, std::size_t size) { std::memcpy(value, std::exchange(next, next + size), size); }
+  void copy(void* value, std::size_t size) {
+    std::copy_n(std::exchange(next, next + size), size, static_cast<char*>(value));
+  }
 };
 
 // Packs or unpacks, so that the layout is written once.
@@ -47,7 +50,15 @@ void transfer(auto& stream, Letter& letter) {
     length(value);
     stream.copy(value.data(), value.size());
   };
+  const auto name = [&](PartName& part) {
+    for (std::string* each : {&part.text, &part.family, &part.rank}) text(*each);
+    for (std::size_t* each : {&part.report_length, &part.index_start, &part.index_length}) plain(*each);
+    plain(part.kind);
+  };
   plain(letter.subject);
+  plain(letter.outcome);
+  plain(letter.log);
+  text(letter.rows);
   plain(letter.math);
   plain(letter.batch.range);
   plain(letter.batch.interrupted);
@@ -59,9 +70,21 @@ void transfer(auto& stream, Letter& letter) {
     for (Measure& measure : outcome.measures) {
       text(measure.name);
       text(measure.cell);
-      plain(measure.kind);
-      plain(measure.number);
     }
+    length(outcome.parts);
+    for (Part& part : outcome.parts) {
+      name(part.name);
+      plain(part.word);
+    }
+    plain(outcome.series.moments);
+    length(outcome.series.columns);
+    for (SeriesColumn& column : outcome.series.columns) {
+      name(column.name);
+      length(column.values);
+      stream.copy(column.values.data(), column.values.size() * sizeof column.values[0]);
+    }
+    length(outcome.logs);
+    for (Spool& log : outcome.logs) text(log.tail);
     length(outcome.warnings);
     for (RunWarning& warning : outcome.warnings) {
       text(warning.place);
@@ -106,21 +129,51 @@ Ranks::~Ranks() {
   devs_mpi.leave();
 }
 
-void Ranks::send(Letter letter) const {
+void Ranks::post(Letter& letter) const {
   LetterPacker packer;
   transfer(packer, letter);
   devs_mpi.post(letter.rank, packer.bytes.data(), packer.bytes.size());
 }
 
+// Each piece is gone before the next is read, so that memory stays bounded.
+void Ranks::send_long_logs(Letter& result) const {
+  for (std::size_t outcome = 0; outcome < result.batch.outcomes.size(); ++outcome) {
+    std::vector<Spool>& logs = result.batch.outcomes[outcome].logs;
+    for (std::size_t log = 0; log < logs.size(); ++log) {
+      if (!logs[log].has_spilled()) continue;
+      logs[log].drain([&](std::string_view rows) {
+        Letter piece{Letter::Subject::Rows, {}, result.rank, 0, outcome, log, std::string(rows)};
+        post(piece);
+        while (devs_mpi.is_sending() != 0) std::this_thread::sleep_for(polling_period / 10);
+      });
+    }
+  }
+}
+
+void Ranks::send(Letter letter) const {
+  send_long_logs(letter);
+  post(letter);
+}
+
 std::optional<Letter> Ranks::receive() const {
   Letter letter;
-  std::size_t length = 0;
-  if (count_ == 1 || devs_mpi.peek(&letter.rank, &length) == 0) return std::nullopt;
-  std::string bytes(length, '\0');
-  devs_mpi.take(letter.rank, bytes.data(), length);
-  LetterUnpacker unpacker{bytes.data()};
-  transfer(unpacker, letter);
-  return letter;
+  for (std::size_t length = 0; count_ > 1 && devs_mpi.peek(&letter.rank, &length) != 0;) {
+    std::string bytes(length, '\0');
+    devs_mpi.take(letter.rank, bytes.data(), length);
+    LetterUnpacker unpacker{bytes.data()};
+    transfer(unpacker, letter);
+    if (letter.subject == Letter::Subject::Rows) {
+      Spool& log = early_logs_[{letter.rank, letter.outcome, letter.log}];
+      log.tail += letter.rows;
+      log.settle();
+      continue;
+    }
+    auto early = early_logs_.lower_bound({letter.rank, 0, 0});
+    for (; early != early_logs_.end() && std::get<0>(early->first) == letter.rank; early = early_logs_.erase(early))
+      letter.batch.outcomes[std::get<1>(early->first)].logs[std::get<2>(early->first)] = std::move(early->second);
+    return letter;
+  }
+  return std::nullopt;
 }
 
 }  // namespace devs

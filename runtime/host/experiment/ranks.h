@@ -8,14 +8,20 @@
 
 namespace devs {
 
-// The first rank sends Work, Cancel and Quit; the others begin with Hello, and answer each Work with one Result.
+// The first rank sends Work, Confine and Quit; the others begin with Hello, and answer each Work with one Result.
+// Long logs go ahead of their Result as Rows, which only Ranks itself sees.
 struct Letter {
-  enum class Subject : Word { Hello, Work, Cancel, Quit, Result };
+  enum class Subject : Word { Hello, Work, Confine, Quit, Result, Rows };
 
   Subject subject = Subject::Quit;
-  Batch batch;    // Work has only its range, and Cancel only the first run
+  Batch batch;    // Work and Confine have only its range
   int rank = 0;   // of the other end
   Word math = 0;  // Hello has only this: the sender's math_fingerprint()
+
+  // Rows have only these.
+  std::size_t outcome = 0;
+  std::size_t log = 0;
+  std::string rows = {};
 };
 
 // Only the thread that made it may use it.
@@ -40,10 +46,13 @@ class Ranks {
 
  private:
   void hear_greetings();
+  void post(Letter& letter) const;
+  void send_long_logs(Letter& result) const;
 
   int rank_ = 0;
   int count_ = 1;
   std::set<int> differing_;  // the ranks whose draws are not the first one's
+  mutable std::map<std::tuple<int, std::size_t, std::size_t>, Spool> early_logs_;  // by rank, outcome and log
 };
 
 }  // namespace devs

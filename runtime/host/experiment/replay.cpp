@@ -9,9 +9,18 @@
 namespace devs {
 namespace {
 
-// --report is among them so that a replay does not overwrite the experiment's.
-constexpr std::string_view experiment_options[] = {"--replications", "--replication", "--sweep", "--jobs",
-                                                   "--table",        "--plot",        "--report"};
+// Those that name a file are among them so that a replay does not overwrite the experiment's.
+constexpr std::string_view experiment_options[] = {
+    "--replications", "--replication", "--sweep",    "--points",   "--precision", "--jobs",
+    "--table",        "--plot",        "--report",   "--log",      "--every",     "--series",
+    "--baseline",     "--minimise",    "--minimize", "--maximise", "--maximize",  "--subject-to"};
+
+std::vector<std::string> own_command_line() {
+  const std::string text = read_file("/proc/self/cmdline", limits::loaded_file_bytes);
+  std::vector<std::string> words;
+  for (std::size_t start = 0; start < text.size(); start += words.back().size() + 1) words.emplace_back(&text[start]);
+  return words;
+}
 
 std::string shell_word(const std::string& word) {
   const auto is_plain = [](unsigned char letter) {
@@ -30,6 +39,7 @@ std::string replay_command(const std::vector<std::string>& words, const std::vec
   for (std::size_t index = 1; index < words.size(); ++index) {
     const std::string& word = words[index];
     const std::string option = word.substr(0, word.find('='));
+    if (option == "--keep-going") continue;
     const bool joined = option.size() < word.size();
     const std::string value = joined                     ? word.substr(option.size() + 1)
                               : index + 1 < words.size() ? words[index + 1]
@@ -46,11 +56,10 @@ std::string replay_command(const std::vector<std::string>& words, const std::vec
   return command + " --replication " + std::to_string(replication);
 }
 
-std::vector<std::string> own_command_line() {
-  const std::string text = read_file("/proc/self/cmdline", limits::loaded_file_bytes);
-  std::vector<std::string> words;
-  for (std::size_t start = 0; start < text.size(); start += words.back().size() + 1) words.emplace_back(&text[start]);
-  return words;
+std::string replay_of(const ExperimentDesign& design, Word run) {
+  std::vector<Setting> swept;
+  for (const Axis& axis : design.axes()) swept.push_back({axis.name, axis.at(design.point_of(run)).argument});
+  return replay_command(own_command_line(), swept, design.replication_of(run));
 }
 
 }  // namespace devs

@@ -5,60 +5,65 @@
 #include <boost/accumulators/statistics/variance.hpp>
 #include <boost/math/distributions/students_t.hpp>
 
-#include "runtime/host/leaves.h"
-
 namespace devs {
+namespace {
 
 namespace accumulators = boost::accumulators;
 
+double student_quantile(Word count, double share) {
+  return quantile(boost::math::students_t(static_cast<double>(count - 1)), share);
+}
+
+// It is slow, and the same count comes many times in a row.
+double student_975(Word count) {
+  thread_local std::pair<Word, double> last(0, NAN);
+  if (last.first != count) last = {count, count > 1 ? student_quantile(count, 0.975) : NAN};
+  return last.second;
+}
+
+}  // namespace
+
 // Values are taken relative to the first, which keeps the digits of a large mean with a small spread.
-struct Estimator::Sample {
-  std::size_t measure;
-  double origin;
+struct Samples::Sample {
+  double origin = 0;
   accumulators::accumulator_set<double, accumulators::stats<accumulators::tag::variance>> offsets;
 };
 
-Estimator::Estimator() = default;
-Estimator::~Estimator() = default;
+Samples::Samples() = default;
+Samples::Samples(Samples&& other) noexcept = default;
+Samples& Samples::operator=(Samples&& other) noexcept = default;
+Samples::~Samples() = default;
 
-void Estimator::add(Word point, const std::vector<Measure>& measures) {
-  if (points_.empty() || points_.back().point != point) {
-    close_point();
-    points_.push_back({point, {}});
-    for (std::size_t index = 0; index < measures.size(); ++index) {
-      const Measure& measure = measures[index];
-      if (!is_quantity(measure.kind) && measure.kind != Kind::Bool) continue;
-      points_.back().estimates.push_back({measure.name, measure.kind == Kind::Time, NAN, NAN, NAN});
-      samples_.push_back({index, 0, {}});
-    }
-  }
-  for (Sample& sample : samples_) {
-    const std::optional<double> number = measures[sample.measure].number;
-    if (!number) continue;
-    if (accumulators::count(sample.offsets) == 0 && std::isfinite(*number)) sample.origin = *number;
-    sample.offsets(*number - sample.origin);
-  }
+void Samples::add(std::size_t sample, double value) {
+  if (std::isnan(value)) return;
+  if (sample >= samples_.size()) samples_.resize(sample + 1);
+  auto& [origin, offsets] = samples_[sample];
+  if (accumulators::count(offsets) == 0 && std::isfinite(value)) origin = value;
+  offsets(value - origin);
 }
 
-void Estimator::close_point() {
-  if (samples_.empty()) return;
-  for (std::size_t index = 0; index < samples_.size(); ++index) {
-    const Sample& sample = samples_[index];
-    Estimate& estimate = points_.back().estimates[index];
-    estimate.runs = accumulators::count(sample.offsets);
-    if (estimate.runs == 0) continue;
-    const auto runs = static_cast<double>(estimate.runs);
-    const double t = runs > 1 ? quantile(boost::math::students_t(runs - 1), 0.975) : NAN;
-    estimate.mean = sample.origin + accumulators::mean(sample.offsets);
-    estimate.sd = std::sqrt(accumulators::variance(sample.offsets) * runs / (runs - 1));
-    estimate.ci95 = t * estimate.sd / std::sqrt(runs);
-  }
-  samples_.clear();
+Mean Samples::mean_of(std::size_t sample) const {
+  if (sample >= samples_.size() || accumulators::count(samples_[sample].offsets) == 0) return {};
+  const auto& [origin, offsets] = samples_[sample];
+  const Word count = accumulators::count(offsets);
+  const auto size = static_cast<double>(count);
+  const double sd = std::sqrt(accumulators::variance(offsets) * size / (size - 1));
+  return {origin + accumulators::mean(offsets), sd, student_975(count) * sd / std::sqrt(size), count};
 }
 
-std::vector<PointSummary> Estimator::finish() {
-  close_point();
-  return std::move(points_);
+Interval wilson_interval(const Mean& share) {
+  constexpr double z = 1.959963984540054;
+  const auto size = static_cast<double>(share.count);
+  const double trues = std::round(share.mean * size);
+  const double middle = (trues + z * z / 2) / (size + z * z);
+  const double half = z * std::sqrt(trues * (size - trues) / size + z * z / 4) / (size + z * z);
+  return {trues == 0 ? 0 : middle - half, trues == size ? 1 : middle + half};
+}
+
+bool is_surely_positive(const Mean& mean, double risk) {
+  if (mean.count < 2) return false;
+  if (std::isinf(mean.mean)) return mean.mean > 0;
+  return mean.mean > student_quantile(mean.count, 1 - risk) * mean.sd / std::sqrt(static_cast<double>(mean.count));
 }
 
 }  // namespace devs

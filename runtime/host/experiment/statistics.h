@@ -1,40 +1,48 @@
-// Sums up the runs of each point as they come.
+// Means with their confidence intervals, from values that come one at a time.
 #pragma once
 
-#include "runtime/host/experiment/outcome.h"
+#include <cmath>
+#include <memory>
+#include <vector>
+
+#include "runtime/kernel/type_info.h"
 
 namespace devs {
 
-struct Estimate {
-  std::string name;
-  bool is_time;
-  double mean;
-  double sd;      // of the sample; NaN for a single run
-  double ci95;    // the half-width of Student's interval for the mean
-  Word runs = 0;  // that gave a value: all, but for those where an optional is `none`
+struct Mean {
+  double mean = NAN;
+  double sd = NAN;    // of the sample; NaN for a single value
+  double ci95 = NAN;  // the half-width of Student's interval
+  Word count = 0;
 };
 
-struct PointSummary {
-  Word point;
-  std::vector<Estimate> estimates;  // of the numbers, times and bools
+struct Interval {
+  double low;
+  double high;
 };
 
-class Estimator {
+// Any number of samples, numbered from 0.
+class Samples {
  public:
-  Estimator();
-  ~Estimator();
+  Samples();
+  Samples(Samples&& other) noexcept;
+  Samples& operator=(Samples&& other) noexcept;
+  ~Samples();
 
-  // The runs of one point must come together.
-  void add(Word point, const std::vector<Measure>& measures);
-  std::vector<PointSummary> finish();
+  // NaN is left out.
+  void add(std::size_t sample, double value);
+  Mean mean_of(std::size_t sample) const;
 
  private:
   struct Sample;
 
-  void close_point();
-
-  std::vector<PointSummary> points_;
-  std::vector<Sample> samples_;  // of the last point
+  std::vector<Sample> samples_;
 };
+
+// Wilson's 95% interval for the share of true, from the mean of zeros and ones.
+Interval wilson_interval(const Mean& share);
+
+// Whether the true mean is above 0 by a one-sided t-test, which errs with a chance of `risk`.
+bool is_surely_positive(const Mean& mean, double risk);
 
 }  // namespace devs

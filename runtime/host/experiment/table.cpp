@@ -34,12 +34,7 @@ void TableWriter::add(Word run, const std::vector<Measure>& measures) {
         "--table needs the same columns in every row, but the swept values change which components there are; "
         "leave out --report-all");
   }
-  std::string row;
-  for (const Axis& axis : design_.axes()) {
-    append_csv_cell(row, axis.at(design_.point_of(run)).cell);
-    row += ',';
-  }
-  row += std::to_string(design_.replication_of(run));
+  std::string row = design_.cells_of(design_.point_of(run)) + std::to_string(design_.replication_of(run));
   for (const std::size_t index : shown_) append_csv_cell(row += ',', measures[index].cell);
   file_.write(row += '\n');
 }

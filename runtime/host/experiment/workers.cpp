@@ -27,7 +27,7 @@ Workers::Workers(const ExperimentDesign& design, const Ranks& ranks)
 }
 
 Workers::~Workers() {
-  if (any_busy()) cancel_from(0);
+  if (any_busy()) confine_to({});
   while (any_busy()) collect();
 }
 
@@ -48,9 +48,9 @@ std::optional<Batch> Workers::collect() {
   return batch;
 }
 
-void Workers::cancel_from(Word run) {
-  pool_.cancel_from(run);
-  for (int rank = 1; rank < ranks_.count(); ++rank) ranks_.send({Subject::Cancel, {{run, 0}, {}}, rank});
+void Workers::confine_to(RunRange range) {
+  pool_.confine_to(range);
+  for (int rank = 1; rank < ranks_.count(); ++rank) ranks_.send({Subject::Confine, {range, {}}, rank});
 }
 
 void serve(const ExperimentDesign& design, const Ranks& ranks) {
@@ -59,7 +59,7 @@ void serve(const ExperimentDesign& design, const Ranks& ranks) {
   while (true) {
     while (const std::optional<Letter> letter = ranks.receive()) {
       if (letter->subject == Subject::Quit) return;
-      letter->subject == Subject::Work ? pool.submit(letter->batch.range) : pool.cancel_from(letter->batch.range.first);
+      letter->subject == Subject::Work ? pool.submit(letter->batch.range) : pool.confine_to(letter->batch.range);
     }
     if (std::optional<Batch> batch = pool.collect(Ranks::polling_period))
       ranks.send({Subject::Result, std::move(*batch)});

@@ -19,7 +19,8 @@ class Workers {
   void submit(RunRange range);
   // Waits for a moment at most.
   std::optional<Batch> collect();
-  void cancel_from(Word run);
+  // Calls off all runs outside this range, for good.
+  void confine_to(RunRange range);
 
  private:
   const Ranks& ranks_;

@@ -76,6 +76,11 @@ static void take(int rank, char* bytes, size_t length) {
   MPI_Recv(bytes, (int)length, MPI_BYTE, rank, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
+static int is_sending(void) {
+  free_sent_messages();
+  return outbox != NULL;
+}
+
 static void leave(void) {
   while (outbox != NULL) free_sent_messages();
   MPI_Finalize();
@@ -86,6 +91,7 @@ const struct {
   void (*post)(int rank, const char* bytes, size_t length);
   int (*peek)(int* rank, size_t* length);
   void (*take)(int rank, char* bytes, size_t length);
+  int (*is_sending)(void);
   void (*leave)(void);
   void (*fail)(const char* cause);
-} devs_mpi = {join, post, peek, take, leave, fail};
+} devs_mpi = {join, post, peek, take, is_sending, leave, fail};

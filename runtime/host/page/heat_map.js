@@ -1,16 +1,22 @@
-// An array of components as a picture: one state variable of each, at the time on a slider.
+// An array of components as a picture: one variable of each, at the time of the cursor.
 
 const leastStrip = 25; // a one-dimensional array that is shorter reads better as charts
 const largestGrid = 1 << 22;
 const sliderSteps = 1000;
+// Both scales run from light to dark, so that they can be read without telling hues apart.
 const ramp = [
-  [244, 246, 249],
-  [253, 200, 110],
-  [226, 96, 42],
-  [128, 24, 64],
-  [30, 16, 60],
+  [255, 247, 204],
+  [253, 196, 84],
+  [120, 160, 190],
+  [40, 90, 160],
+  [16, 24, 64],
 ];
-const memberColours = ["#dfe6ee", "#e0701a", "#3b4656", "#2e9460", "#2563b0", ...palette.slice(3)];
+const noValue = [255, 255, 255];
+
+function memberColours(count) {
+  if (count <= 3) return ["#e8ecf1", "#e69f00", "#1c2430"];
+  return ["#e8ecf1", "#56b4e9", "#d55e00", "#1c2430", "#f0e442", "#0072b2", "#cc79a7", "#009e73"];
+}
 
 // The arrays worth a heat map, each with its components' places.
 function findGrids(components) {
@@ -38,92 +44,137 @@ function rampColour(fraction) {
   return ramp[below].map((part, index) => Math.round(part + (ramp[below + 1][index] - part) * (at - below)));
 }
 
-// The colour of each value of these variables, as red, green and blue, and the legend that explains it.
-function colourScale(variables) {
-  const { members } = variables[0];
+// The colour of each value of these variables, as red, green and blue, and the legend that explains it. The reader
+// may choose a member's colour, after which `redraw` is called.
+function colourScale(variables, redraw) {
+  const [{ members }] = variables;
   if (members) {
-    const colours = members.map((_, rank) => memberColours[rank % memberColours.length]);
-    const parts = colours.map((colour) => colour.match(/\w\w/g).map((hex) => parseInt(hex, 16)));
-    return { colourOf: (value) => parts[value], legend: members.map((name, rank) => swatch(colours[rank], name)) };
+    const colours = memberColours(members.length);
+    const parts = [];
+    const legend = members.map((name, rank) => {
+      const input = element("input", { type: "color", value: colours[rank % colours.length] });
+      const read = () => (parts[rank] = input.value.match(/\w\w/g).map((hex) => parseInt(hex, 16)));
+      input.addEventListener("input", () => (read(), redraw()));
+      read();
+      return element("label", {}, input, name);
+    });
+    return { colourOf: (value) => parts[value] ?? noValue, legend };
   }
   const [low, high] = extent(variables.flatMap((variable) => extent(variable.values)));
   const stops = ramp.map((parts) => `rgb(${parts})`).join();
   const bar = element("span", { className: "swatch ramp", style: `background: linear-gradient(to right, ${stops})` });
   return {
-    colourOf: (value) => (Number.isFinite(value) ? rampColour((value - low) / (high - low || 1)) : [150, 160, 175]),
+    colourOf: (value) =>
+      Number.isFinite(value) ? rampColour(clamp((value - low) / (high - low || 1), 0, 1)) : noValue,
     legend: [element("span", {}, valueText(variables[0], low), bar, valueText(variables[0], high))],
   };
 }
 
-// Moves the slider from where it is, or from the start, to the end.
-function playButton(slider, redraw) {
-  const button = element("button", {}, "Play");
+// Moves the cursor from where it is, or from the start, to the end of the stretch on show.
+function playButton() {
   let timer = null;
   const pause = () => {
     clearInterval(timer);
     timer = null;
-    button.textContent = "Play";
+    play.textContent = "Play";
   };
-  button.addEventListener("click", () => {
+  const play = button("Play", () => {
     if (timer !== null) return pause();
-    if (slider.valueAsNumber === sliderSteps) slider.value = 0;
-    button.textContent = "Pause";
+    if (!(view.pinned >= view.from && view.pinned < view.to)) view.pin(view.from);
+    play.textContent = "Pause";
     timer = setInterval(() => {
-      slider.stepUp(5);
-      redraw();
-      if (slider.valueAsNumber === sliderSteps) pause();
+      view.pin(Math.min(view.pinned + view.span / 200, view.to));
+      if (view.pinned >= Math.min(view.to, data.end)) pause();
     }, 40);
   });
-  return button;
+  return play;
 }
 
+// Returns a function that marks the cell of a component, if it has one.
 function addHeatMap(parent, grid, onPick) {
-  const canvas = element("canvas", { className: "heat-map", width: grid.width, height: grid.height });
-  canvas.style.width = grid.flat ? "100%" : `min(100%, ${(420 * grid.width) / grid.height}px)`;
+  const canvas = element("canvas", { width: grid.width, height: grid.height });
+  const mark = element("div", { className: "chosen", hidden: true });
+  const map = element("div", { className: "heat-map", tabIndex: 0, role: "group", ariaLabel: grid.name }, canvas, mark);
+  map.style.width = grid.flat ? "100%" : `min(100%, ${(420 * grid.width) / grid.height}px)`;
   if (grid.flat) canvas.style.height = "48px";
-  const slider = element("input", { type: "range", max: sliderSteps, value: sliderSteps / 2, ariaLabel: "Time" });
+  const slider = element("input", { type: "range", max: sliderSteps, ariaLabel: "Time" });
   const clock = element("output");
   const legend = element("div", { className: "legend" });
-  const now = () => (data.end * slider.valueAsNumber) / sliderSteps;
-  let variables;
-  let colourOf;
+  const cells = new Map(grid.cells.map((cell) => [cell.place, cell]));
+  const now = () => view.cursor ?? data.end;
+  let [variables, colourOf, drawnAt, chosen] = [];
 
   const redraw = () => {
     const image = new ImageData(grid.width, grid.height);
-    const time = now();
+    drawnAt = now();
     grid.cells.forEach((cell, index) => {
-      image.data.set(colourOf(valueAt(variables[index], time)), 4 * cell.place);
-      image.data[4 * cell.place + 3] = 255;
+      if (variables[index]) image.data.set([...colourOf(valueAt(variables[index], drawnAt)), 255], 4 * cell.place);
     });
     canvas.getContext("2d").putImageData(image, 0, 0);
-    clock.value = timeText(time);
   };
+  const offered = grid.cells[0].component.variables;
+  const names = [...offered].sort((a, b) => (a.role === "private") - (b.role === "private")).map(({ name }) => name);
   const choose = (number) => {
-    variables = grid.cells.map((cell) => cell.component.variables[number]);
-    const scale = colourScale(variables);
+    variables = grid.cells.map((cell) => cell.component.variables.find(({ name }) => name === names[number]));
+    const scale = colourScale(variables.filter(Boolean), redraw);
     colourOf = scale.colourOf;
     legend.replaceChildren(...scale.legend);
     redraw();
   };
-  const cellAt = (x, y) => {
-    const row = Math.floor((y / canvas.clientHeight) * grid.height);
-    const column = Math.floor((x / canvas.clientWidth) * grid.width);
-    return grid.cells.find((cell) => cell.place === row * grid.width + column)?.component;
+  const cellAt = (x, y) =>
+    cells.get(
+      Math.floor((y / map.clientHeight) * grid.height) * grid.width + Math.floor((x / map.clientWidth) * grid.width),
+    );
+  const describe = (x, y) => {
+    const component = cellAt(x, y)?.component;
+    const line = (variable) => `${variable.name} = ${readoutText(variable, now())}`;
+    return (
+      component &&
+      [component.path, ...component.variables.filter(({ role }) => role !== "private").map(line)].join("\n")
+    );
+  };
+  const pick = (cell) => cell && onPick(cell.component.path);
+  const move = (down, right) => () => {
+    const place = chosen?.place ?? grid.cells[0].place;
+    const [row, column] = [Math.floor(place / grid.width), place % grid.width];
+    pick(chosen ? cells.get((row + down) * grid.width + clamp(column + right, 0, grid.width - 1)) : grid.cells[0]);
+    describeAt(map, describe, mark.offsetLeft + mark.offsetWidth / 2, mark.offsetTop + mark.offsetHeight / 2);
   };
 
-  slider.addEventListener("input", redraw);
-  canvas.addEventListener("click", (event) => onPick(cellAt(event.offsetX, event.offsetY)?.path ?? ""));
-  onHover(canvas, (x, y) => {
-    const component = cellAt(x, y);
-    const line = (variable) => `${variable.name} = ${valueText(variable, valueAt(variable, now()))}`;
-    return component && [component.path, ...component.variables.map(line)].join("\n");
-  });
-  const names = grid.cells[0].component.variables.map((variable) => variable.name);
+  slider.addEventListener("input", () => view.pin(view.from + (view.span * slider.valueAsNumber) / sliderSteps));
+  map.addEventListener("click", (event) => pick(cellAt(...placeIn(map, event))));
+  onHover(map, describe);
+  onKeys(map, { ArrowUp: move(-1, 0), ArrowDown: move(1, 0), ArrowLeft: move(0, -1), ArrowRight: move(0, 1) });
   const size = grid.flat ? counted(grid.width, "component") : `${grid.height} × ${grid.width}`;
-  const hint = element("span", { className: "hint" }, `${size}; click one for its history`);
-  const heading = element("h3", {}, grid.name, hint);
-  const controls = element("div", { className: "controls" });
-  controls.append(choice(names, choose), playButton(slider, redraw), slider, clock);
-  parent.append(element("section", { className: "card" }, heading, controls, canvas, legend));
+  const heading = element(
+    "h3",
+    {},
+    element("span", { className: "title" }, grid.name),
+    hint(`${size}; click one for its history`),
+  );
+  const controls = element(
+    "div",
+    { className: "controls" },
+    choice("Variable", names, choose),
+    playButton(),
+    slider,
+    clock,
+  );
+  parent.append(element("section", { className: "card" }, heading, controls, map, legend));
   choose(0);
+  view.onChange(() => {
+    slider.value = ((now() - view.from) / view.span) * sliderSteps;
+    clock.value = view.text(now());
+    if (drawnAt !== now()) redraw();
+    refreshTooltip();
+  });
+
+  return (component) => {
+    chosen = grid.cells.find((cell) => cell.component === component);
+    mark.hidden = !chosen;
+    if (!chosen) return;
+    const [width, height] = [100 / grid.width, 100 / grid.height];
+    const [left, top] = [(chosen.place % grid.width) * width, Math.floor(chosen.place / grid.width) * height];
+    Object.assign(mark.style, { left: `${left}%`, top: `${top}%`, width: `${width}%`, height: `${height}%` });
+  };
 }

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "runtime/data/dates.h"
 #include "runtime/data/output_file.h"
 
 namespace devs {
@@ -11,6 +12,9 @@ using PageData = nlohmann::ordered_json;
 
 // JSON has no numbers for `inf` and `nan`, so they are strings.
 PageData page_number(double value);
+
+// Null without an epoch.
+PageData page_epoch(const TimeBase& base);
 
 void write_plot_page(OutputFile& file, const PageData& data);
 void write_trace_page(OutputFile& file, const PageData& data);

@@ -1,175 +1,191 @@
-// An experiment's page: a chart for each report against one swept parameter, with a line for each combination of the
-// others and the 95% intervals as bars.
+// The page of --plot: a chart for each report against one swept parameter, one for each list against its index, one
+// for each report over time, and a table.
 
 const mostCharts = 48;
-const mostLines = 18;
 const mostTableRows = 500;
 
 const axes = data.axes.length > 0 ? data.axes : [{ name: "", unit: "", values: [{ label: "all runs" }] }];
-const units = new Map(data.points.flatMap((point) => point.estimates.map(({ name, unit }) => [name, unit])));
-const reports = [...units.keys()].slice(0, mostCharts);
+const scalars = parts.filter((part) => !("list" in part));
+const lists = distinct(
+  parts.filter((part) => "list" in part),
+  "list",
+);
 const plots = element("div");
+const shown = { across: 0, differences: false };
 let charts = [];
 
-function withUnit(name, unit) {
-  return unit ? `${name} (${unit})` : name;
+function firstOf(items, most, what, parent) {
+  if (items.length > most) parent.append(notice(`only ${most} of ${items.length} ${what} are shown`));
+  return items.slice(0, most);
 }
 
-function estimateOf(point, report) {
-  return point?.estimates.find((estimate) => estimate.name === report);
+function lookUp(point, name) {
+  const estimate = point?.estimateOf.get(name);
+  return { point, estimate: shown.differences ? estimate?.difference : estimate };
 }
 
-function estimateText(estimate) {
-  if (!estimate) return "";
-  const mean = formatNumber(estimate.mean, 5) + estimate.unit;
-  return Number.isFinite(estimate.ci95) ? `${mean} ± ${formatNumber(estimate.ci95, 2)}${estimate.unit}` : mean;
+function limitsOf(part) {
+  return shown.differences ? [] : (part.limits ?? []);
 }
 
-// The axis's values from left to right: by size if all are numbers, and otherwise evenly, as they were given.
-function placesOn(axis) {
-  const numeric = axis.values.every((value) => Number.isFinite(value.number));
-  const places = axis.values.map(({ label, number }, position) => ({
-    label,
-    position,
-    x: numeric ? number : position,
-  }));
-  return { numeric, places: places.sort((a, b) => a.x - b.x) };
-}
-
-// Each line has a label, and its points by their positions on the axis `across`.
+// A line for each combination of the other axes.
 function linesAcross(across) {
   const lines = new Map();
   for (const point of data.points) {
-    const label = data.axes
-      .flatMap((axis, index) => (index === across ? [] : `${axis.name} = ${axis.values[point.positions[index]].label}`))
-      .join(", ");
-    if (!lines.has(label)) lines.set(label, { label, points: [], colour: palette[lines.size % palette.length] });
+    const label = labelOf(point, across);
+    if (!lines.has(label)) lines.set(label, { label, points: [] });
     lines.get(label).points[point.positions[across] ?? 0] = point;
   }
   return [...lines.values()];
 }
 
-function intervalOf(estimate) {
-  if (!Number.isFinite(estimate?.mean)) return null;
-  const half = Number.isFinite(estimate.ci95) ? estimate.ci95 : 0;
-  return [estimate.mean - half, estimate.mean, estimate.mean + half];
+// A line for each combination. If they are too many, the best and its contenders go first.
+function linesOfPoints(parent) {
+  const order = ({ rank }) => (data.points.length <= mostLines || rank === "best" ? 0 : rank ? 1 : 2);
+  const points = [...data.points].sort((a, b) => order(a) - order(b));
+  const label = (point) => labelOf(point) + (point.rank === "best" ? " (best)" : "");
+  return firstOf(points, mostLines, "combinations", parent).map((point) => ({ label: label(point), point }));
 }
 
-function drawIntervals({ drawingContext: pen, dygraph, points, color }) {
-  pen.strokeStyle = color;
-  pen.lineWidth = 1.5;
-  pen.beginPath();
-  for (const point of points.filter(({ yval }) => Number.isFinite(yval))) {
-    const [top, bottom] = [point.yval_plus, point.yval_minus].map((value) => dygraph.toDomYCoord(value));
-    pen.moveTo(point.canvasx, top);
-    pen.lineTo(point.canvasx, bottom);
-    for (const y of top === bottom ? [] : [top, bottom]) {
-      pen.moveTo(point.canvasx - 4, y);
-      pen.lineTo(point.canvasx + 4, y);
-    }
-  }
-  pen.stroke();
-}
-
-function drawReport(target, report, axis, lines) {
-  const { numeric, places } = placesOn(axis);
-  const rows = places.map(({ x, position }) => [
-    x,
-    ...lines.map((line) => intervalOf(estimateOf(line.points[position], report))),
-  ]);
-  const [left, right] = [places[0].x, places.at(-1).x];
-  const margin = numeric && left < right ? (right - left) / 25 : 0.5;
-  const namedTicks = {
-    ticker: () => places.map(({ x, label }) => ({ v: x, label: asHtml(label) })),
-    axisLabelWidth: 90,
-  };
-  const chart = new Dygraph(target, rows, {
-    ...chartStyle,
-    labels: ["x", ...lines.map((_, index) => `line ${index}`)],
-    colors: lines.map((line) => line.colour),
-    customBars: true,
-    plotter: [...(numeric ? [Dygraph.Plotters.errorPlotter] : []), drawIntervals, Dygraph.Plotters.linePlotter],
-    fillAlpha: 0.1,
-    strokeWidth: numeric ? 2 : 0,
-    drawPoints: true,
-    pointSize: 3.5,
-    xlabel: asHtml(withUnit(axis.name, numeric ? axis.unit : "")),
-    dateWindow: [left - margin, right + margin],
-    yRangePad: 12,
-    rightGap: 16,
-    axes: {
-      x: numeric ? { axisLabelFormatter: (x) => formatNumber(x), pixelsPerLabel: 45 } : namedTicks,
-      y: { axisLabelFormatter: (y) => formatNumber(y), axisLabelWidth: 60 },
-    },
-  });
-  onHover(target, (pointer) => {
-    const distance = (place) => Math.abs(chart.toDomXCoord(place.x) - pointer);
-    const { label, position } = places.reduce((best, place) => (distance(place) < distance(best) ? place : best));
-    const values = lines.map(
-      (line) => `${line.label || report}: ${estimateText(estimateOf(line.points[position], report))}`,
-    );
-    return [axis.name ? `${axis.name} = ${label}` : label, ...values].join("\n");
-  });
-  return chart;
-}
-
-function drawAcross(across) {
-  for (const chart of charts) chart.destroy();
-  const allLines = linesAcross(across);
-  const lines = allLines.slice(0, mostLines);
+// A chart takes its size when it is made, so all the cards are laid out first.
+function addCharts(lines, cards) {
   const grid = element("div", { className: "cards" });
-  plots.replaceChildren(grid);
-  if (lines.length > 1) {
-    plots.prepend(element("div", { className: "legend" }, ...lines.map((line) => swatch(line.colour, line.label))));
-  }
-  if (allLines.length > mostLines)
-    plots.prepend(notice(`only the first ${mostLines} of ${allLines.length} lines are drawn`));
-  // A chart takes its size when it is made, so all the cards are laid out first.
-  const targets = reports.map((report) => addChartCard(grid, 280, withUnit(report, units.get(report))));
-  charts = reports.map((report, index) => drawReport(targets[index], report, axes[across], lines));
+  plots.append(legendOf(lines), grid);
+  const targets = cards.map(({ title, unit, save }) => addChartCard(grid, 280, withUnit(title, unit), save));
+  charts.push(...cards.map((card, index) => drawEstimates(targets[index], card)));
+}
+
+function addScalarCharts() {
+  const lines = firstOf(linesAcross(shown.across), mostLines, "lines", plots);
+  const used = new Set(data.points.map((point) => point.positions[shown.across] ?? 0));
+  const values = axes[shown.across].values.map((value, position) => ({ ...value, position }));
+  const axis = { ...axes[shown.across], values: values.filter(({ position }) => used.has(position)) };
+  const cards = firstOf(scalars, mostCharts, "reports", plots).map((part) => ({
+    title: part.name,
+    unit: part.unit,
+    save: saveEstimates(part.name, ({ name }) => name === part.name),
+    axis,
+    lines: lines.map(({ label, points }) => ({ label, at: ({ position }) => lookUp(points[position], part.name) })),
+    hasBars: true,
+    limits: limitsOf(part),
+  }));
+  addCharts(lines, cards);
+}
+
+function addListCharts() {
+  plots.append(element("h2", {}, "Lists and maps"));
+  const lines = linesOfPoints(plots);
+  const cards = firstOf(lists, mostCharts, "lists", plots).map(({ list, unit }) => {
+    const elements = parts.filter((part) => part.list === list);
+    const isTime = elements.every(({ index }) => /^-?[\d.]+s$/.test(index));
+    const numberOf = (index) => (isTime ? parseFloat(index) : /^-?\d/.test(index) ? Number(index) : NaN);
+    const values = elements.map(({ name, index }) => ({ name, label: index, number: numberOf(index) }));
+    return {
+      title: list.replace(/\[\*\]$/, ""),
+      unit,
+      save: saveEstimates(list.replace("[*]", ""), (estimate) => estimate.list === list),
+      axis: { name: "index", unit: isTime ? "s" : "", values },
+      lines: lines.map(({ label, point }) => ({ label, at: ({ name }) => lookUp(point, name) })),
+      hasBars: false,
+      limits: limitsOf(elements[0]),
+    };
+  });
+  addCharts(lines, cards);
+}
+
+function drawPlots(changes) {
+  Object.assign(shown, changes);
+  for (const chart of charts) chart.destroy();
+  charts = [];
+  plots.replaceChildren();
+  if (scalars.length > 0) addScalarCharts();
+  if (lists.length > 0) addListCharts();
+}
+
+function addCurves(curves) {
+  const length = extent(data.points.map((point) => point.curves[0]?.means.length ?? 1))[1];
+  const stride = extent(data.points.map((point) => point.curves[0]?.stride ?? 1))[1];
+  const view = new TimeView((length - 1) * stride * data.every);
+  const section = main.appendChild(element("div", {}, element("h2", {}, "Over time")));
+  if (stride > 1) section.append(notice(`only one moment in ${stride} is drawn; --series writes them all`));
+  const lines = linesOfPoints(section);
+  section.append(
+    element("div", { className: "controls toolbar" }, ...view.controls()),
+    TimeView.help(),
+    legendOf(lines),
+  );
+  for (const curve of firstOf(curves, mostCharts, "reports", section)) addCurveChart(section, view, curve, lines);
+  view.tell();
 }
 
 function addTable() {
-  const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-  const rows = data.points
-    .slice(0, mostTableRows)
-    .map((point) =>
-      row("td", [
-        ...data.axes.map((axis, index) => axis.values[point.positions[index]].label),
-        ...reports.map((report) => estimateText(estimateOf(point, report))),
-      ]),
-    );
-  const header = row("th", [...data.axes.map((axis) => axis.name), ...reports]);
-  main.append(
-    element("h2", {}, "Estimates"),
-    element("div", { className: "card" }, element("table", {}, header, ...rows)),
-  );
-  if (rows.length < data.points.length)
-    main.append(notice(`the table has only the first ${mostTableRows} combinations`));
-}
-
-const made = data.points.reduce((sum, point) => sum + (point.estimates[0]?.n ?? 0), 0);
-setHeading(
-  data.model,
-  `${counted(data.replications, "run")}${data.axes.length > 0 ? " for each combination" : ""}, seed ${data.seed}.` +
-    (data.replications > 1 ? " Points are means, and bars are their 95% confidence intervals." : ""),
-);
-if (units.size === 0) main.append(notice("the model has no numeric reports to plot"));
-else if (made < data.runs) main.append(notice(`the experiment was interrupted after ${made} of ${data.runs} runs`));
-if (units.size > mostCharts) main.append(notice(`only the first ${mostCharts} of ${units.size} reports are shown`));
-if (axes.length > 1) {
   main.append(
     element(
+      "h2",
+      {},
+      "Estimates",
+      saveEstimates("estimates", () => true),
+    ),
+  );
+  const columns = firstOf([...scalars, ...parts.filter((part) => "list" in part)], mostCharts, "columns", main);
+  const hasRanks = data.points.some((point) => point.rank);
+  const row = (tag, cells, className = "") =>
+    element("tr", { className }, ...cells.map((cell) => element(tag, {}, cell)));
+  const rows = firstOf(data.points, mostTableRows, "combinations", main).map((point) =>
+    row(
+      "td",
+      [
+        ...(hasRanks ? [point.rank ?? ""] : []),
+        ...data.axes.map((_, index) => valueOn(point, index).label),
+        `${point.runs}${point.short ? "*" : ""}`,
+        ...columns.map(({ name, unit }) => estimateText(point.estimateOf.get(name), unit)),
+      ],
+      point.rank,
+    ),
+  );
+  const names = [
+    ...(hasRanks ? [""] : []),
+    ...data.axes.map(({ name }) => name),
+    "runs",
+    ...columns.map(({ name }) => name),
+  ];
+  main.append(element("div", { className: "card" }, element("table", {}, row("th", names), ...rows)));
+  if (data.points.some((point) => point.short))
+    main.append(notice("* marks a combination that falls short of --precision"));
+}
+
+const [fewestRuns, mostRuns] = extent(data.points.map((point) => point.runs));
+setHeading(
+  data.model,
+  `${fewestRuns < mostRuns ? `${fewestRuns} to ` : ""}${counted(mostRuns, "run")}` +
+    `${data.axes.length > 0 ? " for each combination" : ""}, seed ${data.seed}.` +
+    (mostRuns > 1 ? " Points are means; bars and bands are their 95% confidence intervals." : ""),
+);
+const curves = distinct(
+  data.points.flatMap((point) => point.curves),
+  "name",
+);
+main.append(...data.notices.map(notice));
+if (parts.length + curves.length === 0) main.append(notice("the model has no numeric reports to plot"));
+if (data.verdict) main.append(element("p", { className: "verdict" }, data.verdict));
+
+const controls = main.appendChild(element("div", { className: "controls" }));
+if (axes.length > 1) {
+  const names = axes.map((axis) => axis.name);
+  controls.append(
+    element(
       "label",
-      { className: "controls" },
-      "Plot against",
-      choice(
-        axes.map((axis) => axis.name),
-        drawAcross,
-      ),
+      {},
+      "Plot against ",
+      choice("Plot against", names, (across) => drawPlots({ across })),
     ),
   );
 }
+if (hasDifferences)
+  controls.append(
+    choice("Show", ["Means", "Differences from the baseline"], (index) => drawPlots({ differences: index > 0 })),
+  );
 main.append(plots);
-addTable();
-drawAcross(0);
+drawPlots({});
+if (curves.length > 0) addCurves(curves);
+if (parts.length > 0) addTable();

@@ -1,194 +1,165 @@
 // A trace as a page of plots. It is held in memory until the end, within limits that keep a browser quick.
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "runtime/data/messages.h"
 #include "runtime/data/segment_writer.h"
 #include "runtime/data/value_text.h"
 #include "runtime/host/drive.h"
 #include "runtime/host/leaves.h"
-#include "runtime/host/page/page.h"
 #include "runtime/host/terminal.h"
+#include "runtime/host/trace/event_log.h"
 #include "runtime/host/trace/trace.h"
-#include "runtime/host/trace/tracks.h"
+#include "runtime/host/trace/variables.h"
 
 namespace devs {
 namespace {
 
 constexpr std::size_t most_components = 70'000;
 constexpr std::size_t most_variables = 200'000;
-constexpr std::size_t most_lanes = 2'048;
-constexpr std::size_t changes_in_all = 1'000'000;
-constexpr std::size_t changes_in_one_track = 20'000;
-constexpr std::size_t events_in_all = 150'000;
-constexpr std::size_t events_in_one_track = 5'000;
+// A step with one message is four of these: two transitions, and both ends of the message.
+constexpr std::size_t most_unthinned_events = 480'000;
+constexpr std::size_t most_thinned_events = 40'000;
 constexpr std::size_t longest_text = 240;
-
-struct PlottedVariable {
-  std::string name;
-  const TypeInfo* type;
-  ValueTrack track;
-};
-
-// The names along a chart's axis, if it has no numbers. Of an optional that has no chart of its own, it says whether
-// there is a value.
-std::vector<std::string> members_shown(const TypeInfo& leaf) {
-  const TypeInfo& type = without_option(leaf);
-  if (type.kind == Kind::Bool) return {"false", "true"};
-  if (type.kind != Kind::Enum && !is_variant(type)) {
-    const bool has_chart = type.kind != Kind::String && type.kind != Kind::Struct;
-    return has_chart ? std::vector<std::string>() : std::vector<std::string>{"none", "some"};
-  }
-  std::vector<std::string> names;
-  for (const FieldInfo& member : is_variant(type) ? members_of(type) : type.fields) names.emplace_back(member.name);
-  return names;
-}
-
-// Nothing for a string or a task. `none` is NaN, which leaves a gap.
-std::optional<double> plotted_value(const TypeInfo& leaf, const Word* words, Int decimals) {
-  const TypeInfo& type = without_option(leaf);
-  if (type.kind == Kind::String || (type.kind == Kind::Struct && !is_variant(type))) {
-    return is_optional(leaf) ? std::optional<double>(*words) : std::nullopt;
-  }
-  const Word* held = held_value(leaf, words);
-  return held == nullptr ? NAN : as_number(type.kind, *held, decimals);
-}
-
-struct Lane {
-  TracedComponent component;
-  EventTrack inputs;
-  EventTrack transitions;
-  EventTrack outputs;
-};
+// After so many bytes of text, the later texts are cut shorter.
+constexpr std::size_t bytes_of_long_texts = 16'000'000;
+constexpr std::size_t longest_late_text = 60;
 
 struct ComponentHistory {
-  std::string path;
+  TracedComponent component;
   std::string model;
-  std::vector<PlottedVariable> variables;
+  bool is_root;
+  StateVariables state;
+  std::vector<std::size_t> digests = {};  // of each state variable as it last was
 };
 
 class HtmlTrace : public Trace {
  public:
   HtmlTrace(const RunOptions& options, const ModelInfo& model)
-      : Trace(options, model), epoch_(time_base_of(options, model).epoch) {}
+      : Trace(options, model), time_base_(time_base_of(options, model)) {}
 
   void finish(Time end) override {
-    PageData components = PageData::array();
-    for (std::size_t id = 0; id < histories_.size(); ++id) components.push_back(component_data(id));
-    const std::vector<std::string> all_notices = notices();
-    for (const std::string& notice : all_notices) tell("warning: --trace: " + notice + "\n");
-    PageData data = {{"model", model().name}, {"end", seconds(end)}, {"notices", all_notices}};
-    if (epoch_)
-      data["epoch"] = {{"seconds", epoch_->seconds + std::strtod(epoch_->fraction.c_str(), nullptr)},
-                       {"offset", epoch_->offset_text()}};
-    data["components"] = std::move(components);
+    PageData data = {{"model", model().name},
+                     {"end", seconds(end)},
+                     {"epoch", page_epoch(time_base_)},
+                     {"notices", nullptr},
+                     {"couplings", PageData::array()},
+                     {"components", PageData::array()},
+                     {"events", nullptr}};
+    for (ComponentHistory& history : histories_) data["components"].push_back(component_data(history));
+    data["events"] = events_data();
+    data["notices"] = notices();
+    for (const std::string& notice : notices()) tell("warning: --trace: " + notice + "\n");
     write_trace_page(file(), data);
   }
 
  private:
   void add(const ComponentInfo& component) override {
-    if (watched_++ >= most_components || variable_count_ >= most_variables) return;
-    ComponentHistory& history = histories_.emplace_back(ComponentHistory{component.path, component.model, {}});
-    for (const FieldInfo& field : component.state) {
-      for_each_leaf(field.name, *field.type, [&](const std::string& name, const TypeInfo& type) {
-        history.variables.push_back({is_container(without_option(type).kind) ? name + ".len()" : name, &type, {}});
-      });
-    }
-    variable_count_ += history.variables.size();
-    if (lanes_.size() < most_lanes) lanes_.push_back({TracedComponent(component), {}, {}, {}});
+    if (watched_++ >= most_components || budget_.tracks >= most_variables) return;
+    histories_.push_back({TracedComponent(component), component.model, component.root, {component.state, budget_}});
   }
 
   void message(std::size_t id, Time time, bool output, Message message) override {
-    if (id >= lanes_.size()) return;
-    EventTrack& track = output ? lanes_[id].outputs : lanes_[id].inputs;
-    if (!track.wants(time)) return;
-    const PortInfo& port = lanes_[id].component.port(output, message);
-    add_event(track, time, port_text(port, message.index),
-              value_text(port.type, message.value, Style::Str, model().decimals));
+    if (id >= histories_.size() || !events_.wants(time)) return;
+    const PortInfo& port = histories_[id].component.port(output, message);
+    const std::string value = value_text(port.type, message.value, Style::Str, model().decimals);
+    log(id, time, output ? LoggedEvent::Kind::Output : LoggedEvent::Kind::Input,
+        port_text(port, message.index) + (value.empty() ? "" : " " + value));
   }
 
   void transition(std::size_t id, Time time, Transition kind, const Word* state, Time) override {
     if (id >= histories_.size()) return;
-    if (id < lanes_.size() && lanes_[id].transitions.wants(time)) {
-      add_event(lanes_[id].transitions, time, name_of(kind), lanes_[id].component.state_json(state, model().decimals));
+    ComponentHistory& history = histories_[id];
+    const bool is_logged = (kind != Transition::Initial || time > 0) && events_.wants(time);
+    std::string text = name_of(kind);
+    if (kind == Transition::Deleted) {
+      history.state.end(time);
+      history.digests.clear();
+    } else {
+      history.state.add(time, state, model().decimals);
+      note_changes(history, state, is_logged ? &text : nullptr);
     }
-    for (PlottedVariable& variable : histories_[id].variables) {
-      const std::size_t quota =
-          std::clamp(changes_in_all / variable_count_, ValueTrack::least_quota, changes_in_one_track);
-      if (const auto value = plotted_value(*variable.type, state, model().decimals))
-        variable.track.add(time, *value, quota);
-      state = skip_value(variable.type, state);
+    if (is_logged) log(id, time, LoggedEvent::Kind::Transition, text);
+  }
+
+  // Appends `name=value` for each variable that has changed and is not private, unless `text` is null.
+  void note_changes(ComponentHistory& history, const Word* state, std::string* text) const {
+    const std::vector<FieldInfo>& fields = history.component.state;
+    history.digests.resize(fields.size());
+    for (std::size_t index = 0; index < fields.size(); ++index) {
+      const FieldInfo& field = fields[index];
+      const Word* value = std::exchange(state, skip_value(field.type, state));
+      if (field.name[0] == '_') continue;
+      const std::size_t digest =
+          std::hash<std::string_view>()({reinterpret_cast<const char*>(value), reinterpret_cast<const char*>(state)});
+      if (std::exchange(history.digests[index], digest) == digest || text == nullptr) continue;
+      format_value(sink_into(text->append(" ").append(field.name) += '='), field.type, value, Style::Str,
+                   model().decimals);
     }
   }
 
-  void add_event(EventTrack& track, Time time, const std::string& name, const std::string& value) const {
-    const std::size_t quota = std::min(events_in_all / (3 * lanes_.size()), events_in_one_track);
-    track.add(time, value.empty() ? name : name + " " + printable(value, longest_text), quota);
+  void log(std::size_t id, Time time, LoggedEvent::Kind kind, const std::string& text) {
+    const bool has_room = text_bytes_ < bytes_of_long_texts || events_.is_thinned();
+    std::string shown = printable(text, has_room ? longest_text : longest_late_text);
+    text_bytes_ += shown.size();
+    events_.add({time, static_cast<std::uint32_t>(id), kind, std::move(shown)});
   }
 
   double seconds(Time time) const { return as_number(Kind::Time, time, model().decimals); }
 
-  PageData variable_data(PlottedVariable& variable) {
-    variable.track.finish();
-    thinned_ |= variable.track.is_thinned();
-    const TypeInfo& type = *variable.type;
-    PageData data = {{"name", variable.name}, {"times", PageData::array()}, {"values", PageData::array()}};
-    if (without_option(type).kind == Kind::Time) data["unit"] = "s";
-    for (const std::string& member : members_shown(type)) data["members"].push_back(member);
-    for (const ValueTrack::Change& change : variable.track.changes()) {
-      data["times"].push_back(seconds(change.time));
-      data["values"].push_back(is_optional(type) && std::isnan(change.value) ? "none" : page_number(change.value));
+  PageData events_data() const {
+    std::vector<double> times;
+    std::vector<std::uint32_t> components;
+    std::vector<int> kinds;
+    PageData texts = PageData::array(), gaps = PageData::array();
+    for (const EventLog::Stretch& stretch : events_.stretches()) {
+      if (!stretch.kept) gaps.push_back({seconds(stretch.from), seconds(stretch.to)});
+      for (const LoggedEvent& event : stretch.events) {
+        times.push_back(seconds(event.time));
+        components.push_back(event.component);
+        kinds.push_back(static_cast<int>(event.kind));
+        texts.push_back(event.text);
+      }
     }
-    return data;
+    return {
+        {"gaps", gaps}, {"times", times}, {"components", components}, {"kinds", kinds}, {"texts", std::move(texts)}};
   }
 
-  PageData events_data(const EventTrack& track) {
-    thinned_ |= track.is_thinned();
-    PageData data = {{"times", PageData::array()}, {"texts", PageData::array()}};
-    for (const EventTrack::LabelledEvent& event : track.events()) {
-      data["times"].push_back(seconds(event.time));
-      data["texts"].push_back(event.text);
+  PageData component_data(ComponentHistory& history) {
+    PageData variables = PageData::array();
+    for (PlottedVariable& variable : history.state.variables) {
+      if (variable.track.changes().empty()) continue;
+      variables.push_back(variable.data(model().decimals));
+      has_thinned_variables_ |= variable.track.span() != 0;
     }
-    return data;
-  }
-
-  PageData component_data(std::size_t id) {
-    ComponentHistory& history = histories_[id];
-    PageData data = {{"path", history.path}, {"model", history.model}, {"variables", PageData::array()}};
-    for (PlottedVariable& variable : history.variables) {
-      if (!variable.track.changes().empty()) data["variables"].push_back(variable_data(variable));
-    }
-    if (id >= lanes_.size()) return data;
-    data["lane"] = {{"input", events_data(lanes_[id].inputs)},
-                    {"transition", events_data(lanes_[id].transitions)},
-                    {"output", events_data(lanes_[id].outputs)}};
-    return data;
+    return {{"path", history.component.path},
+            {"model", history.model},
+            {"root", history.is_root},
+            {"variables", std::move(variables)}};
   }
 
   std::vector<std::string> notices() const {
     std::vector<std::string> notices;
-    const auto only_first = [&](std::size_t kept, const char* what) {
-      notices.push_back("the page has " + std::string(what) + " only the first " + grouped(kept) + " of " +
+    if (histories_.size() < watched_) {
+      notices.push_back("the page has only the first " + grouped(histories_.size()) + " of " +
                         counted(watched_, "component") + "; choose others with --watch");
-    };
-    if (histories_.size() < watched_) only_first(histories_.size(), "the state of");
-    if (lanes_.size() < watched_) only_first(lanes_.size(), "the events of");
-    if (thinned_) {
+    }
+    if (events_.is_thinned() || has_thinned_variables_) {
       notices.emplace_back(
-          "the page is thinned: it keeps the peaks, but not every change or event; for all of them, watch less, run "
-          "for less time, or trace to .csv");
+          "the page is thinned, and hatched where it lacks events or changes; for all of them, watch less, run for "
+          "less time, or trace to .csv");
     }
     return notices;
   }
 
-  std::optional<Moment> epoch_;
+  TimeBase time_base_;
+  TrackBudget budget_;
+  EventLog events_{most_unthinned_events, most_thinned_events};
   std::vector<ComponentHistory> histories_;
-  std::vector<Lane> lanes_;
   std::size_t watched_ = 0;
-  std::size_t variable_count_ = 0;
-  bool thinned_ = false;
+  std::size_t text_bytes_ = 0;
+  bool has_thinned_variables_ = false;
 };
 
 }  // namespace

@@ -10,17 +10,33 @@ Word span_for(Time now, std::size_t spans) { return std::bit_ceil(static_cast<Wo
 
 }  // namespace
 
-void ValueTrack::add(Time time, double value, std::size_t quota) {
-  if (!changes_.empty() && std::bit_cast<Word>(changes_.back().value) == std::bit_cast<Word>(value)) return;
-  changes_.push_back({time, value});
-  if (changes_.size() <= quota) return;
+void ValueTrack::add(Change change) {
+  const bool is_same =
+      !changes_.empty() && std::bit_cast<Word>(changes_.back().value) == std::bit_cast<Word>(change.value);
+  if (is_same && !change.is_ramp) return;
+  changes_.push_back(change);
+  ++budget_->changes;
+  thin_if_full();
+}
+
+void ValueTrack::settle(Time time, double value) {
+  if (!changes_.empty() && changes_.back().time == time && !changes_.back().is_ramp) changes_.pop_back();
+  add({time, value});
+}
+
+void ValueTrack::thin_if_full() {
+  const std::size_t quota =
+      std::clamp(TrackBudget::thinned_in_all / budget_->tracks, TrackBudget::least_in_one, TrackBudget::thinned_in_one);
+  const bool has_room = span_ == 0 && budget_->changes <= TrackBudget::unthinned_in_all;
+  if (changes_.size() <= (has_room ? TrackBudget::unthinned_in_one : quota)) return;
   // Three changes for each span leave half the quota free.
-  span_ = span_for(time, quota / 6);
+  span_ = span_for(changes_.back().time, quota / 6);
   thin();
 }
 
 void ValueTrack::finish() {
-  if (is_thinned()) thin();
+  thin_if_full();
+  if (span_ != 0) thin();
 }
 
 void ValueTrack::thin() {
@@ -35,16 +51,6 @@ void ValueTrack::thin() {
     }
   }
   changes_ = std::move(kept);
-}
-
-void EventTrack::add(Time time, std::string text, std::size_t quota) {
-  events_.push_back({time, std::move(text)});
-  if (events_.size() <= quota) return;
-  span_ = span_for(time, quota / 2);
-  const auto same_span = [this](const LabelledEvent& one, const LabelledEvent& other) {
-    return one.time / span_ == other.time / span_;
-  };
-  events_.erase(std::unique(events_.begin(), events_.end(), same_span), events_.end());
 }
 
 }  // namespace devs
