@@ -2,8 +2,8 @@
 // while the syntax tree is built (compiler/syntax/build_code.cpp).
 grammar Devs;
 
-// The lexer reads these words as names. compiler/syntax/contextual_words.cpp says where each is a keyword.
-tokens { START, WAIT, UNTIL, TRY, ARM, DEFER }
+// The lexer reads these as names, and the last as `<`. compiler/syntax/contextual_words.cpp says where each is more.
+tokens { START, WAIT, UNTIL, TRY, ARM, DEFER, DYNAMIC, NEW, DELETE, TYPE_OPEN }
 
 // A file is parsed one declaration at a time.
 declaration
@@ -64,11 +64,11 @@ confluentOrder : 'confluent' 'external' name ';' ;
 structure      : constDecl | componentDecl | coupling | structuralIf | structuralFor ;
 structureBlock : '{' structure* '}' ;
 structuralIf   : 'if' expression structureBlock ('else' 'if' expression structureBlock)* ('else' structureBlock)? ;
-structuralFor  : 'for' name 'in' range structureBlock ;
-componentDecl  : 'component' name ('[' dimension (',' dimension)* ','? ']')? '=' type arguments ';' ;
+structuralFor  : 'for' (variableName=name | '(' index=name ',' variableName=name ')') 'in' range structureBlock ;
+componentDecl  : DYNAMIC? 'component' name ('[' dimension (',' dimension)* ','? ']')? '=' expression ';' ;
 dimension      : (name 'in')? range ;
-coupling       : endpoint ('(' name ')')? '->' target (',' target)* ('if' expression)? ';' ;
-target         : endpoint ('(' expression ')')? ;
+coupling       : endpoint (',' endpoint)* ('(' name ')')? '->' target (',' target)* ('if' expression)? ';' ;
+target         : endpoint ('(' expression ')')? | NEW indexedName arguments | DELETE indexedName ;
 endpoint       : indexedName ('.' indexedName)? ;
 indexedName    : name indices? ;
 selectDecl     : 'select' indexedNames ('when' indexedNames)? ';' ;
@@ -105,7 +105,7 @@ expression  : operand (binaryOperator operand)* ('?' expression ':' expression)?
 expressions : expression (',' expression)* ;
 range       : expression ('..' expression)? ;
 operand     : prefix+=('-' | '!' | '~')* primary postfix* ;
-postfix     : arguments | subscript | '.' name ;
+postfix     : arguments | subscript | '.' name | TYPE_OPEN types '>' ;
 subscript   : '[' expression (isSlice='..' expression | (',' expression)* ','?) ']' ;
 arguments   : '(' (argument (',' argument)* ','?)? ')' ;
 argument    : (name '=')? expression ;

@@ -7,6 +7,7 @@
 #include "compiler/check/expressions.h"
 #include "compiler/check/inference.h"
 #include "compiler/check/lambdas.h"
+#include "compiler/check/model_arguments.h"
 #include "compiler/check/names.h"
 #include "compiler/check/types.h"
 #include "compiler/check/unknown_names.h"
@@ -82,7 +83,12 @@ Node check_argument(Context& context, const Expr& given, const ast::Type& type, 
     const Type known = inference.resolve(type.result[0], Inference::Expected);
     result = known == nullptr ? std::nullopt : std::optional(known);
   }
-  Node function = function_argument(context, given, parameters, result, receiver);
+  Node function;
+  const auto check = [&] { function = function_argument(context, given, parameters, result, receiver); };
+  // What the call's surroundings expect is only a hint, as in `count <= first(fn() => 0.5)`.
+  const bool is_hinted = result && *result != nullptr && inference.resolve(type.result[0], Inference::Firm) == nullptr;
+  if (is_hinted && try_out(context, check)) result.reset();
+  if (!is_hinted || !result) check();
   if (const Type given_result = callable_of(context, function.type)->result;
       !result && type.result[0].kind == ast::Type::Optional && given_result != nullptr && !is_optional(given_result)) {
     function = function_argument(context, given, parameters, optional_of(context, given_result, given.where), receiver);
@@ -119,6 +125,10 @@ Node inline_default(Context& context, const Callee& callee, std::size_t paramete
     context.fail(declared.fallback->where, Diag::Circular, declared.name.text);
   Node node;
   const bool checked = attempt([&] {
+    if (takes_model(context, around, declared)) {
+      node = model_argument(context, *declared.fallback);
+      return;
+    }
     Inference settled(context, around, nullptr);
     node = check_argument(context, *declared.fallback, declared.type, settled, receiver_of(callee));
     if (declared.type.kind != ast::Type::Function)
@@ -134,7 +144,8 @@ Node inline_default(Context& context, const Callee& callee, std::size_t paramete
 Node default_argument(Context& context, const Callee& callee, std::size_t parameter, const std::vector<Node>& earlier) {
   const ast::Parameter& declared = (*callee.parameters)[parameter];
   if (!declared.fallback) return callee.fill(parameter);
-  const bool is_simple = declared.fallback->operands.empty() || declared.type.kind == ast::Type::Function;
+  const bool is_simple = declared.fallback->operands.empty() || declared.type.kind == ast::Type::Function ||
+                         takes_model(context, callee.around, declared);
   if (context.open_defaults.empty() || is_simple) return inline_default(context, callee, parameter, earlier);
 
   std::vector<Node> arguments(earlier.begin(), earlier.begin() + static_cast<std::ptrdiff_t>(parameter));
@@ -184,7 +195,9 @@ Arguments bind_arguments(Context& context, Callee& callee, const Expr& call, Typ
   std::ranges::stable_sort(checking_order, {}, turn);
   for (const std::size_t parameter : checking_order) {
     bound.values[parameter] =
-        check_argument(context, *given[parameter], parameters[parameter].type, inference, receiver_of(callee));
+        takes_model(context, callee.around, parameters[parameter])
+            ? model_argument(context, *given[parameter])
+            : check_argument(context, *given[parameter], parameters[parameter].type, inference, receiver_of(callee));
   }
   if (const std::string* unknown = inference.first_unknown()) {
     context.fail(call.where, Diag::CannotInfer, fmt::format("what `{}` of `{}` is", *unknown, callee.name));
@@ -210,7 +223,7 @@ Arguments bind_arguments(Context& context, Callee& callee, const Expr& call, Typ
   };
   for (const std::size_t parameter : written_order) {
     const ast::Type& type = parameters[parameter].type;
-    if (type.kind != ast::Type::Function) {
+    if (type.kind != ast::Type::Function && !takes_model(context, callee.around, parameters[parameter])) {
       bound.values[parameter] =
           convert(context, std::move(bound.values[parameter]), resolve_type_in(context, callee.around, type));
     }

@@ -103,11 +103,7 @@ Node call_member(Context& context, const Expr& expr, Type hint) {
   if (const Type type = enum_named_by(context, base); has_data(type)) return enum_member(context, type, name, &expr);
   if (std::optional<Node> counted = port_method(context, expr)) return std::move(*counted);
   if (const std::optional<ComponentPath> component = component_path(context, base)) {
-    if (!component->array || name.text != "len") {
-      context.fail(name.where, Diag::MethodOfComponent);
-    }
-    require_arguments(context, expr, "len", 0);
-    return component_count(context, *component, expr.where);
+    return array_method(context, *component, expr);
   }
   Node target = check_value(context, base);
   if (is(target.type, Kind::List)) return list_method(context, std::move(target), expr);

@@ -12,6 +12,7 @@
 #include "compiler/check/forms.h"
 #include "compiler/check/lambdas.h"
 #include "compiler/check/match.h"
+#include "compiler/check/model_arguments.h"
 #include "compiler/check/models.h"
 #include "compiler/check/names.h"
 #include "compiler/check/root.h"
@@ -38,6 +39,10 @@ void check_declaration(Context& context, const Module& module, const Declaration
       break;
     case Declaration::Atomic:
     case Declaration::Coupled:
+      // One that takes a model is checked for each that it is given.
+      if (std::ranges::any_of(declared.parameters,
+                              [&](const auto& each) { return takes_model(context, around, each); }))
+        break;
       model_instance(context, global, {}, parameter_types(context, around, declared), {});
       break;
     case Declaration::Struct: struct_type(context, global, {}, declared.where); break;
@@ -100,19 +105,22 @@ void add_scheduler(Context& context) {
 
 Program check_program(Context& context) {
   apply_settings(context.modules, context.options, context.program, context.diagnostics);
-  for (const Module& module : context.modules) {
-    const SourceFile& source = (*context.program.sources)[module.file.id];
-    // The standard library has its own tests, and what a model leaves unused may not suit its resolution.
-    if (source.origin == Origin::StandardLibrary) continue;
-    context.program.files.push_back(source.name);
-    for (const Declaration& declared : module.file.declarations) {
-      attempt([&] { check_declaration(context, module, declared); });
-      finish_pending(context);
+  // Models come last, so that a coupling's index can tell whether a function that it calls reads the time.
+  for (const bool models : {false, true}) {
+    for (const Module& module : context.modules) {
+      const SourceFile& source = (*context.program.sources)[module.file.id];
+      // The standard library has its own tests, and what a model leaves unused may not suit its resolution.
+      if (source.origin == Origin::StandardLibrary) continue;
+      if (models) context.program.files.push_back(source.name);
+      for (const Declaration& declared : module.file.declarations) {
+        if (declared.is_model() == models) attempt([&] { check_declaration(context, module, declared); });
+        finish_pending(context);
+      }
     }
   }
   if (context.diagnostics.error_count() == 0) {
     attempt([&] {
-      if (const Declaration* root = find_root(context)) check_root(context, *root);
+      if (const std::optional<NamedModel> root = find_root(context)) check_root(context, *root);
     });
     finish_pending(context);
   }

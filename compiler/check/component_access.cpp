@@ -1,5 +1,9 @@
 #include "compiler/check/component_access.h"
 
+#include <algorithm>
+
+#include "compiler/check/builtins.h"
+#include "compiler/check/components.h"
 #include "compiler/check/context.h"
 #include "compiler/check/conversions.h"
 #include "compiler/check/models.h"
@@ -9,6 +13,8 @@
 #include "compiler/check/unknown_names.h"
 #include "compiler/support/diagnostics/models.h"
 #include "compiler/support/diagnostics/names.h"
+#include "compiler/support/diagnostics/structure.h"
+#include "compiler/support/diagnostics/values.h"
 
 namespace devsc::checking {
 namespace {
@@ -18,15 +24,80 @@ Node within(const ModelInstance& model, Node node) {
   return node;
 }
 
-ComponentPath child_path(Context& context, ComponentPath parent, std::uint32_t declaration, const ast::Name& name,
-                         Location where) {
-  if (parent.node.op != Op::Self && !context.scope->sees_descendants()) {
-    context.fail(name.where, Diag::LooksInside);
+const Member* find_component(const ModelInstance& model, const std::string& name) {
+  const Member* member = model.find(name);
+  return member != nullptr && member->kind == Member::Component ? member : nullptr;
+}
+
+std::uint32_t declaration_of(Context& context, const ModelInstance& model, const ast::Name& name) {
+  if (const Member* member = find_component(model, name.text)) return member->index;
+  fail_no_member(context, model.ir.name, "component", name, {});
+}
+
+void add_models(std::vector<ModelInstance*>& all, const std::vector<ModelInstance*>& more) {
+  for (ModelInstance* model : more) {
+    if (std::ranges::count(all, model) == 0) all.push_back(model);
   }
-  parent.array = declaration;
-  return parent.model->ir.components[declaration].dimensions > 0
-             ? parent
-             : element_path(context, std::move(parent), {}, where, false);
+}
+
+// Nothing if none of its models has such a component.
+std::optional<ComponentPath> child_path(Context& context, ComponentPath parent, const ast::Name& name, Location where) {
+  for (const ModelInstance* model : parent.models) {
+    const Member* member = find_component(*model, name.text);
+    if (member == nullptr) continue;
+    refuse_private(context, name, member->where);
+    if (parent.node.op != Op::Self && !context.scope->sees_descendants()) context.fail(name.where, Diag::LooksInside);
+    parent.array = name;
+    return model->ir.components[member->index].dimensions > 0 ? parent
+                                                              : element_path(context, parent, {}, where, false);
+  }
+  return {};
+}
+
+// `step` gives the code that finds it in one model of the parent.
+ComponentPath find_element(Context& context, const ComponentPath& array,
+                           const std::function<Node(ModelInstance&, std::uint32_t)>& step) {
+  ComponentPath element;
+  element.node = by_model(context, array, [&](ModelInstance& parent) {
+    const std::uint32_t declaration = declaration_of(context, parent, *array.array);
+    Node found = within(parent, step(parent, declaration));
+    add_models(element.models, child_models(context, parent, declaration));
+    return found;
+  });
+  return element;
+}
+
+Node member_of(Context& context, const Node& component, ModelInstance& model, const ast::Name& name) {
+  refuse_private(context, name, model.ir.where);
+  const auto report = model.report_index.find(name.text);
+  const bool has_report = report != model.report_index.end();
+  const Member* member = model.find(name.text);
+  const bool has_field = member != nullptr && member->kind == Member::Field;
+  if (has_report && context.scope->role == Role::Report &&
+      (!has_field || model.reports[report->second].declaration->value)) {
+    return report_of(context, component, model, report->second, name);
+  }
+  if (has_field) {
+    if (model.ir.fields[member->index].is_model) context.fail(name.where, Diag::ModelAsValue, name.text);
+    const Type type = field_type(context, model, member->index, name.where);
+    return within(model, indexed(Op::FieldOf, type, name.where, member->index, component));
+  }
+  if (has_report) fail_reads_report(context, name);
+  if (member != nullptr && member->kind == Member::Component) {
+    context.fail(name.where, Diag::ComponentAsValue, name.text);
+  }
+  std::vector<std::string> names;
+  names.reserve(model.ir.fields.size() + model.ir.reports.size());
+  for (const Field& field : model.ir.fields) names.push_back(field.name);
+  for (const Report& each : model.ir.reports) names.push_back(each.name);
+  fail_no_member(context, model.ir.name, "state variable, parameter or report", name, names);
+}
+
+// Null unless it is an array.
+const Member* array_port(const ModelInstance& model, const std::string& name) {
+  const Member* member = model.find(name);
+  const bool is_port = member != nullptr && (member->kind == Member::Input || member->kind == Member::Output);
+  return is_port && member->declaration->value ? member : nullptr;
 }
 
 }  // namespace
@@ -35,10 +106,42 @@ void require_children(Context& context, Location where) {
   if (!context.scope->sees_children()) context.fail(where, Diag::ComponentsNotMade);
 }
 
-ModelInstance& child_model(Context& context, ModelInstance& parent, std::uint32_t declaration) {
+std::vector<ModelInstance*> child_models(Context& context, ModelInstance& parent, std::uint32_t declaration) {
   check_making(context, parent);
-  if (parent.children[declaration].model == nullptr) throw Abandon();
-  return *parent.children[declaration].model;
+  std::vector<ModelInstance*> models;
+  for (std::optional<std::uint32_t> each = declaration; each; each = parent.ir.components[*each].next_namesake) {
+    if (parent.children[*each].models.empty()) throw Abandon();
+    add_models(models, parent.children[*each].models);
+  }
+  return models;
+}
+
+Node by_model(Context& context, const ComponentPath& component, const std::function<Node(ModelInstance&)>& check) {
+  if (component.models.size() == 1) return check(*component.models[0]);
+  const Location where = component.node.where;
+  std::vector<Diagnostic>& refusals = context.program.refusals;
+  std::vector<Node> statements, conditions, results;
+  for (ModelInstance* model : component.models) {
+    Node result;
+    if (std::optional<Diagnostic> refusal = try_out(context, [&] { result = check(*model); })) {
+      statements.push_back(within(*model, indexed(Op::Refuse, nullptr, where, refusals.size(), component.node)));
+      refusals.push_back(std::move(*refusal));
+    } else {
+      conditions.push_back(within(*model, make_node(Op::MadeAs, bool_type, where, component.node)));
+      results.push_back(std::move(result));
+    }
+  }
+  if (results.empty()) {
+    context.listener().repeat(refusals[statements[0].index]);
+    throw Abandon();
+  }
+  if (results[0].type != nullptr) convert_to_common(context, results, types_of(results));
+  Node chain = make_node(Op::Match, results[0].type, where);
+  for (std::size_t arm = 0; arm < results.size(); ++arm) {
+    if (arm + 1 < results.size()) chain.operands.push_back(std::move(conditions[arm]));
+    chain.operands.push_back(std::move(results[arm]));
+  }
+  return value_after(std::move(statements), std::move(chain));
 }
 
 // What `expr` names, if that is a component or an array of them. With `shape_only` its indices are not checked.
@@ -48,39 +151,42 @@ std::optional<ComponentPath> component_path(Context& context, const Expr& expr, 
   if (expr.kind == Expr::Name) {
     if (const auto local = context.scope->locals.find(name.text); local != context.scope->locals.end()) {
       if (local->second.kind != Binding::Component) return {};
-      return ComponentPath{local->second.node, local->second.model};
+      if (local->second.loop) context.fail(expr.where, Diag::LooksInside);
+      return ComponentPath{local->second.node, local->second.models};
     }
-    const Member* member = context.scope->model->find(name.text);
-    if (member == nullptr || member->kind != Member::Component) return {};
-    return child_path(context, {make_node(Op::Self, int_type, expr.where), context.scope->model}, member->index, name,
-                      expr.where);
+    return child_path(context, {make_node(Op::Self, int_type, expr.where), {context.scope->model}}, name, expr.where);
   }
   if (expr.kind != Expr::Member && expr.kind != Expr::Index) return {};
   if (!shape_only && !component_path(context, expr, true)) return {};
   std::optional<ComponentPath> base = component_path(context, expr[0], shape_only);
   if (!base || base->array.has_value() != (expr.kind == Expr::Index)) return {};
-  if (base->array)
-    return element_path(context, std::move(*base), std::span(expr.operands).subspan(1), expr.where, shape_only);
-  const Member* member = base->model->find(name.text);
-  if (member == nullptr || member->kind != Member::Component) return {};
-  refuse_private(context, name, member->where);
-  return child_path(context, std::move(*base), member->index, name, expr.where);
+  if (base->array) return element_path(context, *base, std::span(expr.operands).subspan(1), expr.where, shape_only);
+  return child_path(context, std::move(*base), name, expr.where);
 }
 
-ComponentPath element_path(Context& context, ComponentPath array, std::span<const Expr> indices, Location where,
+ComponentPath element_path(Context& context, const ComponentPath& array, std::span<const Expr> indices, Location where,
                            bool shape_only) {
   require_children(context, where);
-  const Component& declared = array.model->ir.components[*array.array];
-  if (indices.size() != declared.dimensions)
-    fail_index_count(context, where, declared.name, declared.dimensions, indices.size());
-  Node child = within(*array.model, indexed(Op::Child, int_type, where, *array.array, std::move(array.node)));
-  for (const Expr& index : indices) {
-    if (shape_only) break;
-    child.operands.push_back(context.scope->sees_descendants()
-                                 ? expect(context, index, int_type)
-                                 : constant_expression(context, index, int_type, "a component's index"));
-  }
-  return {std::move(child), &child_model(context, *array.model, *array.array)};
+  return find_element(context, array, [&](const ModelInstance& parent, std::uint32_t declaration) {
+    const Component& declared = parent.ir.components[declaration];
+    if (indices.size() != declared.dimensions)
+      fail_index_count(context, where, declared.name, declared.dimensions, indices.size());
+    if (declared.dynamic && !context.scope->sees_descendants()) context.fail(where, Diag::LooksInside);
+    Node child = indexed(Op::Child, int_type, where, declaration, array.node);
+    for (const Expr& index : indices) {
+      if (shape_only) break;
+      child.operands.push_back(context.scope->sees_descendants()
+                                   ? expect(context, index, int_type)
+                                   : constant_expression(context, index, int_type, "a component's index"));
+    }
+    return child;
+  });
+}
+
+ComponentPath element_at(Context& context, const ComponentPath& array, const Node& position, Location where) {
+  return find_element(context, array, [&](const ModelInstance&, std::uint32_t declaration) {
+    return indexed(Op::ChildAt, int_type, where, declaration, array.node, position);
+  });
 }
 
 // Checks an array's size in the current function, but with the names that its declaration sees.
@@ -97,55 +203,52 @@ Node size_elsewhere(Context& context, const Declaration& array, Location where, 
 }
 
 Node component_count(Context& context, const ComponentPath& array, Location where) {
-  const ModelInstance::Child& child = array.model->children[*array.array];
-  if (context.scope->sees_children() || child.conditional) {
-    require_children(context, where);
-    return within(*array.model, indexed(Op::ChildCount, int_type, where, *array.array, array.node));
-  }
-  // Before the components are made, the count is worked out from the declaration.
-  return size_elsewhere(context, *child.declaration, where, [&] {
-    Node count = int_literal(int_type, where, 1);
-    for (std::size_t at = 0; at < child.declaration->exprs.size(); ++at) {
-      auto [lo, hi] = dimension_bounds(context, *child.declaration, at);
-      Node size = primitive(Primitive::SubtractInt, where, std::move(hi), std::move(lo));
-      count = primitive(Primitive::MultiplyInt, where, std::move(count),
-                        primitive(Primitive::MaxInt, where, std::move(size), int_literal(int_type, where, 0)));
+  return by_model(context, array, [&](const ModelInstance& parent) {
+    const std::uint32_t declaration = declaration_of(context, parent, *array.array);
+    const ModelInstance::Child& child = parent.children[declaration];
+    if (context.scope->sees_children() || !child.around.empty() || child.declaration->is_dynamic) {
+      require_children(context, where);
+      return within(parent, indexed(Op::ChildCount, int_type, where, declaration, array.node));
     }
-    return count;
+    // Before the components are made, the count is worked out from the declaration.
+    return size_elsewhere(context, *child.declaration, where, [&] {
+      Node count = int_literal(int_type, where, 1);
+      for (std::size_t at = 0; at < child.declaration->exprs.size(); ++at) {
+        auto [lo, hi] = dimension_bounds(context, *child.declaration, at);
+        Node size = primitive(Primitive::SubtractInt, where, std::move(hi), std::move(lo));
+        count = primitive(Primitive::MultiplyInt, where, std::move(count),
+                          primitive(Primitive::MaxInt, where, std::move(size), int_literal(int_type, where, 0)));
+      }
+      return count;
+    });
+  });
+}
+
+Node array_method(Context& context, const ComponentPath& array, const Expr& call) {
+  const ast::Name& name = call[0].names[0];
+  if (!array.array || (name.text != "len" && name.text != "contains"))
+    context.fail(name.where, Diag::MethodOfComponent);
+  require_arguments(context, call, name.text, name.text == "len" ? 0 : 1);
+  if (name.text == "len") return component_count(context, array, call.where);
+  require_children(context, call.where);
+  return by_model(context, array, [&](const ModelInstance& parent) {
+    const std::uint32_t declaration = declaration_of(context, parent, *array.array);
+    if (!parent.ir.components[declaration].dynamic)
+      context.fail(name.where, Diag::NotDynamic, "`contains`", array.array->text);
+    return within(parent, indexed(Op::HasChild, bool_type, call.where, declaration, array.node,
+                                  expect(context, call[1], int_type)));
   });
 }
 
 Node component_member(Context& context, const ComponentPath& component, const ast::Name& name) {
-  if (component.array) {
-    const Component& declared = component.model->ir.components[*component.array];
-    fail_index_count(context, name.where, declared.name, declared.dimensions, 0);
-  }
-  if (!context.scope->sees_descendants()) {
-    context.fail(name.where, Diag::LooksInside);
-  }
-  ModelInstance& model = *component.model;
-  refuse_private(context, name, model.ir.where);
-  const auto report = model.report_index.find(name.text);
-  const bool has_report = report != model.report_index.end();
-  const Member* member = model.find(name.text);
-  const bool has_field = member != nullptr && member->kind == Member::Field;
-  if (has_report && context.scope->role == Role::Report &&
-      (!has_field || model.reports[report->second].declaration->value)) {
-    return report_of(context, component.node, model, report->second, name);
-  }
-  if (has_field) {
-    const Type type = field_type(context, model, member->index, name.where);
-    return within(model, indexed(Op::FieldOf, type, name.where, member->index, component.node));
-  }
-  if (has_report) fail_reads_report(context, name);
-  if (member != nullptr && member->kind == Member::Component) {
-    context.fail(name.where, Diag::ComponentAsValue, name.text);
-  }
-  std::vector<std::string> names;
-  names.reserve(model.ir.fields.size() + model.ir.reports.size());
-  for (const Field& field : model.ir.fields) names.push_back(field.name);
-  for (const Report& each : model.ir.reports) names.push_back(each.name);
-  fail_no_member(context, model.ir.name, "state variable, parameter or report", name, names);
+  return by_model(context, component, [&](ModelInstance& model) {
+    if (component.array) {
+      const Component& declared = model.ir.components[declaration_of(context, model, *component.array)];
+      fail_index_count(context, name.where, declared.name, declared.dimensions, 0);
+    }
+    if (!context.scope->sees_descendants()) context.fail(name.where, Diag::LooksInside);
+    return member_of(context, component.node, model, name);
+  });
 }
 
 Node report_of(Context& context, Node component, ModelInstance& model, std::uint32_t report, const ast::Name& name) {
@@ -187,14 +290,13 @@ std::optional<Node> find_bag(Context& context, const Expr& expr, Op op) {
 void refuse_port_array(Context& context, const Expr& source) {
   const ModelInstance* model = nullptr;
   if (source.kind == Expr::Member) {
-    if (const auto owner = component_path(context, source[0], true); owner && !owner->array) model = owner->model;
+    if (const auto owner = component_path(context, source[0], true); owner && !owner->array) model = owner->models[0];
   } else if (source.kind == Expr::Name && !context.scope->locals.contains(source.text)) {
     model = context.scope->model;
   }
   const ast::Name name = name_of(source);
-  const Member* member = model == nullptr ? nullptr : model->find(name.text);
-  const bool is_port = member != nullptr && (member->kind == Member::Input || member->kind == Member::Output);
-  if (!is_port || !member->declaration->value) return;
+  const Member* member = model == nullptr ? nullptr : array_port(*model, name.text);
+  if (member == nullptr) return;
   // A port hides neither a report nor a constant, but a bag does.
   const bool is_bag = context.scope->sees_bags() && member->kind == Member::Input;
   if (!is_bag &&
@@ -211,24 +313,22 @@ std::optional<Node> port_method(Context& context, const Expr& call) {
   const Expr& base = call[0][0];
   const std::string& method = call[0].names[0].text;
   if (context.scope->model == nullptr || !call.names.empty() || (method != "len" && method != "empty")) return {};
-  const auto array_port = [&](const ModelInstance& model, const std::string& name) -> const Member* {
-    const Member* member = model.find(name);
-    const bool is_port = member != nullptr && (member->kind == Member::Input || member->kind == Member::Output);
-    return is_port && member->declaration->value && method == "len" ? member : nullptr;
-  };
-  if (base.kind == Expr::Name && !context.scope->locals.contains(base.text)) {
+  if (method == "len" && base.kind == Expr::Name && !context.scope->locals.contains(base.text)) {
     if (const Member* port = array_port(*context.scope->model, base.text))
       return port_length(context, *port, call.where);
   }
-  if (base.kind == Expr::Member) {
-    const std::optional<ComponentPath> shape = component_path(context, base[0], true);
-    if (const Member* port = shape && !shape->array ? array_port(*shape->model, base.names[0].text) : nullptr) {
-      const Model& child = shape->model->ir;
+  const std::optional<ComponentPath> shape =
+      method == "len" && base.kind == Expr::Member ? component_path(context, base[0], true) : std::nullopt;
+  const auto has_port = [&](const ModelInstance* model) { return array_port(*model, base.names[0].text) != nullptr; };
+  if (shape && !shape->array && std::ranges::any_of(shape->models, has_port)) {
+    const ComponentPath owner = *component_path(context, base[0]);
+    return by_model(context, owner, [&](const ModelInstance& model) {
+      const Member* port = array_port(model, base.names[0].text);
+      if (port == nullptr) fail_no_member(context, model.ir.name, "array of ports", base.names[0], {});
       const std::uint32_t field =
-          *(port->kind == Member::Input ? child.inputs : child.outputs)[port->index].length_field;
-      return within(*shape->model,
-                    indexed(Op::FieldOf, int_type, call.where, field, component_path(context, base[0])->node));
-    }
+          *(port->kind == Member::Input ? model.ir.inputs : model.ir.outputs)[port->index].length_field;
+      return within(model, indexed(Op::FieldOf, int_type, call.where, field, owner.node));
+    });
   }
   std::optional<Node> length = find_bag(context, base, Op::BagLength);
   if (length && method == "empty") return is_empty(std::move(*length));

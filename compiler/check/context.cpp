@@ -14,6 +14,21 @@ bool attempt(const std::function<void()>& work) {
   }
 }
 
+std::optional<Diagnostic> try_out(Context& context, const std::function<void()>& work) {
+  Diagnostics found(context.diagnostics.sources());
+  bool finished = false;
+  {
+    const Override trial(context.on_trial, &found);
+    finished = attempt(work);
+  }
+  for (const Diagnostic& each : found.all()) {
+    if (each.kind->severity != Severity::Warning) return each;
+  }
+  if (!finished) throw Abandon();
+  for (const Diagnostic& warning : found.all()) context.listener().repeat(warning);
+  return {};
+}
+
 void work_out_once(Context& context, Progress& progress, const ast::Name& name, const std::function<void()>& work) {
   if (progress == Progress::Running) context.fail(name.where, Diag::Circular, name.text);
   if (progress == Progress::Waiting) {
@@ -24,6 +39,7 @@ void work_out_once(Context& context, Progress& progress, const ast::Name& name, 
       context.diagnostics.fatal(name.where, Diag::TooLarge,
                                 "declarations depend on one another too deeply: the limit is 10,000");
     }
+    const Override<Diagnostics*> in_earnest(context.on_trial, nullptr);
     progress = Progress::Running;
     progress = attempt(work) ? Progress::Done : Progress::Failed;
   }

@@ -13,6 +13,12 @@ struct Global {
   const Declaration* declaration = nullptr;
 };
 
+// A model with its type arguments.
+struct NamedModel {
+  Global global;
+  TypeBindings types = {};
+};
+
 // What is written, the model that it is in, and its type arguments and parameter types.
 using InstanceKey = std::tuple<const void*, const void*, std::vector<Type>>;
 
@@ -32,9 +38,10 @@ struct Context {
   std::vector<Obligation> obligations = {};
   std::vector<std::pair<FunctionId, Location>> calls_in_patterns = {};
   std::deque<Instantiation> instantiations = {};
-  std::deque<Expr> setting_calls = {};
+  std::deque<Expr> made_up_calls = {};
   std::set<const ast::Parameter*> open_defaults = {};
   std::set<const Declaration*> open_sizes = {};
+  Diagnostics* on_trial = nullptr;  // takes the errors of code that is only tried out, but not those of what it uses
 
   // What has been made, so that each thing is made once
   std::map<std::string, std::map<std::string, Declaration::Kind>> library_names = {};  // by module
@@ -50,23 +57,28 @@ struct Context {
   std::map<InstanceKey, ModelInstance> models = {};
   std::map<InstanceKey, Type> lambdas = {};
   std::map<Type, Callable> callables = {};
+  std::map<InstanceKey, Type> model_types = {};
+  std::map<Type, NamedModel> model_of = {};
   std::map<std::pair<std::string, Type>, std::uint32_t> loads = {};
   std::map<const Declaration*, std::pair<Progress, std::uint32_t>> constants = {};
 
   template <class... Arguments>
   Diagnostic& error(Location where, const DiagnosticKind& kind, const Arguments&... arguments) const {
-    return with_instantiations(diagnostics.report(where, kind, arguments...));
+    return with_instantiations(listener().report(where, kind, arguments...));
   }
   template <class... Arguments>
   [[noreturn]] void fail(Location where, const DiagnosticKind& kind, const Arguments&... arguments) const {
     error(where, kind, arguments...);
     throw Abandon();
   }
+  Diagnostics& listener() const { return on_trial != nullptr ? *on_trial : diagnostics; }
   bool in_library(FileId file) const { return file && (*program.sources)[file].origin == Origin::StandardLibrary; }
   Diagnostic& with_instantiations(Diagnostic& diagnostic) const;
 };
 
 bool attempt(const std::function<void()>& work);
+// Gives the first error of `work`, in place of reporting any.
+std::optional<Diagnostic> try_out(Context& context, const std::function<void()>& work);
 void work_out_once(Context& context, Progress& progress, const ast::Name& name, const std::function<void()>& work);
 [[noreturn]] void fail_index_count(Context& context, Location where, const std::string& name, std::size_t wanted,
                                    std::size_t given);

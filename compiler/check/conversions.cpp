@@ -87,6 +87,7 @@ bool needs_hint(Context& context, const Expr& expr) {
     case Expr::Index:
     case Expr::Slice:
     case Expr::Start:
+    case Expr::Generic:
     case Expr::Bind:
     case Expr::Range:
     case Expr::Patterns: break;
@@ -217,6 +218,14 @@ void require_constant(Context& context, const Node& node, const std::string& wha
     if (part.op == Op::Local && context.scope->body->varying.contains(part.index)) {
       context.error(part.where, Diag::NotConstant, what, context.scope->body->varying[part.index])
           .help("declare that parameter `const`");
+      throw Abandon();
+    }
+    const ModelInstance* model = context.scope->model;
+    const bool counts_elements =
+        part.op == Op::ChildCount && part.model == model->id && model->ir.components[part.index].dynamic;
+    if (counts_elements || part.op == Op::HasChild || part.op == Op::LoopIndex || part.op == Op::SenderIndex) {
+      context.error(part.where, Diag::NotConstant, what, context.program.sources->text(part.where))
+          .help("a dynamic array changes during the run; use this in a coupling's filter, index or value");
       throw Abandon();
     }
     const Callable* lambda = part.op == Op::MakeStruct ? callable_of(context, part.type) : nullptr;

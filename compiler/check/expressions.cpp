@@ -21,6 +21,7 @@
 #include "compiler/check/types.h"
 #include "compiler/check/unknown_names.h"
 #include "compiler/support/diagnostics/names.h"
+#include "compiler/support/diagnostics/structure.h"
 #include "compiler/support/diagnostics/values.h"
 
 namespace devsc::checking {
@@ -244,6 +245,7 @@ Node check_expression(Context& context, const Expr& expr, Type hint) {
     case Expr::Match: return match_expression(context, expr, hint);
     case Expr::Slice: return check_slice(context, expr, plain_hint);
     case Expr::Lambda: context.fail(expr.where, Diag::FunctionAsValue);
+    case Expr::Generic: context.fail(expr.where, Diag::ModelAsValue, context.program.sources->text(expr.where));
     case Expr::Bind:
     case Expr::Range:
     case Expr::Patterns: break;

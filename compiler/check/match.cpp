@@ -131,6 +131,20 @@ Node match_expression(Context& context, const Expr& expr, Type hint) {
   });
 }
 
+Node match_choice(Context& context, const Expr& expr, const std::function<Node(const Expr&)>& check) {
+  std::vector<const Expr*> arms;
+  for (std::size_t at = 1; at < expr.operands.size(); at += 2) arms.push_back(&expr[at]);
+  Node choice = check_match(context, expr[0], arms, expr.where, [&](const Node& subject) {
+    std::vector<Node> bodies;
+    bodies.reserve(arms.size());
+    for (std::size_t arm = 0; arm < arms.size(); ++arm)
+      bodies.push_back(check_arm(context, *arms[arm], subject, [&] { return check(expr[2 * arm + 2]); }));
+    return bodies;
+  });
+  require_constant(context, choice[0], "what chooses a component's model");
+  return choice;
+}
+
 Node match_statement(Context& context, const Statement& written) {
   std::vector<const Expr*> arms;
   for (std::size_t arm = 1; arm < written.exprs.size(); ++arm) arms.push_back(&written.exprs[arm]);

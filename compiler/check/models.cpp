@@ -5,6 +5,7 @@
 #include "compiler/check/arguments.h"
 #include "compiler/check/calls.h"
 #include "compiler/check/component_access.h"
+#include "compiler/check/components.h"
 #include "compiler/check/context.h"
 #include "compiler/check/conversions.h"
 #include "compiler/check/enums.h"
@@ -38,29 +39,6 @@ bool is_port(const ast::Declaration& declared) {
   return declared.kind == ast::Declaration::Input || declared.kind == ast::Declaration::Output;
 }
 
-void declare_member(Context& context, ModelInstance& model, const ast::Name& name, Member::Kind kind, std::size_t index,
-                    const Declaration* declared) {
-  const auto [entry, fresh] =
-      model.members.emplace(name.text, Member{kind, static_cast<std::uint32_t>(index), name.where, declared});
-  if (fresh) return;
-  const auto [first, second] = std::minmax(entry->second.where, name.where);
-  context.error(second, Diag::Duplicate, name.text).note(first, "the first is here");
-}
-
-void declare_components(Context& context, ModelInstance& model, const Declaration& group, bool conditional,
-                        bool looped) {
-  for (const Declaration& member : group.members) {
-    declare_components(context, model, member, true, looped || member.kind == Declaration::For);
-    if (member.kind != Declaration::Component) continue;
-    if (looped) context.error(member.where, Diag::ComponentInLoop);
-    if (member.name.text == "any") context.error(member.where, Diag::ComponentNamedAny);
-    declare_member(context, model, member.name, Member::Component, model.children.size(), &member);
-    model.children.push_back({&member, conditional});
-    model.ir.components.push_back(
-        {member.name.text, member.where, {}, static_cast<std::uint32_t>(member.exprs.size())});
-  }
-}
-
 void declare_members(Context& context, ModelInstance& model, const std::vector<Type>& parameters) {
   const Declaration& declared = *model.declaration;
   Model& ir = model.ir;
@@ -70,6 +48,7 @@ void declare_members(Context& context, ModelInstance& model, const std::vector<T
     declare_member(context, model, parameter.name, Member::Field, ir.fields.size(), nullptr);
     ir.fields.push_back({parameter.name.text, type, parameter.name.where, FieldKind::Parameter,
                          parameter.is_const || (is_function && type->fields.size == 0), is_function});
+    ir.fields.back().is_model = context.model_of.contains(type);
     model.fields.push_back({nullptr, Progress::Done});
   }
   ir.parameter_count = ir.fields.size();
@@ -113,7 +92,7 @@ void declare_members(Context& context, ModelInstance& model, const std::vector<T
   add_fields(Declaration::Let, FieldKind::Let);
   ir.first_state = ir.fields.size();
   add_fields(Declaration::State, FieldKind::State);
-  declare_components(context, model, declared, false, false);
+  declare_components(context, model);
 }
 
 void check_field(Context& context, ModelInstance& model, std::uint32_t index) {
@@ -299,6 +278,15 @@ void check_model(Context& context, ModelInstance& model) {
 
 }  // namespace
 
+void declare_member(Context& context, ModelInstance& model, const ast::Name& name, Member::Kind kind, std::size_t index,
+                    const Declaration* declared) {
+  const auto [entry, fresh] =
+      model.members.emplace(name.text, Member{kind, static_cast<std::uint32_t>(index), name.where, declared});
+  if (fresh) return;
+  const auto [first, second] = std::minmax(entry->second.where, name.where);
+  context.error(second, Diag::Duplicate, name.text).note(first, "the first is here");
+}
+
 ModelInstance& model_instance(Context& context, const Global& global, const TypeBindings& types,
                               const std::vector<Type>& parameters, Location where) {
   const Declaration& declared = *global.declaration;
@@ -311,16 +299,23 @@ ModelInstance& model_instance(Context& context, const Global& global, const Type
   const bool specialised = !types.empty() || std::ranges::any_of(parameters, [&](Type type) {
     return callable_of(context, type) != nullptr;
   });
-  const Surroundings around{global.module, types,   &declared,
-                            nullptr,       nullptr, specialised ? note_instantiation(context, where, name) : nullptr};
+  std::string given;
+  for (const Type type : parameters) {
+    if (context.model_of.contains(type)) given += (given.empty() ? "(" : ", ") + std::string(type->name);
+  }
+  Surroundings around{global.module, types, &declared};
+  if (specialised || !given.empty())
+    around.instantiation = note_instantiation(context, where, given.empty() ? name : name + given + ")");
   const ModelId id(context.models.size());
   ModelInstance& model =
       context.models
-          .emplace(identity,
-                   ModelInstance{&declared, around, id, {name, declared.where, declared.kind == Declaration::Atomic}})
+          .emplace(
+              identity,
+              ModelInstance{&declared, around, id, {name, declared.where, declared.kind == Declaration::Atomic, id}})
           .first->second;
   model.around.model = &model;
   const Entered entered(context, model.around, nullptr);
+  const Override<Diagnostics*> in_earnest(context.on_trial, nullptr);
   declare_members(context, model, parameters);
   context.pending.emplace_back([&context, &model, around, parameters] {
     if (around.instantiation == nullptr) check_defaults(context, around, *model.declaration, parameters);

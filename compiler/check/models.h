@@ -5,6 +5,8 @@
 
 namespace devsc::checking {
 
+void declare_member(Context& context, ModelInstance& model, const ast::Name& name, Member::Kind kind, std::size_t index,
+                    const Declaration* declared);
 ModelInstance& model_instance(Context& context, const Global& global, const TypeBindings& types,
                               const std::vector<Type>& parameters, Location where);
 Type field_type(Context& context, ModelInstance& model, std::uint32_t index, Location where);

@@ -14,6 +14,7 @@
 #include "compiler/check/types.h"
 #include "compiler/check/unknown_names.h"
 #include "compiler/support/diagnostics/names.h"
+#include "compiler/support/diagnostics/structure.h"
 #include "compiler/support/diagnostics/values.h"
 
 namespace devsc::checking {
@@ -34,6 +35,8 @@ std::optional<Node> find_member_value(Context& context, const ast::Name& name) {
   }
   if (context.scope->model == nullptr) return {};
   if (const Member* member = context.scope->model->find(name.text)) {
+    if (member->kind == Member::Field && context.scope->model->ir.fields[member->index].is_model)
+      context.fail(name.where, Diag::ModelAsValue, name.text);
     if (member->kind == Member::Field) return own_field(context, member->index, name.where);
     if (member->kind == Member::Component) context.fail(name.where, Diag::ComponentAsValue, name.text);
   }

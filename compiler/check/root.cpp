@@ -5,6 +5,7 @@
 
 #include "compiler/check/arguments.h"
 #include "compiler/check/context.h"
+#include "compiler/check/model_arguments.h"
 #include "compiler/check/models.h"
 #include "compiler/check/names.h"
 #include "compiler/check/suggest.h"
@@ -18,14 +19,72 @@
 namespace devsc::checking {
 namespace {
 
-void collect_used_models(const ast::Declaration& group, const std::string& self, std::set<std::string>& used) {
-  for (const ast::Declaration& member : group.members) {
-    if (member.kind == ast::Declaration::Component && member.type->module.text.empty() &&
-        member.type->name.text != self) {
-      used.insert(member.type->name.text);
+// The names that a model's components and defaults mention, and those of them that may mean something else there.
+struct Mentions {
+  std::set<std::string> called, passed, declared;
+
+  void add(const Expr& expr, bool is_called) {
+    if (expr.kind == Expr::Name) (is_called ? called : passed).insert(expr.text);
+    if (expr.kind == Expr::Generic && expr.type->module.text.empty()) called.insert(expr.type->name.text);
+    if (expr.kind == Expr::Member) return;
+    for (const ast::Name& bound : expr.names) {
+      if (expr.kind != Expr::Call) declared.insert(bound.text);
     }
-    collect_used_models(member, self, used);
+    for (const Expr& operand : expr.operands) add(operand, expr.kind == Expr::Call && &operand == &expr[0]);
   }
+
+  void add(const Declaration& group) {
+    for (const ast::Parameter& parameter : group.parameters) {
+      declared.insert(parameter.name.text);
+      if (group.is_model() && parameter.type.name.text == "model" && parameter.fallback)
+        add(*parameter.fallback, false);
+    }
+    for (const Declaration& member : group.members) {
+      declared.insert(member.name.text);
+      for (const ast::Name& binder : member.binders) declared.insert(binder.text);
+      if (member.kind == Declaration::Component) add(*member.value, false);
+      add(member);
+    }
+  }
+};
+
+std::set<std::string> used_models(const Module& module) {
+  std::set<std::string> used;
+  for (const Declaration& declared : module.file.declarations) {
+    if (declared.kind != Declaration::Coupled) continue;
+    Mentions mentions;
+    mentions.add(declared);
+    std::ranges::set_difference(mentions.passed, mentions.declared,
+                                std::inserter(mentions.called, mentions.called.end()));
+    mentions.called.erase(declared.name.text);
+    used.merge(mentions.called);
+  }
+  return used;
+}
+
+NamedModel chosen_root(Context& context) {
+  const Module& main = context.modules.front();
+  const std::string& text = context.options.model;
+  const Entered entered(context, {&main}, nullptr);
+  if (text.find('<') != std::string::npos) {
+    const FileId file = context.program.sources->add("--model", text, Origin::CommandLine);
+    const Expr written = parse_expression(file, context.diagnostics);
+    if (written.kind == Expr::Generic) return find_model(context, *written.type);
+  }
+  const Global found = find_global(context, {text, {main.file.id}}, {Declaration::Atomic, Declaration::Coupled});
+  if (found.declaration == nullptr) {
+    Suggestion suggestion(text);
+    for (const auto& [name, declared] : main.names) {
+      if (declared->is_model()) suggestion.consider(name);
+    }
+    suggestion.add_to(context.error({}, Diag::BadRoot, fmt::format("there is no model named `{}`", text)));
+    throw Abandon();
+  }
+  if (!found.declaration->type_parameters.empty()) {
+    context.fail({}, Diag::BadRoot,
+                 fmt::format("`{0}` has type parameters; give them, as in --model '{0}<int>'", text));
+  }
+  return {found};
 }
 
 bool is_swept(const CheckOptions& options, const std::string& name) {
@@ -37,9 +96,8 @@ std::string option_that_sets(const CheckOptions& options, const std::string& nam
 }
 
 ast::Expr setting_expression(Context& context, const ast::Parameter& parameter, const std::string& given) {
-  const Type type = given.starts_with('@') || parameter.type.kind == ast::Type::Function
-                        ? nullptr
-                        : resolve_type(context, parameter.type);
+  const bool is_code = parameter.type.kind == ast::Type::Function || takes_model(context, *context.scope, parameter);
+  const Type type = given.starts_with('@') || is_code ? nullptr : resolve_type(context, parameter.type);
   // A sweep's values may be spelled as a built program takes them.
   const bool respelled = type != nullptr && is_swept(context.options, parameter.name.text);
   const std::string text =
@@ -66,53 +124,38 @@ ast::Expr setting_expression(Context& context, const ast::Parameter& parameter, 
 
 }  // namespace
 
-const ast::Declaration* find_root(Context& context) {
+std::optional<NamedModel> find_root(Context& context) {
+  if (!context.options.model.empty()) return chosen_root(context);
   const Module& main = context.modules.front();
-  if (!context.options.model.empty()) {
-    const Entered entered(context, {&main}, nullptr);
-    const Global found =
-        find_global(context, {context.options.model, {main.file.id}}, {Declaration::Atomic, Declaration::Coupled});
-    if (found.declaration == nullptr) {
-      Suggestion suggestion(context.options.model);
-      for (const auto& [name, declared] : main.names) {
-        if (declared->is_model()) suggestion.consider(name);
-      }
-      suggestion.add_to(
-          context.error({}, Diag::BadRoot, fmt::format("there is no model named `{}`", context.options.model)));
-      throw Abandon();
-    }
-    if (!found.declaration->type_parameters.empty()) {
-      context.fail({}, Diag::BadRoot,
-                   fmt::format("`{}` has type parameters, so it cannot be the root", context.options.model));
-    }
-    return found.declaration;
-  }
-  std::set<std::string> used;
-  for (const Declaration& declared : main.file.declarations) collect_used_models(declared, declared.name.text, used);
-  std::vector<std::string> candidates;
+  const std::set<std::string> used = used_models(main);
+  std::vector<std::string> candidates, choosers;
   for (const Declaration& declared : main.file.declarations) {
-    if (declared.is_model() && declared.type_parameters.empty() && !used.contains(declared.name.text)) {
-      candidates.push_back(declared.name.text);
-    }
+    if (!declared.is_model() || !declared.type_parameters.empty() || used.contains(declared.name.text)) continue;
+    candidates.push_back(declared.name.text);
+    const auto is_model = [&](const ast::Parameter& each) {
+      return takes_model(context, {&main, {}, &declared}, each);
+    };
+    if (std::ranges::any_of(declared.parameters, is_model)) choosers.push_back(declared.name.text);
   }
+  // The others are there to be chosen.
+  if (choosers.size() == 1) candidates = choosers;
   if (candidates.size() > 1) context.fail({}, Diag::SeveralRoots, fmt::to_string(fmt::join(candidates, ", ")));
-  if (candidates.size() == 1) return main.names.at(candidates[0]);
+  if (candidates.size() == 1) return NamedModel{{&main, main.names.at(candidates[0])}};
   const bool only_offers =
       !main.names.empty() && std::ranges::none_of(main.file.declarations, [](const Declaration& each) {
         return each.is_model() && each.type_parameters.empty();
       });
   if (context.options.needs_root || !only_offers) context.fail({main.file.id, 1, 1, 0}, Diag::NoRoot);
-  return nullptr;
+  return {};
 }
 
-void check_root(Context& context, const Declaration& root) {
+void check_root(Context& context, const NamedModel& model) {
   const Module& main = context.modules.front();
-  const Module& home =
-      *std::ranges::find(context.modules, root.where.file, [](const Module& module) { return module.file.id; });
-  const Surroundings around{&home, {}, &root};
+  const Declaration& root = *model.global.declaration;
+  const Surroundings around{model.global.module, model.types, &root};
   const Entered entered(context, around, nullptr);
 
-  Expr& call = context.setting_calls.emplace_back(Expr{Expr::Call, root.where, "", {{}}});
+  Expr& call = context.made_up_calls.emplace_back(Expr{Expr::Call, root.where, "", {{}}});
   std::map<std::string, std::string> last_settings;
   for (const auto& [name, text] : context.options.settings) last_settings[name] = text;
   for (const auto& [name, text] : last_settings) {
@@ -149,7 +192,7 @@ void check_root(Context& context, const Declaration& root) {
   };
   const FunctionId arguments = define_function(context, {&main, {}, &root}, {"arguments", root.where}, [&] {
     Arguments bound = bind_arguments(context, callee, call, nullptr);
-    context.program.root = model_instance(context, {&home, &root}, {}, types_of(bound.values), {}).id;
+    context.program.root = model_instance(context, model.global, model.types, types_of(bound.values), {}).id;
     std::vector<std::pair<std::string, Type>> fields;
     fields.reserve(bound.values.size());
     for (const Node& argument : bound.values)

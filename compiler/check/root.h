@@ -5,7 +5,7 @@
 
 namespace devsc::checking {
 
-const Declaration* find_root(Context& context);
-void check_root(Context& context, const Declaration& root);
+std::optional<NamedModel> find_root(Context& context);
+void check_root(Context& context, const NamedModel& model);
 
 }  // namespace devsc::checking

@@ -71,8 +71,8 @@ struct ModelInstance {
   };
   struct Child {
     const ast::Declaration* declaration;
-    bool conditional;
-    ModelInstance* model = nullptr;  // null if its declaration failed
+    std::vector<const ast::Declaration*> around;  // each `if` that it stands in, and the arm; the outermost first
+    std::vector<ModelInstance*> models = {};      // none if its declaration failed
   };
 
   const ast::Declaration* declaration;
@@ -101,10 +101,11 @@ struct Binding {
 
   Kind kind = Value;
   Node node = {};
-  ModelInstance* model = nullptr;  // of a Component
+  std::vector<ModelInstance*> models = {};  // that a Component may be of
   bool capturable = false;
-  bool is_const = false;     // known while compiling, though it is held in a local
-  bool is_function = false;  // of an Uncaptured
+  bool is_const = false;                   // known while compiling, though it is held in a local
+  bool is_function = false;                // of an Uncaptured
+  std::optional<std::uint32_t> loop = {};  // for the names of a structural `for` over a dynamic array: its Coupling
 };
 
 // A function whose code is being made.
@@ -141,6 +142,7 @@ struct Scope : Surroundings {
   Role role = Role::Code;
   std::uint32_t report_limit = 0;  // in a report: how many of the model's own come before it
   std::set<const ast::Expr*> lifetime_results = {};
+  std::vector<std::uint32_t> dynamic_loops = {};  // around this part of the wiring
 
   bool is_structural() const { return role == Role::Making || role == Role::Wiring; }
   bool sees_bags() const { return role == Role::BagHandler; }

@@ -157,14 +157,12 @@ Node check_loop(Context& context, const ast::Name& variable, const Expr& source,
   } else if (std::optional<ComponentPath> array = component_path(context, source)) {
     if (!array->array) context.fail(where, Diag::LoopOverComponent);
     require_children(context, where);
-    ModelInstance& element = child_model(context, *array->model, *array->array);
     built.operands = {int_literal(int_type, where, 0), component_count(context, *array, where)};
     const Node position = new_local(context, variable.text, int_type, where);
     built.index = position.index;
-    Node child = indexed(Op::ChildAt, int_type, where, *array->array, std::move(array->node), position);
-    child.model = array->model->id;
+    ComponentPath element = element_at(context, *array, position, where);
     refuse_hiding(context, variable);
-    context.scope->bind(variable.text, {Binding::Component, std::move(child), &element});
+    context.scope->bind(variable.text, {Binding::Component, std::move(element.node), std::move(element.models)});
   } else {
     refuse_port_array(context, source);
     Node list = check_value(context, source);

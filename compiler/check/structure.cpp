@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "compiler/check/arguments.h"
 #include "compiler/check/branches.h"
+#include "compiler/check/component_access.h"
+#include "compiler/check/components.h"
 #include "compiler/check/context.h"
 #include "compiler/check/conversions.h"
 #include "compiler/check/couplings.h"
@@ -14,6 +15,7 @@
 #include "compiler/check/types.h"
 #include "compiler/check/unknown_names.h"
 #include "compiler/support/diagnostics/models.h"
+#include "compiler/support/diagnostics/structure.h"
 
 namespace devsc::checking {
 namespace {
@@ -21,57 +23,6 @@ namespace {
 bool holds_component(const ast::Declaration& declared) {
   if (declared.kind == ast::Declaration::For) return false;
   return declared.kind == ast::Declaration::Component || std::ranges::any_of(declared.members, holds_component);
-}
-
-Global find_model(Context& context, const ast::Type& type) {
-  if (type.kind != ast::Type::Named) context.fail(type.where, Diag::NotAModel);
-  const Module* only = qualifying_module(context, type);
-  const Global global = find_global(context, type.name, {Declaration::Atomic, Declaration::Coupled}, only);
-  if (global.declaration == nullptr) fail_unknown(context, type.name, Sought::Model, only);
-  return global;
-}
-
-Node make_component(Context& context, const Declaration& declared) {
-  ModelInstance& parent = *context.scope->model;
-  const Member& member = *parent.find(declared.name.text);
-  if (member.declaration != &declared) throw Abandon();  // its name is taken, which has been reported
-  const std::size_t index = member.index;
-  const LocalScope names(*context.scope);
-  std::vector<Node> statements;
-  Node shape = indexed(Op::Shape, nullptr, declared.where, index);
-  for (std::size_t at = 0; at < declared.exprs.size(); ++at) {
-    auto [lo, hi] = dimension_bounds(context, declared, at);
-    const Node first = declare_temporary(context, std::move(lo), statements);
-    // A backward range is empty, but a negative size is an error.
-    if (declared.exprs[at].kind == Expr::Range) hi = primitive(Primitive::MaxInt, declared.where, first, std::move(hi));
-    shape.operands.push_back(first);
-    shape.operands.push_back(declare_temporary(context, std::move(hi), statements));
-  }
-  std::vector<Node> counters;
-  counters.reserve(declared.binders.size());
-  for (const ast::Name& binder : declared.binders) counters.push_back(declare_local(context, binder, int_type));
-
-  const Global global = find_model(context, *declared.type);
-  const TypeBindings types = type_arguments(context, *global.declaration, *declared.type);
-  Callee callee{global.declaration->name.text,
-                {global.module, types, global.declaration},
-                &global.declaration->parameters,
-                nullptr,
-                nullptr,
-                true};
-  Arguments bound = bind_arguments(context, callee, *declared.value, nullptr);
-  ModelInstance& child = model_instance(context, global, types, types_of(bound.values), declared.value->where);
-  parent.children[index].model = &child;
-  parent.ir.components[index].model = child.id;
-
-  Node each = value_after(std::move(bound.prelude), {Op::Make, nullptr, declared.where,
-                                                     static_cast<std::uint32_t>(index), std::move(bound.values)});
-  for (std::size_t at = counters.size(); at-- > 0;) {
-    each = indexed(Op::ForRange, nullptr, declared.where, counters[at].index, shape[2 * at], shape[2 * at + 1],
-                   std::move(each));
-  }
-  statements.push_back(std::move(shape));
-  return value_after(std::move(statements), std::move(each));
 }
 
 Node check_select(Context& context, const Declaration& declared) {
@@ -85,6 +36,8 @@ Node check_select(Context& context, const Declaration& declared) {
     for (const ast::IndexedName& named : *names) {
       const std::uint32_t child = find_child(context, named.name);
       const std::uint32_t dimensions = context.scope->model->ir.components[child].dimensions;
+      if (context.scope->model->ir.components[child].dynamic && (kind == SelectKind::Rule || !named.indices.empty()))
+        context.fail(named.name.where, Diag::NamesElement, "`select`", named.name.text);
       if (named.indices.size() != dimensions && (kind == SelectKind::Rule || !named.indices.empty())) {
         fail_index_count(context, named.name.where, named.name.text, dimensions, named.indices.size());
       }
@@ -97,21 +50,49 @@ Node check_select(Context& context, const Declaration& declared) {
   return node;
 }
 
+Node check_structure(Context& context, const Declaration& group, bool making);
+
+// A loop over a dynamic array is not unrolled: its couplings are made once, and say which loops they stand in.
+Node check_structural_loop(Context& context, const Declaration& loop) {
+  Scope& scope = *context.scope;
+  const Expr& source = *loop.value;
+  const bool is_member = source.kind == Expr::Name && !scope.locals.contains(source.text);
+  const Member* array = is_member ? scope.model->find(source.text) : nullptr;
+  if (array == nullptr || array->kind != Member::Component || !array->declaration->is_dynamic) {
+    if (!loop.binders.empty())
+      context.fail(source.where, Diag::NotDynamic, "a `for` that names an index too",
+                   is_member ? source.text : "agent");
+    return check_loop(context, loop.name, source, [&] { return check_structure(context, loop, false); });
+  }
+  const LocalScope names(scope);
+  const std::uint32_t number = scope.model->ir.couplings.size();
+  scope.model->ir.couplings.push_back(
+      {.where = loop.where, .source = {}, .target = {array->index}, .plain = false, .action = Coupling::Loop});
+  const auto bind = [&](const ast::Name& name, const Binding& binding) {
+    if (name.text == "_") return;
+    refuse_hiding(context, name);
+    scope.bind(name.text, binding);
+  };
+  const Node self = make_node(Op::Self, int_type, loop.where);
+  const Node index = indexed(Op::LoopIndex, int_type, loop.where, number);
+  for (const ast::Name& name : loop.binders) bind(name, {.node = index, .capturable = true, .loop = number});
+  bind(loop.name, {.kind = Binding::Component,
+                   .node = self,
+                   .models = child_models(context, *scope.model, array->index),
+                   .loop = number});
+  std::vector<std::uint32_t> loops = scope.dynamic_loops;
+  loops.push_back(number);
+  const Override inside(scope.dynamic_loops, std::move(loops));
+  const Node no_lane = int_literal(int_type, loop.where, 0);
+  return value_after({indexed(Op::Couple, nullptr, loop.where, number, self, no_lane, self, no_lane)},
+                     check_structure(context, loop, false));
+}
+
 // The members of a model, of a branch of an `if`, or of a `for`.
 Node check_structure(Context& context, const Declaration& group, bool making) {
   const LocalScope names(*context.scope);
   Node block = make_node(Op::Block, nullptr, group.where);
-  // As in the model itself, a `const` may stand after the members that use it.
-  for (const Declaration& member : group.members) {
-    if (member.kind != Declaration::Const || group.is_model()) continue;
-    const bool checked = attempt([&] {
-      Node value = constant_expression(context, *member.value,
-                                       member.type ? resolve_type(context, *member.type) : nullptr, "a `const`");
-      const Node local = declare_local(context, member.name, value.type);
-      block.operands.push_back(indexed(Op::Declare, nullptr, member.where, local.index, std::move(value)));
-    });
-    if (!checked) context.scope->bind(member.name.text, {Binding::Failed});
-  }
+  if (!group.is_model()) declare_constants(context, group, block.operands);
   for (const Declaration& member : group.members) {
     if (making && !holds_component(member)) continue;
     attempt([&] {
@@ -121,9 +102,7 @@ Node check_structure(Context& context, const Declaration& group, bool making) {
           return check_structure(context, member.members[arm], making);
         }));
       }
-      if (member.kind == Declaration::For)
-        code.push_back(
-            check_loop(context, member.name, *member.value, [&] { return check_structure(context, member, false); }));
+      if (member.kind == Declaration::For) code.push_back(check_structural_loop(context, member));
       if (member.kind == Declaration::Component && making) code.push_back(make_component(context, member));
       if (member.kind == Declaration::Coupling) code.push_back(check_coupling(context, member));
       if (member.kind == Declaration::Select) code.push_back(check_select(context, member));
@@ -170,17 +149,18 @@ Node constant_expression(Context& context, const Expr& expr, Type type, const st
   return node;
 }
 
-std::pair<Node, Node> dimension_bounds(Context& context, const Declaration& component, std::size_t dimension) {
-  const Expr& written = component.exprs[dimension];
-  const auto bound = [&](const Expr& expr) {
-    return constant_expression(context, expr, int_type, "the size of a component array");
-  };
-  if (written.kind == Expr::Range) {
-    Node lo = bound(written[0]);
-    return {std::move(lo), bound(written[1])};
+// As in the model itself, a `const` may stand after the members that use it.
+void declare_constants(Context& context, const Declaration& group, std::vector<Node>& statements) {
+  for (const Declaration& member : group.members) {
+    if (member.kind != Declaration::Const) continue;
+    const bool checked = attempt([&] {
+      Node value = constant_expression(context, *member.value,
+                                       member.type ? resolve_type(context, *member.type) : nullptr, "a `const`");
+      const Node local = declare_local(context, member.name, value.type);
+      statements.push_back(indexed(Op::Declare, nullptr, member.where, local.index, std::move(value)));
+    });
+    if (!checked) context.scope->bind(member.name.text, {Binding::Failed});
   }
-  if (!component.binders[dimension].text.empty()) context.fail(written.where, Diag::IndexWithoutRange);
-  return {int_literal(int_type, written.where, 0), bound(written)};
 }
 
 std::uint32_t find_child(Context& context, const ast::Name& name) {

@@ -8,7 +8,8 @@ namespace devsc::checking {
 void check_making(Context& context, ModelInstance& model);
 void check_wiring(Context& context, ModelInstance& model);
 Node constant_expression(Context& context, const Expr& expr, Type type, const std::string& what);
-std::pair<Node, Node> dimension_bounds(Context& context, const Declaration& component, std::size_t dimension);
+// Those of a branch of an `if`, or of a `for`.
+void declare_constants(Context& context, const Declaration& group, std::vector<Node>& statements);
 std::uint32_t find_child(Context& context, const ast::Name& name);
 
 }  // namespace devsc::checking

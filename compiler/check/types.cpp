@@ -10,6 +10,7 @@
 #include "compiler/check/names.h"
 #include "compiler/check/optionals.h"
 #include "compiler/check/unknown_names.h"
+#include "compiler/support/diagnostics/structure.h"
 #include "compiler/support/diagnostics/syntax.h"
 #include "compiler/support/diagnostics/values.h"
 #include "compiler/support/limits.h"
@@ -106,6 +107,7 @@ Type resolve_type(Context& context, const ast::Type& type) {
     if (name == builtin->name) return plain(builtin);
   }
   if (name == "task") return plain(context.program.types->task());
+  if (name == "model") context.fail(type.where, Diag::ModelAsType);
   if (name != "list" && name != "map") fail_unknown(context, type.name, Sought::Type);
   with_arguments(name == "list" ? 1 : 2);
   const Type first = resolve_type(context, type.arguments[0]);

@@ -50,7 +50,8 @@ Compilation::Compilation(const CheckOptions& options, Consumer consumer, Warning
     const bool verifies = std::getenv("DEVSC_VERIFY_IR") != nullptr;
     if (verifies) verify_ir(program_, Stage::Checked);
     network_ =
-        elaborate(program_, diagnostics, consumer == Consumer::Codegen ? LongLets::LeaveToRun : LongLets::Evaluate);
+        elaborate(program_, diagnostics, consumer == Consumer::Codegen ? LongLets::LeaveToRun : LongLets::Evaluate, {},
+                  consumer == Consumer::Explorer ? DynamicArrays::FirstElements : DynamicArrays::Patterns);
     if (consumer == Consumer::Interpreter) return;
     if (lower(program_, diagnostics) && verifies) verify_ir(program_, Stage::Lowered);
   });

@@ -38,6 +38,12 @@ class DotDrawing {
     return network_.array(network_[id].parent, network_[id].declaration).elements.size() > largest_drawn_array;
   }
 
+  // The elements of a large array are drawn as one box for each model among them.
+  InstanceId first_alike(InstanceId id) {
+    const Instance& instance = network_[id];
+    return first_alike_.try_emplace({instance.parent, instance.declaration, instance.model}, id).first->second;
+  }
+
   // Level by level, so that what is left closed is what lies deepest.
   void choose_what_to_draw() {
     std::vector<InstanceId> queue{root_instance};
@@ -46,16 +52,15 @@ class DotDrawing {
       if (network_.model_of(id).atomic || (next > 0 && (is_large(id) || queue.size() > most_nodes))) continue;
       opened_.insert(id);
       for (const InstanceId child : network_.children(id)) {
-        if (!is_large(child) || network_[child].position == 0) queue.push_back(child);
+        if (!is_large(child) || first_alike(child) == child) queue.push_back(child);
       }
     }
     stand_ins_[0] = root_instance;
     for (std::size_t index = 1; index < stand_ins_.size(); ++index) {
       const Instance& instance = network_.instances[index];
       stand_ins_[index] = !opened_.contains(instance.parent) ? stand_ins_[instance.parent.index()]
-                          : is_large(InstanceId(index))
-                              ? network_.array(instance.parent, instance.declaration).elements[0]
-                              : InstanceId(index);
+                          : is_large(InstanceId(index))      ? first_alike(InstanceId(index))
+                                                             : InstanceId(index);
     }
   }
 
@@ -82,6 +87,8 @@ class DotDrawing {
         }
       }
     }
+    // Where the arrows of `new` and `delete` end.
+    if (network_.is_pattern(id)) out_ += fmt::format("  c{} [shape=plain, label=\"{}\"];\n", id.index(), name);
     for (const InstanceId child : network_.children(id)) {
       if (stand_ins_[child.index()] == child) draw(child, child_name(child));
     }
@@ -92,6 +99,7 @@ class DotDrawing {
     std::string name = network_.path(child);
     if (!flat_) name.erase(0, name.rfind('.') + 1);
     if (!is_large(child)) return name;
+    if (network_.declaration_of(child).models.size() > 1) return name + " and its like";
     std::vector<Int> sizes;
     for (const Extent& extent : network_.array(network_[child].parent, network_[child].declaration).extents)
       sizes.push_back(extent.size);
@@ -100,7 +108,7 @@ class DotDrawing {
 
   void draw_box(InstanceId id, const std::string& name) {
     const Model& model = network_.model_of(id);
-    const bool many = id != root_instance && is_large(id);
+    const bool many = id != root_instance && (is_large(id) || network_.is_pattern(id));
     std::string rows = fmt::format("<tr><td colspan=\"2\" bgcolor=\"{}\"><b>{}</b><br/>{}</td></tr>",
                                    model.atomic ? "#d9e8fb" : "#e4e7eb", name, escaped(model.name));
     for (std::size_t row = 0; row < std::max(model.inputs.size(), model.outputs.size()); ++row) {
@@ -141,8 +149,30 @@ class DotDrawing {
   }
 
   void add_route(const Endpoint& from, const Route& route, bool computes) {
-    if (route.kind != Route::Stage) return add_edge(from, route.at, computes);
-    closure_.for_each_route_into(route.at, [&](const Route& next) { add_route(from, next, true); });
+    if (route.kind == Route::Input || route.kind == Route::Output) return add_edge(from, route.at, computes);
+    if (route.kind == Route::Stage && !route.link->target) add_open_link(from, *route.link);
+    closure_.for_each_route_after(
+        route, [&](const Route& next) { add_route(from, next, computes || route.kind == Route::Stage); });
+  }
+
+  void add_open_link(const Endpoint& from, const Link& link) {
+    const Coupling& coupling = network_.coupling(link);
+    const std::uint32_t fixed_target = coupling.captures_position() ? link.captures : 0;
+    const InstanceId source = stand_ins_[from.instance.index()];
+    if (!open_seen_.emplace(source, from.output, from.port, stand_ins_[link.instance.index()], &coupling, fixed_target)
+             .second)
+      return;
+    for (const Endpoint& target : network_.possible_targets(link)) {
+      if (!flat_) add_edge(from, target, true);
+      if (flat_) closure_.for_each_route_into(target, [&](const Route& next) { add_route(from, next, true); });
+    }
+    if (coupling.action != Coupling::New && coupling.action != Coupling::Delete) return;
+    for (const InstanceId pattern : network_.array(link.instance, *coupling.target.component).elements) {
+      const InstanceId drawn = stand_ins_[pattern.index()];
+      if (drawn != pattern) continue;
+      edges_.insert(fmt::format("  {} -> c{} [style=dotted, label=\"{}\", fontname=Helvetica, fontsize=10];\n",
+                                anchor(from), drawn.index(), coupling.action == Coupling::New ? "new" : "delete"));
+    }
   }
 
   void add_edges(InstanceId id) {
@@ -156,7 +186,8 @@ class DotDrawing {
         for (from.index = 0; from.index < network_.port_length(id, ports[from.port]); ++from.index) {
           if (flat_) closure_.for_each_route_from(from, [&](const Route& route) { add_route(from, route, false); });
           for (const Link& link : flat_ ? std::span<const Link>() : network_.links_from(network_.port_id(from))) {
-            add_edge(from, network_.target(link), network_.coupling(link).computes());
+            link.target ? add_edge(from, network_.target(link), network_.coupling(link).computes())
+                        : add_open_link(from, link);
           }
         }
       }
@@ -169,6 +200,8 @@ class DotDrawing {
   std::set<InstanceId> opened_;
   std::vector<InstanceId> stand_ins_;  // the node or frame that is drawn for each instance
   std::set<std::tuple<InstanceId, bool, std::uint32_t, InstanceId, bool, std::uint32_t>> seen_;
+  std::set<std::tuple<InstanceId, bool, std::uint32_t, InstanceId, const Coupling*, std::uint32_t>> open_seen_;
+  std::map<std::tuple<InstanceId, std::uint32_t, ModelId>, InstanceId> first_alike_;
   std::set<std::string> edges_;
   std::string out_;
 };

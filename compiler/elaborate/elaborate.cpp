@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "compiler/elaborate/constants.h"
+#include "compiler/elaborate/patterns.h"
+#include "compiler/elaborate/refusals.h"
 #include "compiler/elaborate/wiring.h"
 #include "compiler/ir/wire.h"
 #include "compiler/support/diagnostics/models.h"
@@ -15,10 +17,12 @@ InstanceId as_instance(const Value& value) { return InstanceId(value.as_word());
 class Elaborator : public Constants {
  public:
   Elaborator(Program& program, Network& network, Diagnostics& diagnostics, LongLets long_lets,
-             const limits::Adjustable& budget)
+             const limits::Adjustable& budget, DynamicArrays dynamic_arrays)
       : Constants(program, network, diagnostics),
         network_(network),
         wiring_(network, diagnostics),
+        refusals_(network, evaluator(), diagnostics),
+        dynamic_arrays_(dynamic_arrays),
         long_lets_(long_lets),
         operations_for_lets_(budget.operations / 4),
         port_limit_(budget.ports),
@@ -30,7 +34,7 @@ class Elaborator : public Constants {
     try {
       Value arguments = evaluator().call(program().root_arguments, {});
       Value::Items& values = arguments.own_items();
-      promise(program().root, 1, program()[program().root].where);
+      promise({program().root}, 1, program()[program().root].where);
       make_component(program().root, {}, 0, {values.begin(), values.end()});
     } catch (const ModelError& error) {
       report_failure(error);
@@ -42,16 +46,17 @@ class Elaborator : public Constants {
   void build(InstanceId instance, const Node& statement, std::span<Value> operands) override {
     if (statement.op == Op::Shape) return shape(instance, statement, operands);
     if (statement.op == Op::Select) return select(instance, statement, operands);
+    if (statement.op == Op::Refuse) return refusals_.apply(statement, as_instance(operands[0]));
     if (statement.op == Op::Make)
-      return make_component(network_.model_of(instance).components[statement.index].model, instance, statement.index,
-                            operands);
+      return make_component(statement.model, instance, statement.index,
+                            operands.first(program()[statement.model].parameter_count));
     if (statement.op != Op::Couple) unexpected(statement);
     for (const Value& captured : operands.subspan(4)) evaluator().spend_on(captured, statement);
     wiring_.couple(instance, statement, operands);
   }
 
-  void leave_argument_to_run(InstanceId instance, const Node& statement, std::size_t argument) override {
-    program()[network_.model_of(instance).components[statement.index].model].fields[argument].left_to_run = true;
+  void leave_argument_to_run(InstanceId /*instance*/, const Node& statement, std::size_t argument) override {
+    program()[statement.model].fields[argument].left_to_run = true;
   }
 
  private:
@@ -61,7 +66,7 @@ class Elaborator : public Constants {
 
   // One `let` may use a quarter of what all have left, so that many long ones cannot add up to a long silence.
   Value find_let(Field& field, InstanceId instance) {
-    if (field.left_to_run) return blank(field.type);
+    if (field.left_to_run || in_pattern_) return blank(field.type);
     const std::uint64_t others = evaluator().operations_left();
     const std::uint64_t allowed = long_lets_ == LongLets::Evaluate ? UINT64_MAX : operations_for_lets_ / 4;
     evaluator().limit_operations(allowed);
@@ -81,6 +86,7 @@ class Elaborator : public Constants {
 
   // One that reads a field which is left to the run is checked there.
   void check_assertion(FunctionId assertion, InstanceId instance) {
+    if (in_pattern_) return;
     try {
       evaluator().call(assertion, instance);
     } catch (const NotYetKnown&) {
@@ -99,7 +105,7 @@ class Elaborator : public Constants {
       refuse_windows(model.ta);
       for (const FunctionId process : model.processes) refuse_windows(process);
     }
-    network_.atomic_count += model.atomic ? 1 : 0;
+    network_.atomic_count += model.atomic ? copies_ : 0;
     const std::uint32_t position = parent ? array(parent, declaration).size++ : 0;
     if (parent) network_.elements[array(parent, declaration).first_element + position] = self;
     network_.instances.push_back({.model = id,
@@ -124,12 +130,34 @@ class Elaborator : public Constants {
     number_ports(self, model);
     if (!model.atomic) {
       ++depth_;
-      evaluator().call(model.make, self);
+      evaluator().call(making(model.make), self);
       --depth_;
     }
     network_.instances[self.index()].end = InstanceId(network_.instances.size());
     if (!model.atomic) evaluator().call(model.wire, self);
+    refusals_.survey(self);
     ruled_.clear();
+  }
+
+  const Function& making(FunctionId id) {
+    if (!in_pattern_) return program()[id];
+    const auto known = for_patterns_.find(id);
+    return known != for_patterns_.end() ? known->second
+                                        : for_patterns_[id] = with_only_constants(program(), program()[id]);
+  }
+
+  void fill_dynamic_array(InstanceId owner, const Component& declared, Extent first) {
+    if (dynamic_arrays_ == DynamicArrays::FirstElements) {
+      for (Int index = 0; index < first.size; ++index)
+        evaluator().call(declared.maker, owner, std::array{Value::of_int(first.lo + index)});
+      return;
+    }
+    network_.patterns.emplace_back(network_.instances.size());
+    const bool was_in_pattern = std::exchange(in_pattern_, true);
+    const std::size_t copies = std::exchange(copies_, copies_ * first.size);
+    evaluator().call(making(declared.maker), owner, std::array{Value::of_int(first.lo)});
+    in_pattern_ = was_in_pattern;
+    copies_ = copies;
   }
 
   void refuse_windows(FunctionId function) {
@@ -143,8 +171,8 @@ class Elaborator : public Constants {
   [[noreturn]] void too_large(Location where, const char* limit) { diagnostics().fatal(where, Diag::TooLarge, limit); }
 
   // Components count as soon as their array is declared, before any memory is set aside for them.
-  void promise(ModelId model, std::size_t count, Location where) {
-    const bool atomic = program()[model].atomic;
+  void promise(const std::vector<ModelId>& models, std::size_t count, Location where) {
+    const bool atomic = program()[models[0]].atomic;
     std::size_t& room = atomic ? room_for_atomic_ : room_for_coupled_;
     if (count > room) {
       too_large(where, atomic ? "too many atomic components: the limit is 2^24 (16,777,216)"
@@ -189,11 +217,15 @@ class Elaborator : public Constants {
       network_.extents[made.first_extent + dimension] = {lo, size};
       if (__builtin_mul_overflow(count, size, &count)) count = SIZE_MAX;
     }
-    promise(network_.model_of(instance).components[statement.index].model, count, statement.where);
+    const Component& declared = network_.model_of(instance).components[statement.index];
+    if (declared.dynamic && dynamic_arrays_ == DynamicArrays::Patterns) count = 1;
+    promise(declared.models, count, statement.where);
+    made.declared = true;
     made.first_element = network_.elements.size();
     network_.elements.resize(made.first_element + count);
     // One large array is the usual large network, and should not be copied as it grows.
     if (count > network_.instances.capacity()) network_.instances.reserve(network_.instances.size() + count);
+    if (declared.dynamic) fill_dynamic_array(instance, declared, network_.extents[made.first_extent]);
   }
 
   void select(InstanceId instance, const Node& statement, std::span<Value> operands) {
@@ -228,8 +260,7 @@ class Elaborator : public Constants {
     Diagnostic& reported = report_error(error, whose);
     InstanceId instance = error.instance;
     for (int notes = 0; instance && instance != root_instance && notes < most_notes; ++notes) {
-      const Component& declared =
-          network_.model_of(network_[instance].parent).components[network_[instance].declaration];
+      const Component& declared = network_.declaration_of(instance);
       reported.note(declared.where, fmt::format("`{}` is made here", declared.name));
       instance = network_[instance].parent;
     }
@@ -237,6 +268,11 @@ class Elaborator : public Constants {
 
   Network& network_;
   Wiring wiring_;
+  Refusals refusals_;
+  DynamicArrays dynamic_arrays_;
+  bool in_pattern_ = false;
+  std::size_t copies_ = 1;  // that a run starts with, of what is being made
+  std::map<FunctionId, Function> for_patterns_;
   LongLets long_lets_;
   std::uint64_t operations_for_lets_;
   std::size_t port_limit_;
@@ -248,12 +284,11 @@ class Elaborator : public Constants {
   std::set<FunctionId> searched_for_windows_;
 };
 
-}  // namespace
-
-Network elaborate(Program& program, Diagnostics& diagnostics, LongLets long_lets, const limits::Adjustable& budget) {
+Network make_network(Program& program, Diagnostics& diagnostics, LongLets long_lets, const limits::Adjustable& budget,
+                     DynamicArrays dynamic_arrays) {
   Network network;
   network.program = &program;
-  Elaborator elaborator(program, network, diagnostics, long_lets, budget);
+  Elaborator elaborator(program, network, diagnostics, long_lets, budget, dynamic_arrays);
   elaborator.evaluate_all();
   diagnostics.stop_if_errors();
   try {
@@ -263,9 +298,29 @@ Network elaborate(Program& program, Diagnostics& diagnostics, LongLets long_lets
     for (Model& model : program.models) {
       for (Field& field : model.fields) field.left_to_run = false;
     }
-    return elaborate(program, diagnostics, LongLets::Evaluate, budget);
+    return make_network(program, diagnostics, LongLets::Evaluate, budget, dynamic_arrays);
   }
   diagnostics.stop_if_errors();
+  return network;
+}
+
+bool has_dynamic_array(const Network& network) {
+  return std::ranges::any_of(network.instances, [&](const Instance& instance) {
+    return std::ranges::any_of((*network.program)[instance.model].components, &Component::dynamic);
+  });
+}
+
+}  // namespace
+
+Network elaborate(Program& program, Diagnostics& diagnostics, LongLets long_lets, const limits::Adjustable& budget,
+                  DynamicArrays wanted) {
+  Network network = make_network(program, diagnostics, long_lets, budget, DynamicArrays::FirstElements);
+  if (has_dynamic_array(network)) {
+    if (wanted == DynamicArrays::Patterns) network = {};
+    Network with_patterns = make_network(program, diagnostics, long_lets, budget, DynamicArrays::Patterns);
+    if (wanted == DynamicArrays::Patterns) network = std::move(with_patterns);
+  }
+  remove_refusals(program);
   return network;
 }
 

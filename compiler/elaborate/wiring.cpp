@@ -5,6 +5,7 @@
 
 #include "compiler/eval/evaluator.h"
 #include "compiler/support/diagnostics/models.h"
+#include "compiler/support/diagnostics/structure.h"
 #include "compiler/support/limits.h"
 
 namespace devsc {
@@ -31,27 +32,87 @@ PortId Wiring::port(InstanceId instance, bool output, std::uint32_t declared, Wo
 
 void Wiring::couple(InstanceId owner, const Node& statement, std::span<Value> operands) {
   const Coupling& coupling = network_.model_of(owner).couplings[statement.index];
+  if (coupling.action == Coupling::Loop) {
+    latest_runs_[statement.index] = ++runs_;
+    return;
+  }
   const InstanceId from(operands[0].as_word());
   const InstanceId to(operands[2].as_word());
-  if (from == to && !network_.program->parallel)
+  if (from == to && from != owner && !network_.program->parallel)
     diagnostics_.report(statement.where, Diag::SelfCoupling, network_.path(from));
-  if (written_.size() == limits::routes) {
-    diagnostics_.fatal(statement.where, Diag::TooLarge, "too many couplings: the limit is 2^28 (268,435,456) routes");
+  Link link{{}, owner, statement.index, intern_captures(coupling, to, operands.subspan(4))};
+  if (to != owner) note_coupled(to);
+  if (!coupling.address.empty()) check_open_target(owner, coupling);
+  if (!coupling.is_open()) {
+    link.target = port(to, to == owner, coupling.target.port, operands[3].as_word(), statement[3]);
+    link.instance = to;
   }
-  std::uint32_t captures = 0;
-  if (coupling.captures != nullptr) {
-    const Value held = Value::of_items(Value::Items({operands.begin() + 4, operands.end()}));
-    const auto [known, fresh] = known_captures_.emplace(held, network_.captures.size());
-    if (fresh) network_.captures.push_back(held);
-    captures = known->second;
+  const bool from_each = from == owner && coupling.source.component;
+  for (const InstanceId sender :
+       from_each ? network_.array(owner, *coupling.source.component).elements : std::span(&from, 1)) {
+    add(owner, port(sender, sender != owner, coupling.source.port, operands[1].as_word(), statement[1]), link,
+        coupling);
+    if (sender != owner) note_coupled(sender);
   }
-  const PortId source = port(from, from != owner, coupling.source.port, operands[1].as_word(), statement[1]);
-  const PortId target = port(to, to == owner, coupling.target.port, operands[3].as_word(), statement[3]);
-  written_.push_back({source, {target, to, statement.index, captures}});
+}
+
+std::uint32_t Wiring::intern_captures(const Coupling& coupling, InstanceId to, std::span<Value> captured) {
+  if (coupling.captures == nullptr) return 0;
+  if (coupling.captures_position()) captured.back() = Value::of_int(network_[to].position);
+  const Value held = Value::of_items(Value::Items({captured.begin(), captured.end()}));
+  const auto [known, fresh] = known_captures_.emplace(held, network_.captures.size());
+  if (fresh) network_.captures.push_back(held);
+  return known->second;
+}
+
+void Wiring::check_open_target(InstanceId owner, const Coupling& coupling) {
+  if (!open_checked_.emplace(owner, &coupling).second) return;
+  const std::uint32_t declaration = *coupling.target.component;
+  if (coupling.action == Coupling::New && !network_.arrays[network_[owner].first_array + declaration].declared) {
+    std::string cause;
+    devs::format_fault(devs::sink_into(cause), devs::Fault::NoSuchComponent,
+                       devs::text_operand(network_.model_of(owner).components[declaration].name.c_str()), 0, 0);
+    throw ModelError(cause, {coupling.where, owner});
+  }
+  for (const InstanceId element : network_.named(owner, declaration).elements) {
+    note_coupled(element);
+    if (coupling.action != Coupling::Send ||
+        std::ranges::count(coupling.receivers, network_[element].model, &PortRef::model) > 0)
+      continue;
+    const Model& expected = (*network_.program)[coupling.target.model];
+    diagnostics_.fatal(coupling.where, Diag::ElementLacksPort, network_.path(element), network_.model_of(element).name,
+                       expected.inputs[coupling.target.port].name, expected.name);
+  }
+}
+
+// The links from one port that stand in one run of a loop come one after another, so one Loop link before them serves
+// all.
+void Wiring::add(InstanceId owner, PortId source, const Link& link, const Coupling& coupling) {
+  if (written_.size() >= limits::routes) {
+    diagnostics_.fatal(coupling.where, Diag::TooLarge, "too many couplings: the limit is 2^28 (268,435,456) routes");
+  }
+  if (coupling.loops.empty()) {
+    open_loops_.erase(source);
+    written_.push_back({source, link});
+    return;
+  }
+  std::vector<OpenLoop>& open = open_loops_[source];
+  const auto still_open = std::ranges::mismatch(open, coupling.loops, [&](const OpenLoop& loop, std::uint32_t wanted) {
+    return loop.coupling == wanted && loop.run == latest_runs_.at(wanted);
+  });
+  open.erase(still_open.in1, open.end());
+  const auto append = [&](const Link& next) {
+    for (const OpenLoop& loop : open) ++loop.link->captures;
+    return &written_.emplace_back(Written{source, next}).link;
+  };
+  for (const std::uint32_t loop : std::span(coupling.loops).subspan(open.size()))
+    open.push_back({loop, latest_runs_.at(loop), append({{}, owner, loop, 0})});
+  append(link);
+}
+
+void Wiring::note_coupled(InstanceId instance) {
   if (coupled_.size() < network_.instances.size()) coupled_.resize(network_.instances.size());
-  for (const InstanceId end : {from, to}) {
-    if (end != owner) coupled_[end.index()] = true;
-  }
+  coupled_[instance.index()] = true;
 }
 
 void Wiring::finish() {
@@ -104,7 +165,9 @@ void Wiring::warn_of_uncoupled() {
     const std::uint32_t end =
         id + 1 < network_.instances.size() ? network_.instances[id + 1].first_port : network_.port_count;
     if (coupled_[id] || instance.first_port == end) continue;
-    const Location where = network_.model_of(instance.parent).components[instance.declaration].where;
+    // An element's pattern has the warning.
+    if (network_.is_element(InstanceId(id)) && !network_.is_pattern(InstanceId(id))) continue;
+    const Location where = network_.declaration_of(InstanceId(id)).where;
     if (warned.insert(where).second) diagnostics_.report(where, Diag::Uncoupled, network_.path(InstanceId(id)));
   }
 }

@@ -22,9 +22,16 @@ void Evaluator::build(const Node& node) {
 }
 
 Word Evaluator::child(const Node& node) {
-  const ComponentArray array = network_.array(InstanceId(evaluate_word(node[0])), node.index);
+  const InstanceId parent(evaluate_word(node[0]));
+  const ComponentArray array = network_.named(parent, node.index);
   if (node.op == Op::ChildCount) return array.elements.size();
   const auto name = [&] { return devs::text_operand(program_[node.model].components[node.index].name.c_str()); };
+  if (node.op == Op::Child && program_[node.model].components[node.index].dynamic) {
+    const Int index = evaluate_int(node[1]);
+    const InstanceId element = network_.element(parent, node.index, index);
+    if (!element) fail(node, Fault::NoSuchElement, name(), index);
+    return element.index();
+  }
   Word position = node.op == Op::ChildAt ? evaluate_word(node[1]) : 0;
   for (std::size_t dimension = 0; node.op == Op::Child && dimension < array.extents.size(); ++dimension) {
     const Word index = evaluate_word(node[dimension + 1]);
@@ -37,8 +44,15 @@ Word Evaluator::child(const Node& node) {
   return array.elements[position].index();
 }
 
+Value Evaluator::ask_about_component(const Node& node) {
+  if (node.operands.empty()) return Value::of_int(cursor(instance_, node.op, node.index));
+  const InstanceId component(evaluate_word(node[0]));
+  if (node.op == Op::MadeAs) return Value::of_bool(component && network_.model_of(component).id == node.model);
+  return Value::of_bool(static_cast<bool>(network_.element(component, node.index, evaluate_int(node[1]))));
+}
+
 Value Evaluator::selected(const Node& node) {
-  const ComponentArray array = network_.array(instance_, node.index);
+  const ComponentArray array = network_.named(instance_, node.index);
   Value::Items named;
   if (node.operands.empty()) {
     spend(array.elements.size(), node);

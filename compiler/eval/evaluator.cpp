@@ -149,21 +149,6 @@ Value& Evaluator::find_piece(const Node& place, Locals& locals, InstanceId insta
   return found;
 }
 
-bool Evaluator::carry(const Link& link, Value& value) {
-  const InstanceId owner = network_.owner(link);
-  const Coupling& coupling = program_[network_[owner].model].couplings[link.coupling];
-  if (!coupling.computes()) return true;
-  std::vector<Value> arguments;
-  if (coupling.carried != nullptr) arguments.push_back(value);
-  if (coupling.captures != nullptr) {
-    const Value::Items& captures = network_.captures[link.captures].items();
-    arguments.insert(arguments.end(), captures.begin(), captures.end());
-  }
-  if (coupling.filter && !call(coupling.filter, owner, arguments).as_bool()) return false;
-  if (coupling.translation) value = call(coupling.translation, owner, arguments);
-  return true;
-}
-
 // The arguments are on the stack from `base` on, and a method's changed struct is left there.
 Value Evaluator::run(const Function& function, InstanceId instance, std::size_t base, const Node& at, Value* receiver) {
   const Activation activation(*this, instance, base, &at == &function.body ? nullptr : &at, receiver, nullptr);
@@ -303,6 +288,10 @@ Value Evaluator::evaluate(const Node& node) {
     case Op::Child:
     case Op::ChildAt:
     case Op::ChildCount: return Value::of_int(static_cast<Int>(child(node)));
+    case Op::HasChild:
+    case Op::MadeAs:
+    case Op::LoopIndex:
+    case Op::SenderIndex: return ask_about_component(node);
     case Op::FieldOf: return field(InstanceId(evaluate_word(node[0])), node.index);
     case Op::ReportOf: return world_.report(InstanceId(evaluate_word(node[0])), node.index);
     case Op::Selected: return selected(node);
@@ -324,6 +313,7 @@ Value Evaluator::evaluate(const Node& node) {
     case Op::Shape:
     case Op::Make:
     case Op::Couple:
+    case Op::Refuse:
     case Op::Select:
     case Op::Wait:
     case Op::WaitUntil:
@@ -432,6 +422,7 @@ Evaluator::Flow Evaluator::execute(const Node& node) {
     case Op::Shape:
     case Op::Make:
     case Op::Couple:
+    case Op::Refuse:
     case Op::Select: build(node); break;
     case Op::Start:
     case Op::ThisTask:

@@ -35,8 +35,8 @@ class Evaluator {
   // A place whose indices do nothing but give their values.
   Value& find_piece(const Node& place, Locals& locals, InstanceId instance);
 
-  // Carries a value over a link. Returns false if the link's `if` drops it.
-  bool carry(const Link& link, Value& value);
+  // What LoopIndex or SenderIndex gives, with this index, in the couplings of `owner`.
+  Int& cursor(InstanceId owner, Op op, std::uint32_t index) { return cursors_[{owner, op, index}]; }
 
   // As which the present code runs.
   InstanceId instance() const { return instance_; }
@@ -99,6 +99,7 @@ class Evaluator {
 
   // components.cpp
   Word child(const Node& node);
+  Value ask_about_component(const Node& node);
   Value selected(const Node& node);
   void build(const Node& node);
 
@@ -129,6 +130,7 @@ class Evaluator {
   const Activation* activation_ = nullptr;
   InstanceId instance_;
   Value result_;
+  std::map<std::tuple<InstanceId, Op, std::uint32_t>, Int> cursors_;
   std::uint64_t operations_left_ = UINT64_MAX;
   std::size_t recursion_depth_ = 0;
   const char* stack_top_ = nullptr;

@@ -16,7 +16,7 @@ class WordedTrace {
     incident.path = keep(network.path(trace.instance ? trace.instance : root_instance));
     for (InstanceId id = trace.instance; id && id != root_instance && incident.made_name == nullptr;
          id = network[id].parent) {
-      const Component& declared = network.model_of(network[id].parent).components[network[id].declaration];
+      const Component& declared = network.declaration_of(id);
       if (program_.in_library(declared.where)) continue;
       incident.made = place(declared.where);
       incident.made_name = declared.name.c_str();

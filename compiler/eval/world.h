@@ -74,14 +74,15 @@ class World {
   virtual Value serve(InstanceId instance, const Node& node, std::span<Value> operands);
   virtual devs::Streams& streams(InstanceId instance);
 
-  // Only elaboration overrides these.
+  // Only elaboration overrides these; and the interpreter `build`, for the elements of dynamic arrays.
   virtual const Value& constant(const Program& program, std::uint32_t index, const Node& at);
   virtual Value struct_zero(const Program& program, Type type, const Node& at);
   // Before a value of this type is read from text, where fields may be left out.
   virtual void prepare_defaults(Type type, const Node& at);
   virtual Value load(const Node& at);
   virtual const Value* root_argument(std::uint32_t parameter);
-  // Shape, Make, Couple and Select, with their operands evaluated. A Selected is the list of the instances it names.
+  // Shape, Make, Couple, Refuse and Select, with their operands evaluated. A Selected is the list of the instances it
+  // names.
   virtual void build(InstanceId instance, const Node& statement, std::span<Value> operands);
   // An argument of a Make has read a field that is left to the run.
   virtual void leave_argument_to_run(InstanceId instance, const Node& statement, std::size_t argument);

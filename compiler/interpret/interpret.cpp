@@ -14,22 +14,30 @@ namespace {
 
 using devs::Status;
 
-class Interpreter : public devs::Simulation {
+// The bases of the Interpreter need these first.
+struct Parts {
+  Parts(const Network& network, const devs::RunSetup& setup) : population_(network), components_(population_, setup) {}
+
+  Population population_;
+  TotalStates components_;
+};
+
+class Interpreter : public devs::Simulation, private Parts, private Router {
  public:
   Interpreter(const Network& network, const devs::RunSetup& setup)
-      : network_(network), program_(*network.program), setup_(setup), components_(network, setup) {
+      : Parts(network, setup),
+        Router(population_.network(), components_.evaluator()),
+        network_(population_.network()),
+        program_(*network.program),
+        setup_(setup) {
     if (setup_.max_instant == 0) setup_.max_instant = devs::default_max_instant(network.atomic_count);
-    for (std::size_t id = 0; id < network.instances.size(); ++id) {
-      if (network.model_of(InstanceId(id)).atomic) atomics_.emplace_back(id);
-      if (!network.model_of(InstanceId(id)).invariants.empty()) guarded_.emplace_back(id);
-    }
   }
 
   Status start() override {
     return guarded([&] {
-      for (std::size_t id = 0; id < network_.instances.size(); ++id) offer_to_tracer(InstanceId(id));
-      for (const InstanceId atomic : atomics_) components_.start(atomic);
-      for (const InstanceId atomic : atomics_) trace_transition(atomic, devs::Transition::Initial);
+      components_.start_all(root_instance);
+      take_census();
+      trace_beginning(all_);
       for (const InstanceId instance : guarded_) components_.check_invariants(instance);
       return Status::Ok;
     });
@@ -65,17 +73,18 @@ class Interpreter : public devs::Simulation {
 
   Status report(Time end, bool all, devs::ReportSink sink) override {
     const auto is_passive = [&](InstanceId atomic) { return components_[atomic].remaining() == time_inf; };
-    if (error_.empty() && !components_.stopped() && inputs_.empty() && std::ranges::all_of(atomics_, is_passive))
-      components_.warn_of_deadlocks();
+    if (error_.empty() && !components_.stopped() && inputs_.empty() && std::ranges::all_of(atomics_, is_passive)) {
+      for (const InstanceId atomic : atomics_) components_.warn_of_deadlock(atomic);
+    }
     components_.begin_reports(end);
     report_time_ = end;
     return guarded([&] {
-      for (std::size_t id = 0; id < (all ? network_.instances.size() : 1); ++id) {
-        const std::vector<Report>& reports = network_.model_of(InstanceId(id)).reports;
+      for (const InstanceId id : std::span(all_).first(all ? all_.size() : 1)) {
+        const std::vector<Report>& reports = network_.model_of(id).reports;
         for (std::uint32_t index = 0; index < reports.size(); ++index) {
-          const std::string name = (id == 0 ? "" : network_.path(InstanceId(id)) + ".") + reports[index].name;
+          const std::string name = (id == root_instance ? "" : network_.path(id) + ".") + reports[index].name;
           const Type type = reports[index].type;
-          sink.report(sink.context, name.c_str(), type, encode(type, components_.report(InstanceId(id), index)).data());
+          sink.report(sink.context, name.c_str(), type, encode(type, components_.report(id, index)).data());
         }
       }
       return Status::Ok;
@@ -95,6 +104,20 @@ class Interpreter : public devs::Simulation {
       return Status::Failed;
     }
   }
+
+  void take_census() {
+    all_ = population_.from(root_instance);
+    atomics_.clear();
+    guarded_.clear();
+    ranks_.resize(network_.instances.size());
+    for (std::size_t rank = 0; rank < all_.size(); ++rank) {
+      ranks_[all_[rank].index()] = rank;
+      if (network_.model_of(all_[rank]).atomic) atomics_.push_back(all_[rank]);
+      if (!network_.model_of(all_[rank]).invariants.empty()) guarded_.push_back(all_[rank]);
+    }
+  }
+
+  std::size_t rank(InstanceId instance) const { return ranks_[instance.index()]; }
 
   [[noreturn]] void fail_at_lifetime(InstanceId atomic, devs::Fault fault, Word first = 0, Word second = 0) {
     const Model& model = network_.model_of(atomic);
@@ -132,24 +155,30 @@ class Interpreter : public devs::Simulation {
   }
 
   InstanceId select(InstanceId coupled, const std::vector<InstanceId>& imminent_atomics) {
-    const auto is_imminent = [&](InstanceId child) {
-      const auto first = std::ranges::lower_bound(imminent_atomics, child);
-      return first != imminent_atomics.end() && *first < network_[child].end;
-    };
     std::vector<InstanceId> imminent;
-    std::ranges::copy_if(network_.children(coupled), std::back_inserter(imminent), is_imminent);
-    const auto selection = network_.selections.find(coupled);
+    for (InstanceId child : imminent_atomics) {
+      while (child && network_[child].parent != coupled) child = network_[child].parent;
+      if (child && (imminent.empty() || imminent.back() != child)) imminent.push_back(child);
+    }
+    const auto selection = network_.selections.find(network_.original(coupled));
     if (imminent.size() == 1 || selection == network_.selections.end()) return imminent[0];
+    const auto original = [&](InstanceId child) { return network_.original(child); };
     for (const SelectRule& rule : selection->second.rules) {
-      if (rule.imminent == imminent) return rule.winner;
+      if (std::ranges::equal(rule.imminent, imminent, {}, {}, original))
+        return *std::ranges::find(imminent, rule.winner, original);
     }
     if (selection->second.any) return imminent[components_.choose(coupled, 0, static_cast<Int>(imminent.size()) - 1)];
-    const auto listed = std::ranges::find_if(selection->second.listed, is_imminent);
-    return listed != selection->second.listed.end() ? *listed : imminent[0];
+    std::map<InstanceId, InstanceId> first_like;
+    for (const InstanceId child : imminent) first_like.try_emplace(original(child), child);
+    for (const InstanceId listed : selection->second.listed) {
+      if (const auto found = first_like.find(listed); found != first_like.end()) return found->second;
+    }
+    return imminent[0];
   }
 
-  // A message has come to a port: it follows the couplings from there, depth first.
-  void route(const Endpoint& port, const Value& value, std::map<InstanceId, Bag>& bags) {
+  void ask_for(const Change& change) override { changes_.push_back(change); }
+
+  void pass(const Endpoint& port, const Value& value) override {
     const Type type = network_.port(port).type;
     const bool is_root_output = port.output && port.instance == root_instance;
     if (is_root_output || watched(port.instance)) {
@@ -162,25 +191,21 @@ class Interpreter : public devs::Simulation {
         setup_.observer.output(setup_.observer.context, components_.now(), message);
     }
     if (!port.output && network_.model_of(port.instance).atomic)
-      bags[port.instance].push_back({port.port, port.index, value});
-    for (const Link& link : network_.links_from(network_.port_id(port))) {
-      Value carried = value;
-      if (components_.evaluator().carry(link, carried)) route(network_.target(link), carried, bags);
-    }
+      bags_[rank(port.instance)].push_back({port.port, port.index, value});
   }
 
   void step(const std::vector<InstanceId>& senders) {
-    std::map<InstanceId, Bag> bags;
     const Bag inputs = std::exchange(inputs_, {});
     if (!inputs.empty()) components_.note_input();
-    for (const PortValue& input : inputs) route({root_instance, false, input.port, input.index}, input.value, bags);
+    for (const PortValue& input : inputs) send({root_instance, false, input.port, input.index}, input.value);
     for (const InstanceId sender : senders) {
-      for (const PortValue& sent : components_.output(sender))
-        route({sender, true, sent.port, sent.index}, sent.value, bags);
-      bags.try_emplace(sender);
+      for (const PortValue& sent : components_.output(sender)) send({sender, true, sent.port, sent.index}, sent.value);
+      bags_.try_emplace(rank(sender));
     }
-    for (const auto& [instance, bag] : bags) {
-      if (!std::ranges::binary_search(senders, instance)) {
+    const std::map<std::size_t, Bag> bags = std::exchange(bags_, {});
+    for (const auto& [place, bag] : bags) {
+      const InstanceId instance = all_[place];
+      if (!std::ranges::binary_search(senders, place, {}, [&](InstanceId sender) { return rank(sender); })) {
         components_.external(instance, bag);
         trace_transition(instance, devs::Transition::External);
       } else if (bag.empty()) {
@@ -191,10 +216,27 @@ class Interpreter : public devs::Simulation {
         trace_transition(instance, devs::Transition::Confluent);
       }
     }
+    if (!changes_.empty()) change_structure();
     for (const InstanceId instance : guarded_) components_.check_invariants(instance);
     ++progress_.steps;
     progress_.transitions += bags.size();
     watch_for_loop(senders, bags.size(), !inputs.empty());
+  }
+
+  void change_structure() {
+    std::vector<Change> changes = std::exchange(changes_, {});
+    for (const Change& change : changes) {
+      if (change.coupling->action != Coupling::Delete || !population_.exists(change.owner)) continue;
+      const InstanceId element = network_.element(change.owner, *change.coupling->target.component, change.index);
+      if (!element) continue;
+      for (const InstanceId each : population_.from(element)) trace_transition(each, devs::Transition::Deleted);
+      components_.remove(element);
+    }
+    std::erase_if(changes, [&](const Change& change) {
+      return change.coupling->action != Coupling::New || !population_.exists(change.owner);
+    });
+    for (const Change& change : changes) trace_beginning(population_.from(components_.make(change)));
+    take_census();
   }
 
   // Those who go in the second half of an overlong instant are taken to be the loop.
@@ -221,28 +263,35 @@ class Interpreter : public devs::Simulation {
 
   bool watched(InstanceId instance) const { return !watch_ids_.empty() && watch_ids_[instance.index()] >= 0; }
 
-  void offer_to_tracer(InstanceId instance) {
+  void trace_beginning(const std::vector<InstanceId>& instances) {
     if (setup_.tracer.watch == nullptr) return;
+    watch_ids_.resize(network_.instances.size());
+    for (const InstanceId instance : instances) offer_to_tracer(instance);
+    for (const InstanceId instance : instances) trace_transition(instance, devs::Transition::Initial);
+  }
+
+  void offer_to_tracer(InstanceId instance) {
     const Model& model = network_.model_of(instance);
     std::vector<devs::FieldInfo> state;
     for (std::uint32_t field = model.first_state; field < model.fields.size(); ++field) {
       state.push_back({model.fields[field].name.c_str(), model.fields[field].type});
     }
-    watch_ids_.push_back(setup_.tracer.watch(
-        setup_.tracer.context,
-        {network_.path(instance).c_str(), model.name.c_str(), model.atomic, instance == root_instance, span_of(state),
-         span_of(describe_ports(network_, instance, model.inputs)),
-         span_of(describe_ports(network_, instance, model.outputs))}));
+    watch_ids_[instance.index()] =
+        setup_.tracer.watch(setup_.tracer.context, {network_.path(instance).c_str(), model.name.c_str(), model.atomic,
+                                                    instance == root_instance, span_of(state),
+                                                    span_of(describe_ports(network_, instance, model.inputs)),
+                                                    span_of(describe_ports(network_, instance, model.outputs))});
   }
 
   void trace_transition(InstanceId instance, devs::Transition kind) {
-    if (!watched(instance)) return;
     const Model& model = network_.model_of(instance);
+    if (!watched(instance) || !model.atomic) return;
     const TotalStates::TotalState& total = components_[instance];
     std::vector<Word> words;
     for (std::size_t at = 0; at < total.variables.size(); ++at)
       encode(model.fields[model.first_state + at].type, total.variables[at], words);
-    const Time next = components_.now() + std::min(total.remaining(), time_inf - components_.now());
+    const Time left = kind == devs::Transition::Deleted ? time_inf : total.remaining();
+    const Time next = components_.now() + std::min(left, time_inf - components_.now());
     setup_.tracer.transition(setup_.tracer.context, watch_ids_[instance.index()], components_.now(), kind, words.data(),
                              next);
   }
@@ -250,8 +299,11 @@ class Interpreter : public devs::Simulation {
   const Network& network_;
   const Program& program_;
   devs::RunSetup setup_;
-  TotalStates components_;
-  std::vector<InstanceId> atomics_, guarded_, looping_;
+  std::vector<InstanceId> all_, atomics_, guarded_;  // in declaration order
+  std::vector<std::size_t> ranks_;                   // by instance: its place in `all_`
+  std::vector<InstanceId> looping_;
+  std::map<std::size_t, Bag> bags_;  // by rank
+  std::vector<Change> changes_;
   std::vector<std::int32_t> watch_ids_;
   Bag inputs_;
   devs::Progress progress_;

@@ -6,15 +6,76 @@
 #include <cstdio>
 
 #include "compiler/ir/wire.h"
+#include "runtime/kernel/process_streams.h"
 
 namespace devsc {
 
-TotalStates::TotalStates(const Network& network, const devs::RunSetup& setup)
-    : Transitions(*network.program, network),
+TotalStates::TotalStates(Population& population, const devs::RunSetup& setup)
+    : Transitions(*population.network().program, population.network()),
       observer_(setup.observer),
-      states_(network.instances.size()),
-      streams_(network.streams(setup.seed, setup.replication)),
-      max_instant_(setup.max_instant != 0 ? setup.max_instant : devs::default_max_instant(network.atomic_count)) {}
+      population_(population),
+      states_(network_.instances.size()),
+      streams_(network_.streams(setup.seed, setup.replication)),
+      max_instant_(setup.max_instant != 0 ? setup.max_instant : devs::default_max_instant(network_.atomic_count)) {}
+
+void TotalStates::start_all(InstanceId top) {
+  if (network_.model_of(top).atomic) return start(top);
+  for (const InstanceId child : network_.children(top))
+    network_.is_pattern(child) ? make_first_elements(top, network_[child].declaration) : start_all(child);
+}
+
+void TotalStates::make_first_elements(InstanceId owner, std::uint32_t declaration) {
+  const Extent first = network_.array(owner, declaration).extents[0];
+  for (Int index = 0; index < first.size; ++index)
+    evaluator_.call(network_.model_of(owner).components[declaration].maker, owner,
+                    std::array{Value::of_int(first.lo + index)});
+}
+
+InstanceId TotalStates::make(const Change& change) {
+  const Coupling& coupling = *change.coupling;
+  const std::uint32_t declaration = *coupling.target.component;
+  if (network_.element(change.owner, declaration, change.index)) {
+    evaluator_.fail(coupling.where, change.owner, devs::Fault::IndexInUse,
+                    devs::text_operand(network_.model_of(change.owner).components[declaration].name.c_str()),
+                    change.index);
+  }
+  const std::array arguments{Value::of_int(change.index), change.arguments};
+  evaluator_.call(coupling.maker, change.owner, std::span(arguments).first(coupling.translation ? 2 : 1));
+  return network_.element(change.owner, declaration, change.index);
+}
+
+void TotalStates::build(InstanceId instance, const Node& statement, std::span<Value> operands) {
+  const bool dynamic = network_.model_of(instance).components[statement.index].dynamic;
+  if (statement.op == Op::Shape) {
+    if (dynamic) make_first_elements(instance, statement.index);
+    return;
+  }
+  const Model& model = (*network_.program)[statement.model];
+  const InstanceId made = population_.add(instance, statement.index, operands.first(model.parameter_count),
+                                          dynamic ? std::optional(operands.back().as_int()) : std::nullopt);
+  states_.resize(network_.instances.size());
+  seed(made);
+  for (std::uint32_t field = model.parameter_count; field < model.first_state; ++field) {
+    if (model.fields[field].kind == FieldKind::Let)
+      population_.set_field(made, field, evaluator_.call(model.fields[field].initialiser, made));
+  }
+  for (const FunctionId assertion : model.assertions) evaluator_.call(assertion, made);
+  if (model.atomic) return start(made);
+  evaluator_.call(model.make, made);
+}
+
+void TotalStates::seed(InstanceId made) {
+  Word key = network_.key(made, streams_[network_[made].parent.index()].key);
+  if (network_.is_element(made)) key = devs::key_with_birth(key, now_, births_[key]++);
+  streams_.resize(network_.instances.size());
+  streams_[made.index()] = {key};
+  if (network_.model_of(made).process_form) devs::process_streams::seed(streams_[made.index()]);
+}
+
+void TotalStates::remove(InstanceId element) {
+  for (const InstanceId each : population_.from(element)) states_[each.index()] = {};
+  population_.remove(element);
+}
 
 void TotalStates::start(InstanceId instance) {
   states_[instance.index()].variables.resize(network_.model_of(instance).state_count());
@@ -89,11 +150,9 @@ void TotalStates::warn(const Trace& trace, const std::string& text) {
                      trace.describe(network_, "warning", text, report_time_.value_or(now_)).c_str());
 }
 
-void TotalStates::warn_of_deadlocks() {
-  for (const TotalState& total : states_) {
-    if (!total.agenda) continue;
-    for (const Location where : total.agenda->queueing()) warn({where, total.agenda->instance}, devs::deadlock_warning);
-  }
+void TotalStates::warn_of_deadlock(InstanceId atomic) {
+  if (agenda(atomic) == nullptr) return;
+  for (const Location where : agenda(atomic)->queueing()) warn({where, atomic}, devs::deadlock_warning);
 }
 
 devs::Streams& TotalStates::streams(InstanceId instance) {
@@ -120,6 +179,7 @@ void TotalStates::pass_time_to(Time time) {
   for (TotalState& total : states_) total.elapsed += time - now_;
   now_ = time;
   turns_ = 0;
+  births_.clear();
 }
 
 void TotalStates::check_invariants(InstanceId instance) {

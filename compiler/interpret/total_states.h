@@ -1,9 +1,11 @@
 // The total states (s, ts, te) of all atomic components, and their events.
 #pragma once
 
+#include <deque>
 #include <set>
 
 #include "compiler/interpret/agenda.h"
+#include "compiler/interpret/population.h"
 
 namespace devsc {
 
@@ -19,7 +21,7 @@ class TotalStates : public Transitions {
     Time remaining() const { return lifetime == time_inf ? time_inf : lifetime - elapsed; }
   };
 
-  TotalStates(const Network& network, const devs::RunSetup& setup);
+  TotalStates(Population& population, const devs::RunSetup& setup);
 
   const TotalState& operator[](InstanceId instance) const { return states_[instance.index()]; }
   Time now() const { return now_; }
@@ -27,9 +29,13 @@ class TotalStates : public Transitions {
   bool any_holds_outputs() const;
   Int choose(InstanceId instance, Int lo, Int hi);
   void note_input() { turns_ = 0; }
-  void warn_of_deadlocks();
+  void warn_of_deadlock(InstanceId atomic);
 
-  void start(InstanceId instance);
+  // Starts a component of the compiled network and all below it, with the first elements of their dynamic arrays.
+  void start_all(InstanceId top);
+  // Returns the element.
+  InstanceId make(const Change& change);
+  void remove(InstanceId element);
   void pass_time_to(Time time);
   void check_invariants(InstanceId instance);
 
@@ -38,6 +44,10 @@ class TotalStates : public Transitions {
   Value report(InstanceId instance, std::uint32_t report) override;
 
  private:
+  void start(InstanceId atomic);
+  void make_first_elements(InstanceId owner, std::uint32_t declaration);
+  void build(InstanceId instance, const Node& statement, std::span<Value> operands) override;
+  void seed(InstanceId made);
   void end_lifetime(InstanceId instance) override { states_[instance.index()].in_window = false; }
   void begin_lifetime(InstanceId instance, Time lifetime) override;
   void run_output(InstanceId instance) override;
@@ -62,8 +72,10 @@ class TotalStates : public Transitions {
   void print(InstanceId instance, const std::string& text) override;
 
   devs::Observer observer_;
-  std::vector<TotalState> states_;
+  Population& population_;
+  std::deque<TotalState> states_;
   std::vector<devs::Streams> streams_;
+  std::map<Word, Word> births_;  // at this instant, by the key of the path
   Time now_ = 0;
   bool stopped_ = false;
   bool in_own_event_ = false;

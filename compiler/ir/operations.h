@@ -44,6 +44,7 @@ enum class IndexMeaning : std::uint8_t {
   ChildOf,      // a `component` declaration of Node::model
   Declaration,  // one of the function's model
   Coupling,
+  Refusal,  // of the program
   RootParameter,
   Member,  // a field of the first operand's struct
   Input,
@@ -142,6 +143,10 @@ inline constexpr std::uint8_t any_count = UINT8_MAX;
   X(Child,        ChildOf,       1, any_count, MayFail,        0)                    /* (component, indices...) */ \
   X(ChildAt,      ChildOf,       2, 2,         MayFail,        0)                    /* (component, position as declared) */ \
   X(ChildCount,   ChildOf,       1, 1,         None,           0)                    /* (component) */ \
+  X(HasChild,     ChildOf,       2, 2,         None,           0)                    /* (component, index in a dynamic array) */ \
+  X(MadeAs,       None,          1, 1,         None,           0)                    /* (component): whether it is a Node::model */ \
+  X(LoopIndex,    Coupling,      0, 0,         None,           0)                    /* of the element that this Loop has reached */ \
+  X(SenderIndex,  Declaration,   0, 0,         None,           0)                    /* of the element that the message has left */ \
   X(FieldOf,      FieldOf,       1, 1,         None,           0)                    /* (component) */ \
   X(ReportOf,     ReportOf,      1, 1,         MayFail,        0)                    /* (component) */
 
@@ -180,8 +185,9 @@ inline constexpr std::uint8_t any_count = UINT8_MAX;
 
 #define DEVSC_STRUCTURE_OPS(X) \
   X(Shape,    Declaration, 0, any_count, Statement | MayFail, 0)  /* (lo, hi for each dimension...) before its Makes */ \
-  X(Make,     Declaration, 0, any_count, Statement | MayFail, 0)  /* (arguments...): makes its next element */ \
+  X(Make,     Declaration, 0, any_count, Statement | MayFail, 0)  /* (arguments..., [dynamic index]): makes a Node::model */ \
   X(Couple,   Coupling,    4, any_count, Statement | MayFail, 0)  /* (source, its lane, target, its lane, captures...) */ \
+  X(Refuse,   Refusal,     1, 1,         Statement | MayFail, 0)  /* (component) if it is a Node::model; none is left to run */ \
   X(Select,   SelectKind,  0, any_count, Statement | MayFail, 0)  /* (Selected...) */ \
   X(Selected, Declaration, 0, any_count, None,                0)  /* (its indices; none for all of an array...) */
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 
@@ -27,6 +27,8 @@ class ClosurePrinter {
         closure_.for_each_route_from(output, [&](const Route& route) { print_route(name(output), route); });
       });
     });
+    for (std::size_t id = 0; id < network_.instances.size() && !closure_.gates.empty(); ++id)
+      print_gates(InstanceId(id));
     print_ties();
   }
 
@@ -49,14 +51,49 @@ class ClosurePrinter {
     return (port.instance == root_instance ? "" : network_.path(port.instance) + ".") + network_.port_name(port);
   }
 
+  bool is_in_pattern(InstanceId instance) const {
+    while (instance != root_instance && !network_.is_pattern(instance)) instance = network_[instance].parent;
+    return instance != root_instance;
+  }
+
+  void print_gates(InstanceId instance) {
+    for (const bool output : {false, true}) {
+      for_each_port(instance, output, [&](const Endpoint& port) {
+        if (instance == root_instance || !closure_.gates.contains({network_[instance].model, output, port.port}))
+          return;
+        closure_.for_each_route_into(port, [&](const Route& route) { print_route(name(port), route); });
+      });
+    }
+  }
+
+  // `desk[?].job`, `new agent[?]`
+  std::string open_target(const Link& link) const {
+    const Coupling& coupling = network_.coupling(link);
+    const std::string within = link.instance == root_instance ? "" : network_.path(link.instance) + ".";
+    std::string text = within;
+    if (coupling.captures_position()) {
+      text = network_.path(network_.possible_targets(link)[0].instance);
+    } else if (coupling.target.component) {
+      text += network_.model_of(link.instance).components[*coupling.target.component].name + "[?]";
+    }
+    if (coupling.action != Coupling::Send) return (coupling.action == Coupling::New ? "new " : "delete ") + text;
+    const Model& receiver = program_[coupling.target.model];
+    const Port& port = (coupling.target.component ? receiver.inputs : receiver.outputs)[coupling.target.port];
+    return text + (coupling.target.component ? "." : "") + port.name + (coupling.lane ? "[?]" : "");
+  }
+
   void print_component(InstanceId instance) {
     const Model& model = network_.model_of(instance);
     std::string arguments;
     for (std::uint32_t index = 0; index < model.parameter_count; ++index) {
       const Field& field = model.fields[index];
       const auto style = field.type == string_type ? devs::Style::Json : devs::Style::Str;
-      const std::string value =
-          field.is_function ? "fn" : to_text(field.type, network_.field(instance, index), style, program_.decimals);
+      const bool is_known = field.is_const || !is_in_pattern(instance);
+      const std::string value = field.is_function ? "fn"
+                                : field.is_model  ? field.type->name
+                                : !is_known
+                                    ? "?"
+                                    : to_text(field.type, network_.field(instance, index), style, program_.decimals);
       arguments +=
           fmt::format("{}{} = {:.60}{}", index > 0 ? ", " : "", field.name, value, value.size() > 60 ? "..." : "");
     }
@@ -64,15 +101,24 @@ class ClosurePrinter {
   }
 
   void print_route(const std::string& source, const Route& route, const std::string& stages = "") {
+    const auto go_on = [&](const std::string& so_far) {
+      closure_.for_each_route_after(route, [&](const Route& next) { print_route(source, next, so_far); });
+    };
+    if (route.kind == Route::Exit) return go_on(stages);
     if (route.kind != Route::Stage) {
       out_ << fmt::format("  {} -> {}{}{}\n", source, name(route.at), stages, stages.empty() ? "" : ")");
       return;
     }
     const Coupling& coupling = network_.coupling(*route.link);
-    const char* work = !coupling.filter ? "translated" : coupling.translation ? "filtered and translated" : "filtered";
-    const std::string more =
-        fmt::format("{}{} at line {}", stages.empty() ? "  (" : stages + ", ", work, coupling.where.line);
-    closure_.for_each_route_into(route.at, [&](const Route& next) { print_route(source, next, more); });
+    std::vector<const char*> work;
+    if (coupling.action == Coupling::Loop) work.push_back("for each element");
+    if (coupling.filter) work.push_back("filtered");
+    if (coupling.lane || !coupling.address.empty()) work.push_back("addressed");
+    if (coupling.translation) work.push_back("translated");
+    const std::string more = fmt::format("{}{} at line {}", stages.empty() ? "  (" : stages + ", ",
+                                         fmt::join(work, " and "), coupling.where.line);
+    if (route.link->target || coupling.action == Coupling::Loop) return go_on(more);
+    out_ << fmt::format("  {} -> {}{})\n", source, open_target(*route.link), more);
   }
 
   void print_ties() {

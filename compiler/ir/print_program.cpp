@@ -18,6 +18,7 @@ std::string detail(const Program& program, const Function& function, const Node&
     return to_text(node.type, node.value, node.type == string_type ? devs::Style::Json : devs::Style::Str,
                    program.decimals);
   }
+  if (node.op == Op::MadeAs) return program[node.model].name;
   switch (info(node.op).index) {
     case IndexMeaning::Constant: return program.constants[node.index].name;
     case IndexMeaning::Local: return fmt::format("{}#{}", function.locals[node.index].name, node.index);
@@ -41,6 +42,7 @@ std::string detail(const Program& program, const Function& function, const Node&
     case IndexMeaning::Fault:
     case IndexMeaning::None:
     case IndexMeaning::Coupling:
+    case IndexMeaning::Refusal:
     case IndexMeaning::RootParameter:
     case IndexMeaning::SelectKind:
     case IndexMeaning::Flag: break;

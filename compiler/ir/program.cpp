@@ -1,5 +1,7 @@
 #include "compiler/ir/program.h"
 
+#include <algorithm>
+
 #include "compiler/ir/wire.h"
 
 namespace devsc {
@@ -11,6 +13,13 @@ std::vector<FunctionId> present(std::vector<FunctionId> functions) {
 }
 
 }  // namespace
+
+std::vector<FunctionId> Coupling::functions() const {
+  std::vector<FunctionId> found{filter};
+  found.insert(found.end(), address.begin(), address.end());
+  found.insert(found.end(), {lane, translation});
+  return present(std::move(found));
+}
 
 std::vector<FunctionId> Model::making_functions() const {
   std::vector<FunctionId> found = assertions;
@@ -25,7 +34,11 @@ std::vector<FunctionId> Model::running_functions() const {
   found.insert(found.end(), {ta, output, internal, external, confluent});
   for (const Port& input : inputs) found.push_back(input.handler);
   for (const Report& report : reports) found.push_back(report.function);
-  for (const Coupling& coupling : couplings) found.insert(found.end(), {coupling.filter, coupling.translation});
+  for (const Coupling& coupling : couplings) {
+    std::ranges::copy(coupling.functions(), std::back_inserter(found));
+    found.push_back(coupling.maker);
+  }
+  for (const Component& component : components) found.push_back(component.maker);
   if (lowered) found.push_back(lowered->deadlock_check);
   return present(std::move(found));
 }

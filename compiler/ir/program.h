@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "compiler/ir/code.h"
+#include "compiler/support/diagnostics.h"
 #include "runtime/kernel/incident.h"
 
 namespace devsc {
@@ -23,6 +24,7 @@ struct Field {
   bool is_function = false;
   FunctionId initialiser = {};  // none for a parameter
   bool left_to_run = false;     // it takes too long to find while compiling, or depends on one that does
+  bool is_model = false;        // its type is an empty struct with the name of the model that it stands for
 };
 
 struct Port {
@@ -43,17 +45,30 @@ struct Report {
 struct Component {
   std::string name;
   Location where;
-  ModelId model;
+  std::vector<ModelId> models;  // several if a `match` or `?:` chooses
   std::uint32_t dimensions = 0;
+  // Code names the first of the declarations that share a name, and means the one that has made something.
+  std::optional<std::uint32_t> next_namesake = {};
+  bool dynamic = false;
+  FunctionId maker = {};  // of a dynamic array: takes an index, and makes that element as declared
 };
 
 struct PortRef {
   std::optional<std::uint32_t> component;  // the declaration; none for the model's own port
   std::uint32_t port = 0;
+  ModelId model = {};  // whose port it is, if a component's
 };
 
-// One source and one target of a coupling as written. Both functions take ([value], captures...).
+// One source and one target of a coupling as written, for one pair of the models that may stand there.
+// The filter, the address, the lane and the translation all take ([value], captures...).
 struct Coupling {
+  enum Action {
+    Send,
+    New,  // the translation gives a struct of the arguments, if there are any
+    Delete,
+    Loop,  // a `for` over the dynamic array `target`: each message in it is sent once for each element
+  };
+
   Location where;
   PortRef source;
   PortRef target;
@@ -63,7 +78,23 @@ struct Coupling {
   FunctionId translation = {};
   bool plain = true;  // written without `if` or translation; it may still have a translation from int to real
 
-  bool computes() const { return filter || translation; }
+  Action action = Send;
+  std::vector<std::uint32_t> loops = {};  // those around it but its source's, the outermost first
+  bool passes_over_sender = false;        // in classic DEVS, as its target is a loop's variable
+
+  // The target's indices that are found for each message. If only its lane is, then a child's position in its array is
+  // the last capture.
+  std::vector<FunctionId> address = {};
+  FunctionId lane = {};
+  std::vector<PortRef> receivers = {};  // the target's port in each model that may be found there
+  FunctionId maker = {};                // for New: takes (index, [arguments])
+
+  // Whether where it leads is known only during the run.
+  bool is_open() const { return action != Send || !address.empty() || lane; }
+  bool computes() const { return filter || translation || is_open(); }
+  bool captures_position() const { return lane && address.empty() && target.component; }
+  // All but the maker.
+  std::vector<FunctionId> functions() const;
 };
 
 enum class Confluence { InternalFirst, ExternalFirst, Block };
@@ -82,6 +113,7 @@ struct Model {
   std::string name;
   Location where;
   bool atomic = true;
+  ModelId id = {};  // a copy keeps that of its original
   std::vector<Field> fields = {};
   std::uint32_t parameter_count = 0;
   std::uint32_t first_state = 0;  // fields before it never change
@@ -146,6 +178,7 @@ struct Program {
   std::vector<StructDefaults> structs;
   std::map<Type, std::uint32_t> struct_index;
   std::vector<InlinedCall> inlined_calls;
+  std::vector<Diagnostic> refusals;  // errors that count only if a component turns out to be of some model
 
   // The functions and methods of stdlib/_scheduler.devs, as `name` or `Struct.name`, if a model is in process form.
   std::map<std::string, FunctionId> scheduler;

@@ -20,7 +20,7 @@ Signature::Signature(const Network& network) {
   const Model& root = program[program.root];
   for (std::uint32_t index = 0; index < root.parameter_count; ++index) {
     const Field& field = root.fields[index];
-    const Type type = field.is_function ? nullptr : field.type;
+    const Type type = field.is_function || field.is_model ? nullptr : field.type;
     const std::vector<Word>& value = values_.emplace_back(encode(type, network.field(root_instance, index)));
     parameters_.push_back({field.name.c_str(), type, program.settable[index] ? Word{1} : 0, value.data()});
   }
@@ -28,9 +28,9 @@ Signature::Signature(const Network& network) {
   outputs_ = describe_ports(network, root_instance, root.outputs);
   for (const Report& report : root.reports) reports_.push_back({report.name.c_str(), report.type});
   for (const std::string& file : program.files) files_.push_back(file.c_str());
-  info_ = {root.name.c_str(),    program.decimals,     program.until,        program.parallel ? Word{1} : 0,
-           network.atomic_count, span_of(parameters_), span_of(inputs_),     span_of(outputs_),
-           span_of(reports_),    span_of(files_),      program.epoch.c_str()};
+  info_ = {root.name.c_str(),    program.decimals,     program.until,         program.parallel ? Word{1} : 0,
+           network.atomic_count, span_of(parameters_), span_of(inputs_),      span_of(outputs_),
+           span_of(reports_),    span_of(files_),      program.epoch.c_str(), network.patterns.empty() ? 0 : Word{1}};
 }
 
 }  // namespace devsc

@@ -73,6 +73,7 @@ class Verifier {
       case IndexMeaning::ChildOf: return named.components.size();
       case IndexMeaning::Declaration: return owner.components.size();
       case IndexMeaning::Coupling: return owner.couplings.size();
+      case IndexMeaning::Refusal: return program_.refusals.size();
       case IndexMeaning::RootParameter: return program_[program_.root].parameter_count;
       case IndexMeaning::Member: return is(node[0].type, Kind::Struct) ? node[0].type->fields.size : 0;
       case IndexMeaning::Input: return owner.inputs.size();
@@ -130,7 +131,8 @@ std::set<ModelId> models_in_use(const Program& program) {
     const ModelId id = open.back();
     open.pop_back();
     if (!id || !found.insert(id).second) continue;
-    for (const Component& component : program[id].components) open.push_back(component.model);
+    for (const Component& component : program[id].components)
+      open.insert(open.end(), component.models.begin(), component.models.end());
   }
   return found;
 }

@@ -25,10 +25,10 @@ std::string counted(std::size_t count, std::string_view singular, std::string_vi
   return plural.empty() ? fmt::format("{} {}s", count, singular) : fmt::format("{} {}", count, plural);
 }
 
-Diagnostic& Diagnostics::add(Location where, const DiagnosticKind& kind, fmt::format_args arguments) {
-  if (!seen_.emplace(where, &kind).second) return repeated_ = {};
-  if (kind.severity != Severity::Warning && ++error_count_ > limits::errors_shown) throw CompileFailure();
-  return all_.emplace_back(Diagnostic{&kind, where, fmt::vformat(kind.message, arguments)});
+Diagnostic& Diagnostics::repeat(const Diagnostic& diagnostic) {
+  if (!seen_.emplace(diagnostic.where, diagnostic.kind).second) return repeated_ = {};
+  if (diagnostic.kind->severity != Severity::Warning && ++error_count_ > limits::errors_shown) throw CompileFailure();
+  return all_.emplace_back(diagnostic);
 }
 
 bool Diagnostics::blames_command_line() const {

@@ -52,6 +52,10 @@ class Diagnostics {
     throw CompileFailure();
   }
 
+  // One that was first reported elsewhere.
+  Diagnostic& repeat(const Diagnostic& diagnostic);
+
+  const std::deque<Diagnostic>& all() const { return all_; }
   Sources& sources() const { return sources_; }
   std::size_t error_count() const { return error_count_; }
   void stop_if_errors() const {
@@ -64,7 +68,9 @@ class Diagnostics {
   std::string render(bool colour) const;
 
  private:
-  Diagnostic& add(Location where, const DiagnosticKind& kind, fmt::format_args arguments);
+  Diagnostic& add(Location where, const DiagnosticKind& kind, fmt::format_args arguments) {
+    return repeat({&kind, where, fmt::vformat(kind.message, arguments)});
+  }
   std::string render(Diagnostic diagnostic, bool colour) const;
   bool comes_from(Location where, Origin origin) const { return where.file && sources_[where.file].origin == origin; }
 

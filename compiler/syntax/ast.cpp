@@ -67,6 +67,7 @@ std::string text(const Type& type) {
 
 std::string text(const Expr& expr) {
   if (expr.kind == Expr::String) return fmt::format("{:?}", expr.text);
+  if (expr.kind == Expr::Generic) return text(*expr.type);
   if (expr.kind == Expr::Dot) return "." + expr.text;
   if (expr.kind < Expr::Dot) return expr.text;
   return fmt::format("({}{}{}{})", expr_kinds[expr.kind], expr.text, spaced(expr.names), spaced(expr.operands));
@@ -78,7 +79,9 @@ std::string text(const IndexedName& indexed) {
 }
 
 std::string text(const Endpoint& endpoint) {
-  return fmt::format("(port{}{}{})", spaced(endpoint.component), spaced(endpoint.port), spaced(endpoint.translation));
+  static constexpr const char* actions[] = {"port", "new", "delete"};
+  return fmt::format("({}{}{}{})", actions[endpoint.action], spaced(endpoint.component), spaced(endpoint.port),
+                     spaced(endpoint.translation));
 }
 
 void print(const Statement& statement, const std::string& indent, std::string& out) {
@@ -88,10 +91,10 @@ void print(const Statement& statement, const std::string& indent, std::string& o
 }
 
 void print(const Declaration& declared, const std::string& indent, std::string& out) {
-  out += indent + declaration_kinds[declared.kind] + spaced(declared.name) + spaced(declared.type_parameters) +
-         spaced(declared.binders) + spaced(declared.exprs) + spaced(declared.type) + spaced(declared.endpoints) +
-         spaced(declared.value) + spaced(declared.selected) + (declared.when.empty() ? "" : " when") +
-         spaced(declared.when) + "\n";
+  out += indent + (declared.is_dynamic ? "dynamic " : "") + declaration_kinds[declared.kind] + spaced(declared.name) +
+         spaced(declared.type_parameters) + spaced(declared.binders) + spaced(declared.exprs) + spaced(declared.type) +
+         spaced(declared.sources) + spaced(declared.targets) + spaced(declared.value) + spaced(declared.selected) +
+         (declared.when.empty() ? "" : " when") + spaced(declared.when) + "\n";
   for (const Parameter& parameter : declared.parameters) {
     out += indent + (parameter.is_const ? "  const parameter" : "  parameter") + spaced(parameter.name) +
            spaced(parameter.type) + spaced(parameter.fallback) + "\n";
@@ -101,6 +104,13 @@ void print(const Declaration& declared, const std::string& indent, std::string& 
 }
 
 }  // namespace
+
+std::optional<Type> as_model_name(const Expr& expr) {
+  if (expr.kind == Expr::Generic) return *expr.type;
+  if (expr.kind == Expr::Name) return Type{Type::Named, expr.where, {}, {expr.text, expr.where}};
+  if (expr.kind != Expr::Member || expr[0].kind != Expr::Name) return {};
+  return Type{Type::Named, expr.where, {expr[0].text, expr[0].where}, expr.names[0]};
+}
 
 std::string to_text(const File& file) {
   std::string out;

@@ -53,6 +53,7 @@ struct Expr {
     Slice,          // (whole, lo, hi)
     Start,          // (Name of the process, arguments...), with labels as for Call
     Bind,           // (pattern, value): `let pattern = value` as the condition of an If or a While
+    Generic,        // `type`: a model's name with type arguments
   };
 
   Kind kind = Name;
@@ -61,6 +62,7 @@ struct Expr {
   std::vector<Expr> operands = {};
   std::vector<ast::Name> names = {};
   int depth = 1;
+  std::shared_ptr<const Type> type = {};
 
   const Expr& operator[](std::size_t operand) const { return operands[operand]; }
 };
@@ -114,11 +116,15 @@ struct IndexedName {
 };
 
 // One end of a coupling: `port` or `component.port`, and a target's translation.
+// After `new` or `delete` there is only the component, and the arguments of `new` are a Call in `translation`.
 struct Endpoint {
+  enum Action { Send, New, Delete };
+
   Location where;
   std::optional<IndexedName> component;
   IndexedName port;
   std::optional<Expr> translation;
+  Action action = Send;
 };
 
 // Anything that stands in a file, a struct or a model.
@@ -143,10 +149,10 @@ struct Declaration {
     Accepting,  // `value`
     Behaviour,  // `name` is ta, init, output, internal, external or confluent; `body`, unless `external first`
     Handler,    // `name` is the port; `binders` are the index and the value; `body`
-    Component,  // `name`; `binders` and `exprs` are the dimensions; `type`; `value` is a Call
-    Coupling,   // `endpoints`, the source first; `name` is bound to the value; `value` is the filter
+    Component,  // `name`; `binders` and `exprs` are the dimensions; `value`; `is_dynamic`
+    Coupling,   // `sources`, `targets`; `name` is bound to the value; `value` is the filter
     If,         // `exprs` are the conditions, with a Group in `members` for each, and perhaps one more
-    For,        // `name`, `value`, `members`
+    For,        // `name`, `value`, `members`; `binders` has the name of a dynamic array's index, if one is given
     Group,      // `members`
     Select,     // `selected`, `when`
     Process,    // `name`, `parameters`, `body`
@@ -163,9 +169,11 @@ struct Declaration {
   std::vector<Declaration> members = {};
   std::vector<Name> binders = {};
   std::vector<Expr> exprs = {};
-  std::vector<Endpoint> endpoints = {};
+  std::vector<Endpoint> sources = {};
+  std::vector<Endpoint> targets = {};
   std::vector<IndexedName> selected = {};
   std::vector<IndexedName> when = {};
+  bool is_dynamic = false;
 
   bool is_model() const { return kind == Atomic || kind == Coupled; }
 };
@@ -174,6 +182,9 @@ struct File {
   FileId id;
   std::vector<Declaration> declarations;
 };
+
+// The model that `Name`, `module.Name` or `Name<...>` would be; nothing for any other expression.
+std::optional<Type> as_model_name(const Expr& expr);
 
 // What `devsc dump FILE ast` shows.
 std::string to_text(const File& file);

@@ -246,6 +246,8 @@ Expr Builder::operand(P::OperandContext* context) {
       std::vector<Expr> operands = expressions(indices->expression());
       operands.insert(operands.begin(), std::move(built));
       built = make(indices->isSlice != nullptr ? Expr::Slice : Expr::Index, where, std::move(operands));
+    } else if (auto* types = postfix->types()) {
+      built = generic(built, types, where);
     } else {
       built = make(Expr::Member, where, list_of(std::move(built)));
       built.names = {name(postfix->name())};
@@ -268,6 +270,15 @@ Expr Builder::call(Expr callee, P::ArgumentsContext* context, Location where) {
   Expr built = make(Expr::Call, where, std::move(operands));
   built.names = std::move(labels);
   return built;
+}
+
+Expr Builder::generic(const Expr& named, P::TypesContext* context, Location where) {
+  std::optional<ast::Type> model = ast::as_model_name(named);
+  if (!model)
+    diagnostics_.fatal(named.where, Diag::Expected, "a model's name before these type arguments", "an expression");
+  model->where = where;
+  for (auto* argument : context->type()) model->arguments.push_back(type(argument));
+  return {.kind = Expr::Generic, .where = where, .type = std::make_shared<const ast::Type>(std::move(*model))};
 }
 
 Expr Builder::primary(P::PrimaryContext* context) {

@@ -207,7 +207,8 @@ Declaration Builder::member(P::StructureContext* context) {
     Declaration built = group(loop->structureBlock());
     built.kind = Declaration::For;
     built.where = at(loop->start);
-    built.name = name(loop->name());
+    built.name = name(loop->variableName);
+    if (loop->index != nullptr) built.binders = {name(loop->index)};
     built.value = range(loop->range());
     return built;
   }
@@ -225,24 +226,34 @@ Declaration Builder::group(P::StructureBlockContext* context) {
 }
 
 Declaration Builder::component(P::ComponentDeclContext* context) {
-  Declaration built{Declaration::Component, at(context->name()), name(context->name()), type(context->type())};
+  Declaration built{Declaration::Component, at(context->name()), name(context->name())};
+  built.is_dynamic = context->DYNAMIC() != nullptr;
   for (auto* dimension : context->dimension()) {
     built.binders.push_back(name(dimension->name()));
     built.exprs.push_back(range(dimension->range()));
   }
-  built.value = call({ast::Expr::Name, at(context->type()), context->type()->getText()}, context->arguments(),
-                     location_of(file_, context->type()->start, context->arguments()->stop));
+  built.value = expression(context->expression());
   return built;
 }
 
 Declaration Builder::coupling(P::CouplingContext* context) {
   Declaration built{
       Declaration::Coupling, at(context), name(context->name()), {}, optional_expression(context->expression())};
-  built.endpoints.push_back(endpoint(context->endpoint()));
-  for (auto* target : context->target()) {
-    built.endpoints.push_back(endpoint(target->endpoint()));
-    built.endpoints.back().translation = optional_expression(target->expression());
+  for (auto* source : context->endpoint()) built.sources.push_back(endpoint(source));
+  for (auto* written : context->target()) built.targets.push_back(target(written));
+  return built;
+}
+
+ast::Endpoint Builder::target(P::TargetContext* context) {
+  if (context->endpoint() != nullptr) {
+    ast::Endpoint built = endpoint(context->endpoint());
+    built.translation = optional_expression(context->expression());
+    return built;
   }
+  ast::Endpoint built{at(context), indexed_name(context->indexedName()), {}, {}, ast::Endpoint::Delete};
+  if (context->NEW() == nullptr) return built;
+  built.action = ast::Endpoint::New;
+  built.translation = call({ast::Expr::Name, at(context->start), "new"}, context->arguments(), at(context));
   return built;
 }
 

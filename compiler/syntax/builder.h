@@ -53,6 +53,7 @@ class Builder {
   ast::Declaration component(P::ComponentDeclContext* context);
   ast::Declaration coupling(P::CouplingContext* context);
   ast::Endpoint endpoint(P::EndpointContext* context);
+  ast::Endpoint target(P::TargetContext* context);
   ast::IndexedName indexed_name(P::IndexedNameContext* context);
 
   // build_code.cpp
@@ -70,6 +71,7 @@ class Builder {
   ast::Expr range(P::RangeContext* context);
   ast::Expr operand(P::OperandContext* context);
   ast::Expr call(ast::Expr callee, P::ArgumentsContext* context, Location where);
+  ast::Expr generic(const ast::Expr& named, P::TypesContext* context, Location where);
   ast::Expr primary(P::PrimaryContext* context);
   ast::Expr brackets(P::BracketsContext* context);
   ast::Expr comprehension(ast::Expr element, P::ComprehensionContext* context, Location where);

@@ -53,7 +53,47 @@ void ContextualWords::scan() {
     if (word == "start" && is_word(token + 1) && !joining.contains(text(token + 1)) && text(token + 2) == "(") {
       make_keyword(token, DevsParser::START);
     }
+    if (word == "dynamic" && text(token + 1) == "component" && is_word(token + 2))
+      make_keyword(token, DevsParser::DYNAMIC);
   }
+  pair_angles();
+}
+
+void ContextualWords::pair_angles() {
+  std::vector<std::size_t> open;
+  bool type_ended = false;  // with the token before
+  for (std::size_t token = 0; token < tokens_.size(); ++token) {
+    const std::string word = text(token);
+    if (!open.empty() && word == "enum" && text(token + 1) == "{") {
+      while (token < tokens_.size() && text(token) != "}") ++token;
+      type_ended = true;
+      continue;
+    }
+    const bool ends_type = word == ">" || word == "?" || word == "??";
+    const bool fits = is_word(token) ? !type_ended : ends_type || word == "<" || word == "," || word == ".";
+    if (!fits) open.clear();
+    if (word == "<") open.push_back(token);
+    if (word == ">" && !open.empty()) {
+      after_types_[open.back()] = token + 1;
+      open.pop_back();
+    }
+    type_ended = ends_type || is_word(token);
+  }
+}
+
+void ContextualWords::at_target(std::size_t token) {
+  if (!is_word(token + 1) || text(token + 1) == "if") return;
+  if (text(token) == "new") make_keyword(token, DevsParser::NEW);
+  if (text(token) == "delete") make_keyword(token, DevsParser::DELETE);
+}
+
+void ContextualWords::after_name(std::size_t token, const std::function<bool()>& makes_component) {
+  // No comparison can be followed by one of these.
+  static const std::set<std::string> closing = {",", ")", ":", "}", ";", ""};
+  const auto end = after_types_.find(token);
+  if (end == after_types_.end() || !is_word(token - 1)) return;
+  const std::string next = text(end->second);
+  if (closing.contains(next) || (next == "(" && makes_component())) make_keyword(token, DevsParser::TYPE_OPEN);
 }
 
 void ContextualWords::at_statement(std::size_t token) {

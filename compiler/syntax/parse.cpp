@@ -22,6 +22,16 @@ int nesting(char sign) {
   return (sign == '{' || sign == '[' || sign == '(') - (sign == '}' || sign == ']' || sign == ')');
 }
 
+// Whether this is part of what follows a component's `=`, and in no brackets there.
+bool makes_component(antlr4::tree::ParseTree* tree) {
+  for (tree = tree->parent; tree != nullptr; tree = tree->parent) {
+    const std::size_t rule = static_cast<antlr4::ParserRuleContext*>(tree)->getRuleIndex();
+    if (rule == DevsParser::RuleComponentDecl) return true;
+    if (rule == DevsParser::RulePostfix || rule == DevsParser::RuleBrackets || rule == DevsParser::RuleDimension) break;
+  }
+  return false;
+}
+
 class NestingParser : public DevsParser, private antlr4::tree::ParseTreeListener {
  public:
   NestingParser(antlr4::TokenStream* tokens, ContextualWords& words, FileId file, Diagnostics& diagnostics)
@@ -37,9 +47,12 @@ class NestingParser : public DevsParser, private antlr4::tree::ParseTreeListener
       diagnostics_.fatal(location_of(file_, context->start, context->start), Diag::NestedTooDeeply);
     }
     if (context->getRuleIndex() == RuleStatement) words_.at_statement(_input->index());
+    if (context->getRuleIndex() == RuleTarget) words_.at_target(_input->index());
   }
   void exitEveryRule(antlr4::ParserRuleContext* context) override {
     --depth_;
+    if (context->getRuleIndex() == RulePrimary || context->getRuleIndex() == RulePostfix)
+      words_.after_name(_input->index(), [context] { return makes_component(context); });
     if (context->getRuleIndex() != RuleBlock) return;
     const std::size_t outer = static_cast<antlr4::ParserRuleContext*>(context->parent)->getRuleIndex();
     if (outer == RuleTryStatement || outer == RuleTryArm) words_.at_arm(_input->index());

@@ -105,9 +105,9 @@ std::vector<std::string> first_words(Within within) {
       return {"in", "out",    "state",    "let",      "const",     "enum",   "fn",        "process",   "init",
               "ta", "output", "internal", "external", "confluent", "report", "invariant", "accepting", "assert"};
     case Within::Coupled:
-      return {"in", "out",  "let", "const",  "enum",      "component", "select",
-              "if", "else", "for", "report", "invariant", "accepting", "assert"};
-    case Within::Structure: return {"const", "component", "if", "else", "for"};
+      return {"in",   "out", "let",    "const",     "enum",      "component", "select", "if",
+              "else", "for", "report", "invariant", "accepting", "assert",    "dynamic"};
+    case Within::Structure: return {"const", "component", "if", "else", "for", "dynamic"};
     case Within::Code:
       return {"let",  "var",    "if",   "else",  "for", "while", "match", "return",
               "emit", "assert", "wait", "start", "try", "after", "when",  "defer"};

@@ -39,7 +39,7 @@ Chunk* chunk_ending_at(Key* end) {
 
 template <class Visit>
 void for_each_event(Run* run, const Visit& visit) {
-  for_each_component(run, root_of(run), nullptr, [&](Component component) {
+  for_each_record(run, root_of(run), [&](Component component) {
     if (component.type->atomic != 0 && component.record->due != never)
       visit(Event{component.record->due, run->handle(component.record)});
   });
@@ -48,13 +48,21 @@ void for_each_event(Run* run, const Visit& visit) {
 // The parts of the calendar that run less than once an event.
 class Keeper {
  public:
-  explicit Keeper(Run* run) : run_(run), plan_(run->model->plan), calendar_(run->calendar) {}
+  explicit Keeper(Run* run) : run_(run), plan_(run->plan), calendar_(run->calendar) {}
 
   void make() {
     calendar_.page_ends = zeroed<Key*>(run_, plan_.ring_pages);
-    calendar_.tolerance = 2 * run_->model->instance_count + least_tolerance;
+    calendar_.tolerance = 2 * std::max(run_->model->instance_count, most_atomics(run_)) + least_tolerance;
     calendar_.next_page = Word{1} << 63;  // past every first lifetime
+    calendar_.page_bits = 0;
+    calendar_.filled = false;
     reserve_open_page(0);
+  }
+
+  void empty_ring() {
+    for (Word page = 0; page < plan_.ring_pages; ++page) {
+      for (Key* end = std::exchange(calendar_.page_ends[page], nullptr); end != nullptr;) end = free_chunk(end);
+    }
   }
 
   // Half of the events come within the median lifetime, which gives a first guess at their rate.
@@ -72,9 +80,7 @@ class Keeper {
   }
 
   void fill(int page_bits) {
-    for (Word page = 0; page < plan_.ring_pages; ++page) {
-      for (Key* end = std::exchange(calendar_.page_ends[page], nullptr); end != nullptr;) end = free_chunk(end);
-    }
+    empty_ring();
     calendar_.heap_size = calendar_.stale = run_->due_now_count = 0;
     calendar_.page_bits = page_bits;
     calendar_.filled = true;
@@ -293,6 +299,10 @@ class Keeper {
 }  // namespace
 
 void make_calendar(Run* run) { Keeper(run).make(); }
+void drop_ring(Run* run) {
+  Keeper(run).empty_ring();
+  run->heap.release(std::exchange(run->calendar.page_ends, nullptr), 0);
+}
 void fill_calendar(Run* run) { Keeper(run).fill(Keeper(run).guess_page_bits()); }
 Event peek_calendar(Run* run) { return Keeper(run).peek(); }
 

@@ -56,6 +56,9 @@ inline Handle handle_in(const Plan& plan, Key key) {
 // Until it is filled, it ignores events.
 void make_calendar(Run* run);
 
+// Before it is made again with another size.
+void drop_ring(Run* run);
+
 // Replaces its events by those that the records hold.
 void fill_calendar(Run* run);
 

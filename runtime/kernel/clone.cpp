@@ -1,6 +1,8 @@
 // Copies a run. Buffers that are shared in the original are shared in the copy, but none between the two.
+#include <algorithm>
 #include <cstring>
 
+#include "runtime/kernel/arena.h"
 #include "runtime/kernel/control.h"
 #include "runtime/kernel/guarded.h"
 #include "runtime/kernel/hierarchy.h"
@@ -49,9 +51,19 @@ class BufferCopier {
   std::size_t mask_;
 };
 
+void copy_flux(const Flux& original, Run* run) {
+  Flux& flux = run->flux;
+  for (Word Flux::* counter : {&Flux::arena_top, &Flux::births_time, &Flux::birth_count})
+    flux.*counter = original.*counter;
+  for (Bytes Flux::* bytes : {&Flux::ties, &Flux::window_ties, &Flux::births})
+    append(run, flux.*bytes, (original.*bytes).data, (original.*bytes).size);
+  std::copy_n(original.free_blocks, run->model->patterns.size, flux.free_blocks);
+}
+
 void copy_state(const Run* original, Run* run) {
-  make_room(run);
-  std::memcpy(run->arena, original->arena, run->model->arena_bytes + run->model->instance_count * sizeof(Handle));
+  make_room(run, original->flux.arena_room - fixed_bytes(*run->model));
+  std::memcpy(run->arena, original->arena, original->flux.arena_top);
+  copy_flux(original->flux, run);
   const std::size_t size = std::bit_ceil(2 * original->buffer_count + 1);
   void* table = run->heap.allocate_zeroed(size * sizeof(BufferCopier::Entry), false);
   if (table == nullptr) At{run}.fail(Fault::OutOfMemory);

@@ -1,7 +1,8 @@
 // The tables and entry points that the compiler generates for one model. Every member is a word or a pointer.
 //
 // Each component has a record in one arena. Records stand in tie order, parents first, so comparing two handles
-// compares their rank, and all below a coupled component lie in one range.
+// compares their rank, and all below a coupled component lie in one range. The elements of dynamic arrays lie further
+// on, in no order (elements.h).
 #pragma once
 
 #include "runtime/kernel/incident.h"
@@ -47,6 +48,8 @@ struct Record {
   std::int32_t watch;     // the tracer's id
   Handle guardian;        // the nearest ancestor with an invariant, or no_handle
   std::uint32_t traffic;  // the stamp of the last step in which it received a message
+  Handle element;         // the innermost element of a dynamic array that it is or is in, or 0
+  std::uint32_t place;    // in a heap of Ties, counting from 1; or 0
 };
 
 inline constexpr Handle no_handle = UINT32_MAX;
@@ -79,6 +82,8 @@ struct Plan {
   Word reorders = 0;  // whether tie order differs from declaration order
   Word traced = 0;
   Word outgrows_cache = 0;  // then records are prefetched
+  Word addresses = 0;       // then each message's sender is noted
+  Word changes = 0;         // whether there is a dynamic array; `handle_bits` and `ring_pages` then grow, in Run::plan
   Word straddles = 0;       // whether a timed component's record may lie across two cache lines
 
   bool reviews_steps() const { return has_invariants != 0 || traced != 0; }
@@ -101,9 +106,10 @@ struct Children {
 
 struct ChildDeclaration {
   const char* name;
-  Word model;
-  Word offset;  // of its Children
+  Word model;   // `never` if each record says
+  Word offset;  // of its Children, or if it is dynamic its Elements
   Word dimensions;
+  Word dynamic;
   Word site;
 };
 
@@ -121,6 +127,7 @@ struct ModelType {
   Span<ChildDeclaration> children;
   Span<ReportCode> reports;
   void (*check_invariants)(Run* run, Record* self);
+  Word holding_offset;  // of the bool that says whether it holds outputs, or `never`
   // Only if it has processes.
   FieldInfo running;   // a task
   Word origin_offset;  // of the number in `starts` of the site that started it
@@ -162,6 +169,22 @@ struct Selector {
   Word words;
 };
 
+// What all the elements of one dynamic array share. The arena keeps unused room for one element's records where the
+// array stands in tie order, and each element is laid out as that room is.
+struct Pattern {
+  Word handle;  // of that room
+  Word record_bytes;
+  Word block_bytes;  // with the header before the records, and the table of children after them
+  Word whole_bytes;  // with the first elements of all the dynamic arrays inside
+  Word placements;   // where its own start
+  Word order;        // as Record::order counts
+  Word end_order;
+  Word next;   // the first pattern after it that is not inside it
+  Word depth;  // 1 unless it is inside another
+  Word pool;   // patterns whose records are of the same models in the same places share their free blocks
+  Word model;
+};
+
 struct CompiledModel {
   ModelInfo info;
   Plan plan;
@@ -175,6 +198,9 @@ struct CompiledModel {
   Span<Selector> selectors;
   const Word* selector_words;
   const char* sites;
+  Span<Pattern> patterns;      // in declaration order
+  Word first_element_bytes;    // for the elements that a run starts with
+  Word bytes_for_each_atomic;  // the least that an element takes
 
   void (*construct)(Run* run);
   void (*deliver_input)(Run* run, std::uint32_t port, std::uint32_t index, const Word* value);

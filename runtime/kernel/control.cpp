@@ -4,10 +4,12 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "runtime/kernel/arena.h"
 #include "runtime/kernel/guarded.h"
 #include "runtime/kernel/hierarchy.h"
 #include "runtime/kernel/observe.h"
 #include "runtime/kernel/schedule.h"
+#include "runtime/kernel/ties.h"
 
 namespace devs {
 namespace {
@@ -29,7 +31,10 @@ void watch_for_loop(Run* run) {
   if (count <= run->setup.max_instant / 2) return;
   if (run->loop_start != run->instant_start) run->looping_count = 0;
   run->loop_start = run->instant_start;
-  if (run->looping_count <= max_named_in_loop) std::sort(run->imminent, run->imminent + run->imminent_count);
+  if (run->looping_count <= max_named_in_loop) {
+    run->plan.changes != 0 ? sort_components(run, run->imminent, run->imminent_count, Order::Ties)
+                           : std::sort(run->imminent, run->imminent + run->imminent_count);
+  }
   for (std::size_t index = 0; index < run->imminent_count && run->looping_count <= max_named_in_loop; ++index) {
     Handle* end = run->looping + run->looping_count;
     if (std::find(run->looping, end, run->imminent[index]) == end)
@@ -52,7 +57,7 @@ void sweep_stamps(Run* run) {
   if (run->stamp < steps_between_sweeps) return;
   run->stamp = 1;
   const Plan& plan = run->model->plan;
-  for_each_component(run, root_of(run), nullptr, [&](Component component) {
+  for_each_record(run, root_of(run), [&](Component component) {
     if (plan.reviews_steps() || (component.type->atomic != 0 && plan.schedule != Schedule::Lockstep))
       component.record->stamp = 0;
     if (plan.traced != 0) component.record->traffic = 0;
@@ -139,6 +144,7 @@ Run* create_run(const CompiledModel& model, const RunSetup& setup) {
   auto* run = static_cast<Run*>(std::calloc(1, sizeof(Run)));
   if (run == nullptr) return nullptr;
   run->model = &model;
+  run->plan = model.plan;
   run->setup = setup;
   if (setup.max_instant == 0) run->setup.max_instant = default_max_instant(model.info.atomic_count);
   run->stamp = 1;
@@ -152,24 +158,15 @@ void destroy_run(Run* run) {
   std::free(run);
 }
 
-void make_room(Run* run) {
-  const CompiledModel& model = *run->model;
-  run->arena =
-      static_cast<char*>(run->heap.allocate_zeroed(model.arena_bytes + model.instance_count * sizeof(Handle), true));
-  if (run->arena == nullptr) At{run}.fail(Fault::OutOfMemory);
-  run->children = reinterpret_cast<Handle*>(run->arena + model.arena_bytes);
-  make_schedule(run);
-}
-
 Status start_run(Run* run) {
   return guarded(run, [run] {
-    make_room(run);
+    make_room(run, run->model->first_element_bytes);
     for (const ConstantBlock& block : run->model->constants) {
       const Word* words = block.words;
       for (Word index = 0; index < block.count; ++index)
         words = decode(run, block.type, words, run->arena + block.offset + index * block.type->size);
     }
-    run->next_placement = run->model->placements;
+    run->making.next_placement = run->model->placements;
     run->model->construct(run);
     if (run->model->plan.schedule == Schedule::Calendar) fill_calendar(run);
     review_start(run);

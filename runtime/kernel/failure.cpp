@@ -26,7 +26,7 @@ class ClippedText {
   char* last_;
 };
 
-SiteHeader header_of(const Run* run, Site site) {
+SiteHeader site_header(const Run* run, Site site) {
   SiteHeader header;
   std::memcpy(&header, run->model->sites + site, sizeof header);
   return header;
@@ -34,14 +34,14 @@ SiteHeader header_of(const Run* run, Site site) {
 
 Place place_of(const Run* run, Site site) {
   const char* position = run->model->sites + site + sizeof(SiteHeader);
-  return {position, position + std::strlen(position) + 1, header_of(run, site).origin};
+  return {position, position + std::strlen(position) + 1, site_header(run, site).origin};
 }
 
 // Its pointers lead into the model's tables, and into `text`.
 struct Located {
   Located(const Run* run, const Record* self, Site site) {
     for (incident.add_call(place_of(run, site)); incident.wants_caller(); incident.add_call(place_of(run, site))) {
-      const SiteHeader header = header_of(run, site);
+      const SiteHeader header = site_header(run, site);
       if (header.link == SiteHeader::Link::None) break;
       site = header.link == SiteHeader::Link::Fixed ? header.caller : run->callers[header.caller];
     }
@@ -93,9 +93,19 @@ void devs_fail(Run* run, Record* self, Site site, Fault fault, Word first, Word 
   std::longjmp(run->on_failure, 1);
 }
 
+void devs_misaddress(DEVS_AT, Fault fault, Word first, Word second) {
+  char sender[768];
+  ClippedText sender_text(sender);
+  write_path(run, run->record(run->sender), sink_into(sender_text));
+  char cause[512];
+  ClippedText cause_text(cause);
+  format_fault(sink_into(cause_text), fault, first, second, 0);
+  devs_fail(run, self, site, Fault::Misaddressed, text_operand(sender), text_operand(cause));
+}
+
 void devs_warn(DEVS_AT, const Ref* text) {
   // A loop that warns should not pay for finding the component each time.
-  const bool is_users = header_of(run, site).origin == Place::Origin::User;
+  const bool is_users = site_header(run, site).origin == Place::Origin::User;
   if (is_users && !add_new(run, run->warned, place_of(run, site).position)) return;
   const Located located(run, self, site);
   TextBuilder place(run, run->path);

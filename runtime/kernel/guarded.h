@@ -14,7 +14,4 @@ template <class Work>
   return work();
 }
 
-// Gives a run its arena, lists and empty schedule.
-void make_room(Run* run);
-
 }  // namespace devs

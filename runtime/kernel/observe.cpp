@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/kernel/hierarchy.h"
+#include "runtime/kernel/ties.h"
 
 namespace devs {
 namespace {
@@ -16,7 +16,7 @@ void trace_transition(Run* run, Component component, Transition kind) {
   }
   const Tracer& tracer = run->setup.tracer;
   tracer.transition(tracer.context, record->watch, static_cast<Time>(run->now), kind, run->words.words(),
-                    static_cast<Time>(std::min<Word>(record->due, time_inf)));
+                    kind == Transition::Deleted ? time_inf : static_cast<Time>(std::min<Word>(record->due, time_inf)));
 }
 
 std::int32_t offer_to_tracer(Run* run, Component component, const char* path) {
@@ -41,11 +41,24 @@ std::int32_t offer_to_tracer(Run* run, Component component, const char* path) {
                                        {ports + type.inputs.size, type.outputs.size}});
 }
 
-void trace_step(Run* run, const Handle* touched, std::size_t count) {
-  // Tracing never uses Lockstep, so this is Run::touched, whose order is free.
-  std::sort(run->touched, run->touched + count,
-            [run](Handle left, Handle right) { return run->record(left)->order < run->record(right)->order; });
-  for (const Handle handle : Span<Handle>{touched, count}) {
+void trace_all(Run* run, Component top, Transition kind) {
+  for_each_component(run, top, nullptr, [&](Component component) {
+    if (component.type->atomic != 0) trace_transition(run, component, kind);
+  });
+}
+
+}  // namespace
+
+// Tracing never uses Lockstep, so the order of both lists is free.
+void trace_step(Run* run, std::size_t count) {
+  if (run->plan.changes != 0) {
+    sort_components(run, run->touched, count, Order::Declaration);
+    std::sort(run->imminent, run->imminent + run->imminent_count);
+  } else {
+    std::sort(run->touched, run->touched + count,
+              [run](Handle left, Handle right) { return run->record(left)->order < run->record(right)->order; });
+  }
+  for (const Handle handle : Span<Handle>{run->touched, count}) {
     Record* record = run->record(handle);
     const bool received = record->traffic == static_cast<std::uint32_t>(run->stamp);
     const bool was_imminent = std::binary_search(run->imminent, run->imminent + run->imminent_count, handle);
@@ -56,18 +69,19 @@ void trace_step(Run* run, const Handle* touched, std::size_t count) {
   }
 }
 
-}  // namespace
+void trace_beginning(Run* run, Component top) {
+  TextBuilder path(run, run->path);
+  if (top.record != run->record(0)) write_path(run, top.record, sink_into(path));
+  for_each_component(run, top, &path, [&](Component component) {
+    component.record->watch = run->setup.tracer.watch == nullptr ? -1 : offer_to_tracer(run, component, path.c_str());
+  });
+  trace_all(run, top, Transition::Initial);
+}
+
+void trace_deletion(Run* run, Component top) { trace_all(run, top, Transition::Deleted); }
 
 void review_start(Run* run) {
-  if (run->model->plan.traced != 0) {
-    TextBuilder path(run, run->path);
-    for_each_component(run, root_of(run), &path, [&](Component component) {
-      component.record->watch = run->setup.tracer.watch == nullptr ? -1 : offer_to_tracer(run, component, path.c_str());
-    });
-    for_each_component(run, root_of(run), nullptr, [&](Component component) {
-      if (component.type->atomic != 0) trace_transition(run, component, Transition::Initial);
-    });
-  }
+  if (run->model->plan.traced != 0) trace_beginning(run, root_of(run));
   if (run->model->plan.has_invariants == 0) return;
   for_each_component(run, root_of(run), nullptr, [&](Component component) {
     if (component.type->check_invariants != nullptr) component.type->check_invariants(run, component.record);
@@ -90,10 +104,13 @@ void devs_trace_message(Run* run, Record* self, bool output, std::uint32_t port,
 }
 
 void devs_review_step(Run* run, const Handle* touched, std::size_t count) {
-  if (run->model->plan.traced != 0) trace_step(run, touched, count);
-  if (run->model->plan.has_invariants == 0) return;
+  if (run->model->plan.traced != 0) trace_step(run, count);
+  if (run->model->plan.has_invariants != 0) check_invariants(run, {touched, count});
+}
+
+void check_invariants(Run* run, Span<Handle> changed) {
   const auto stamp = static_cast<std::uint32_t>(run->stamp);
-  for (const Handle handle : Span<Handle>{touched, count}) {
+  for (const Handle handle : changed) {
     for (Record* record = run->record(handle);;) {
       if (const auto check = run->model->types[record->model].check_invariants) check(run, record);
       if (record->guardian == no_handle) break;

@@ -21,6 +21,29 @@ struct Bytes {
   const Word* words() const { return reinterpret_cast<const Word*>(data); }
 };
 
+// How far the making of components has come.
+struct Making {
+  const Placement* next_placement;
+  Placement placement;
+  Word children_made;
+  Word records_made;
+  Word next_pattern;
+  Handle element;  // that is being made, or 0
+  Handle shift;    // from its pattern's records to its own
+};
+
+// The part of a run that only a network with dynamic arrays uses.
+struct Flux {
+  Word arena_top, arena_room;  // in bytes
+  Handle* free_blocks;         // by pool
+  Bytes changes;               // that this step has asked for
+  Bytes ties, window_ties;     // classic DEVS: in place of Run::ready and Run::ready_windows
+  Bytes births;                // how often each path was made at the instant `births_time`
+  Word births_time, birth_count;
+  Bytes scratch, to_review;
+  Word under_way;  // whether the structure is changing
+};
+
 inline constexpr std::size_t spare_handles = 25;
 
 // It starts as all zeros.
@@ -61,12 +84,11 @@ struct Run {
   Word turns_time;
   Int holders;  // of outputs; while there is one, no window ends
 
-  // While components are made.
-  const Placement* next_placement;
-  Placement placement;
-  Word children_made;
-  Word records_made;
+  Making making;
   Word checks_parameters;
+  Handle sender;  // of the message that is on its way
+  Plan plan;      // the model's, with the sizes that this run has grown to
+  Flux flux;
 
   Status status;
   Fault fault;   // if it has failed

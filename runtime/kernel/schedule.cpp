@@ -1,8 +1,11 @@
 #include "runtime/kernel/schedule.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "runtime/kernel/arena.h"
 #include "runtime/kernel/hierarchy.h"
+#include "runtime/kernel/ties.h"
 
 namespace devs {
 namespace {
@@ -19,23 +22,44 @@ Word next_due_in_scan(const Run* run, Handle& first) {
   return due;
 }
 
-}  // namespace
-
-void make_schedule(Run* run) {
-  const Plan& plan = run->model->plan;
-  const std::size_t capacity = run->model->info.atomic_count + spare_handles;
+void make_lists(Run* run) {
+  const std::size_t capacity = most_atomics(run) + spare_handles;
   run->imminent = zeroed<Handle>(run, 3 * capacity);
   run->listed = run->imminent + capacity;
   run->touched = run->listed + capacity;
+  if (run->plan.schedule != Schedule::Calendar) return;
+  run->due_now_capacity = 2 * capacity;
+  run->due_now = zeroed<Handle>(run, run->due_now_capacity);
+}
+
+}  // namespace
+
+Word most_atomics(const Run* run) {
+  const CompiledModel& model = *run->model;
+  if (model.plan.changes == 0) return model.info.atomic_count;
+  return model.instance_count + (run->flux.arena_room - fixed_bytes(model)) / model.bytes_for_each_atomic;
+}
+
+void make_schedule(Run* run) {
+  const Plan& plan = run->plan;
+  make_lists(run);
   run->round = plan.round;
   run->scan.clear();
   if (plan.schedule == Schedule::Scan) return;
-  const std::size_t handles = run->model->arena_bytes / sizeof(Word) + 1;
+  // A network that changes leaves these sets empty.
+  const std::size_t handles = plan.changes != 0 ? 1 : run->model->arena_bytes / sizeof(Word) + 1;
   run->ready.place(zeroed<Word>(run, ReadySet::words_needed(handles)), handles);
   if (plan.has_windows != 0) run->ready_windows.place(zeroed<Word>(run, ReadySet::words_needed(handles)), handles);
-  if (plan.schedule != Schedule::Calendar) return;
-  run->due_now_capacity = 2 * capacity;
-  run->due_now = zeroed<Handle>(run, run->due_now_capacity);
+  if (plan.schedule == Schedule::Calendar) make_calendar(run);
+}
+
+void grow_schedule(Run* run) {
+  Handle* const imminent = run->imminent;
+  run->heap.release(std::exchange(run->due_now, nullptr), 0);
+  run->due_now_count = 0;
+  make_lists(run);
+  std::copy_n(imminent, run->imminent_count, run->imminent);
+  run->heap.release(imminent, 0);
   make_calendar(run);
 }
 
@@ -48,6 +72,9 @@ Word next_due(Run* run, Handle& first) {
     return run->now + run->round;
   }
   first = plan.has_windows != 0 && !run->ready_windows.empty() ? run->ready_windows.first() : run->ready.next(0);
+  for (const Bytes* ties : {&run->flux.ties, &run->flux.window_ties}) {
+    if (ties->size > 0) first = first_tied(*ties);
+  }
   if (first != no_handle) return run->now;
   for (const Handle handle : Span<Handle>{run->due_now, run->due_now_count}) {
     first = handle;
@@ -104,6 +131,7 @@ std::uint32_t devs_scan_slot(Run* run, Record* self) {
 void devs_sort_handles(Run* run, Handle* handles, std::size_t count) {
   if (count <= sorted_by_comparison) return std::sort(handles, handles + count);
   if (std::is_sorted(handles, handles + count)) return;
+  if (run->plan.changes != 0) return std::sort(handles, handles + count);
   for (const Handle handle : Span<Handle>{handles, count}) run->ready.insert(handle);
   run->ready.drain(handles);
 }

@@ -7,6 +7,7 @@ namespace devs {
 
 // Classic DEVS on a calendar.
 inline void make_ready(Run* run, const Plan& plan, Handle handle) {
+  if (plan.changes != 0) return devs_enter_ties(run, handle);
   (plan.has_windows != 0 && run->record(handle)->flag ? run->ready_windows : run->ready).insert(handle);
 }
 
@@ -65,6 +66,10 @@ T* zeroed(Run* run, std::size_t count) {
 
 // Sets up the lists and the empty schedule.
 void make_schedule(Run* run);
+// Likewise once the arena has grown, but what is imminent or tied stays so.
+void grow_schedule(Run* run);
+// That the arena has room for.
+Word most_atomics(const Run* run);
 
 // When the next internal event is due, or `never`; `first` is then one of those that are due. Moves nothing on.
 Word next_due(Run* run, Handle& first);

@@ -7,6 +7,11 @@ namespace devs {
 
 #define DEVS_AT Run *run, Record *self, Site site
 
+struct Elements;
+
+// Makes an element of a dynamic array, with arguments that it borrows.
+using ElementMaker = void (*)(Run* run, Record* owner, Int index, const char* arguments);
+
 extern "C" {
 
 // values.cpp
@@ -45,6 +50,8 @@ void devs_text_parse(DEVS_AT, char* optional, const TypeInfo* type, const Ref* t
 
 // failure.cpp
 void devs_warn(DEVS_AT, const Ref* text);
+// For a fault in the address of the message that is on its way.
+[[noreturn, gnu::cold]] void devs_misaddress(DEVS_AT, Fault fault, Word first, Word second);
 // For each turn of a process in the second half of an overlong instant.
 void devs_watch_turns(DEVS_AT, const char* process);
 
@@ -73,6 +80,25 @@ std::size_t devs_calendar_gather(Run* run, Word limit);
 
 // select.cpp
 Handle devs_select(Run* run);
+
+// elements.cpp
+void devs_shape_elements(Run* run, Elements* array, Word key, Record* guardian);
+// Until Run::making is set back to `outer`, components are made in the new element. Returns its key if the model
+// `draws`.
+Word devs_begin_element(Run* run, Record* owner, Elements* array, Int index, bool draws, Making* outer);
+void devs_order_elements(Run* run, Elements* array);
+
+// changes.cpp
+// Without a maker it asks for a `delete`. Returns where the arguments go, which are of this type.
+void* devs_ask_for_change(DEVS_AT, Elements* array, Int index, const char* name, ElementMaker maker,
+                          const TypeInfo* type);
+// Reviews the step as well.
+void devs_change_structure(Run* run);
+
+// ties.cpp
+void devs_sort_imminent(Run* run, std::size_t count);
+void devs_enter_ties(Run* run, Handle handle);
+void devs_leave_ties(Run* run, Handle handle);
 }
 
 // clang-format off
@@ -83,7 +109,8 @@ Handle devs_select(Run* run);
   X(devs_trace_message) X(devs_review_step) X(devs_grow_outbox) X(devs_sort_handles) X(devs_thin_due_now) \
   X(devs_calendar_add) X(devs_calendar_extend) X(devs_calendar_gather) X(devs_scan_gather) X(devs_scan_slot) \
   X(devs_select) X(devs_text_byte) X(devs_text_cut) X(devs_text_find) X(devs_text_parse) X(devs_warn) \
-  X(devs_watch_turns)
+  X(devs_watch_turns) X(devs_misaddress) X(devs_shape_elements) X(devs_begin_element) X(devs_order_elements) \
+  X(devs_ask_for_change) X(devs_change_structure) X(devs_sort_imminent) X(devs_enter_ties) X(devs_leave_ties)
 // clang-format on
 
 }  // namespace devs

@@ -13,7 +13,7 @@ inline Word philox(Word key, Word counter, Word purpose) {
 }
 
 struct Streams {
-  enum Purpose : Word { Chance, Choice, Seed, Replication, Name, Index };
+  enum Purpose : Word { Chance, Choice, Seed, Replication, Name, Index, Birth, Rebirth };
 
   Word key = 0;
   Word draws = 0;
@@ -37,6 +37,11 @@ inline Word name_digest(const char* name) {
 // A path's key is the run's key, extended by each name and index of the path in turn.
 inline Word key_with_name(Word key, Word digest) { return philox(key, digest, Streams::Name); }
 inline Word key_with_index(Word key, Int index) { return philox(key, index, Streams::Index); }
+
+// For an element of a dynamic array, made at `time` after `earlier` others of its path at that instant.
+inline Word key_with_birth(Word key, Word time, Word earlier) {
+  return time == 0 && earlier == 0 ? key : philox(philox(key, time, Streams::Birth), earlier, Streams::Rebirth);
+}
 
 // Uniform on lo..hi, both included, without bias: draws from the uneven tail are thrown away.
 Int uniform_between(Int lo, Int hi, auto next_bits) {

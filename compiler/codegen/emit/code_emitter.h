@@ -91,6 +91,8 @@ class CodeEmitter : public RecordEmitter {
 
   // components.cpp
   V component(const Node& node);
+  V child(const Node& node, V children);
+  V key_of(const Component& declared);
   void shape(const Node& node);
   void make(const Node& node);
 

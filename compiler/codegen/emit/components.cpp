@@ -1,7 +1,9 @@
-// Making components, and reading them from reports and invariants. In code, a component is its record's address.
+// Making components, and reading them from reports and invariants. In code, a component is its record's address, as an
+// int.
 #include <algorithm>
 
 #include "compiler/codegen/emit/code_emitter.h"
+#include "runtime/kernel/run.h"
 
 namespace devsc {
 
@@ -26,6 +28,9 @@ class Constructor : public RecordEmitter {
     V guardian = argument(3);
     self = kernel("place",
                   {run, argument(1), word(facts().tag), getInt1(layout().tagged), getInt1(layout().ordered), guardian});
+    if (layout().routes)
+      write(CreateTrunc(kernel("placed_routes", {run}), getIntNTy(8 * blueprint.route_bytes)), part(layout().routes),
+            "routes");
     scratch_ = stack_space(layout().scratch_size);
     if (layout().streams) kernel("seed", {part(layout().streams), key});
     if (layout().streams && model().process_form) kernel("seed_process_form", {part(layout().streams)});
@@ -60,14 +65,11 @@ class Constructor : public RecordEmitter {
                  : write(CreateTrunc(value, getIntNTy(8 * bytes)), address(index), "narrow");
     }
     // The compiler has checked them for the values that it knows.
-    if (std::ranges::none_of(facts().fields, &FieldFacts::settable)) return;
+    if (!facts().in_pattern && std::ranges::none_of(facts().fields, &FieldFacts::settable)) return;
     for (const FunctionId assertion : model().assertions) run_member(assertion, {}, scratch_);
   }
 
   void start() {
-    if (layout().routes)
-      write(CreateTrunc(kernel("placed_routes", {run}), getIntNTy(8 * blueprint.route_bytes)), part(layout().routes),
-            "routes");
     if (layout().scan_slot)
       write(CreateTrunc(kernel("scan_slot", {run, self}), getInt8Ty()), part(layout().scan_slot), "scan slot");
     kernel("check_parameters", {run, getFalse()});
@@ -118,36 +120,56 @@ llvm::Function* reporter(Unit& unit, ModelId model, std::uint32_t report) {
 }
 
 V CodeEmitter::component(const Node& node) {
-  if (node.op == Op::Self) return self;
-  V record = plain(node[0]);
+  if (node.op == Op::Self) return CreatePtrToInt(self, getInt64Ty());
+  if (node.op == Op::LoopIndex) return load(int_type, offset(self, layout().cursors[node.index]));
+  if (node.op == Op::SenderIndex) return kernel("sender_index", {children_named(id, self, node.index)});
+  V record = CreateIntToPtr(plain(node[0]), unit.pointer);
   // If its model has no components, then finding one has already failed.
-  if (blueprint.facts[node.model].count == 0) {
-    return llvm::Constant::getNullValue(node.op == Op::Child || node.op == Op::ChildAt ? unit.pointer
-                                                                                       : unit.type_of(node.type));
-  }
+  if (blueprint.facts[node.model].count == 0) return llvm::Constant::getNullValue(unit.type_of(node.type));
+  if (node.op == Op::MadeAs) return CreateICmpEQ(kernel("model_of", {record}), word(blueprint.facts[node.model].tag));
   if (node.op == Op::FieldOf) return field(node.model, record, node.index);
   if (node.op == Op::ReportOf) return CreateCall(reporter(unit, node.model, node.index), {run, record});
 
-  V children = offset(record, blueprint.layout(node.model).children[node.index]);
-  if (node.op == Op::ChildCount) return kernel("child_count", {children});
-  if (node.op == Op::ChildAt) return kernel("child", {run, children, plain(node[1])});
-  V name = unit.text(program[node.model].components[node.index].name);
-  if (node.operands.size() == 1)
-    fail_if(CreateIsNull(kernel("child_count", {children})), node.where, devs::Fault::NoSuchComponent, name);
-  V position = word(0);
-  for (std::size_t dimension = 0; dimension + 1 < node.operands.size(); ++dimension) {
-    V index = plain(node[dimension + 1]);
-    V size = read(getInt64Ty(), offset(children, extent_offset(dimension, offsetof(devs::Extent, size))), "extent");
-    V along = CreateSub(
-        index, read(getInt64Ty(), offset(children, extent_offset(dimension, offsetof(devs::Extent, lo))), "extent"));
-    fail_if(CreateICmpUGE(along, size), node.where, devs::Fault::ComponentIndex, index, name);
-    position = CreateAdd(CreateMul(position, size), along);
+  V children = children_named(node.model, record, node.index);
+  const bool dynamic = program[node.model].components[node.index].dynamic;
+  if (node.op == Op::ChildCount) return kernel(dynamic ? "element_count" : "child_count", {children});
+  if (node.op == Op::HasChild) return CreateIsNotNull(kernel("element", {run, children, plain(node[1])}));
+  V found = node.op == Op::ChildAt ? kernel(dynamic ? "element_at" : "child", {run, children, plain(node[1])})
+                                   : child(node, children);
+  return CreatePtrToInt(found, getInt64Ty());
+}
+
+V CodeEmitter::child(const Node& node, V children) {
+  const Component& declared = program[node.model].components[node.index];
+  V name = unit.text(declared.name);
+  if (declared.dynamic) {
+    V index = plain(node[1]);
+    V element = kernel("element", {run, children, index});
+    fail_if(CreateIsNull(element), node.where, devs::Fault::NoSuchElement, name, index);
+    return element;
   }
-  return kernel("child", {run, children, position});
+  if (declared.dimensions == 0)
+    fail_if(CreateIsNull(kernel("child_count", {children})), node.where, devs::Fault::NoSuchComponent, name);
+  return indexed_child(
+      children, declared.dimensions, [&](std::size_t dimension) { return plain(node[dimension + 1]); },
+      [&](V outside, V index) { fail_if(outside, node.where, devs::Fault::ComponentIndex, index, name); });
+}
+
+V CodeEmitter::key_of(const Component& declared) {
+  if (!uses_streams(blueprint)) return word(0);
+  return kernel("key_with_name", {read(getInt64Ty(), offset(scratch_, scratch_key), "key"),
+                                  word(devs::name_digest(declared.name.c_str()))});
 }
 
 void CodeEmitter::shape(const Node& node) {
   V children = offset(self, layout().children[node.index]);
+  if (const Component& declared = model().components[node.index]; declared.dynamic) {
+    kernel("shape_elements",
+           {run, children, key_of(declared), read(unit.pointer, offset(scratch_, scratch_guardian), "guardian")});
+    V first = plain(node[0]);
+    return repeat(CreateSub(plain(node[1]), first),
+                  [&](V position) { run_member(declared.maker, {CreateAdd(first, widen(position))}); });
+  }
   V count = word(1);
   for (std::size_t dimension = 0; 2 * dimension < node.operands.size(); ++dimension) {
     V lo = plain(node[2 * dimension]);
@@ -161,18 +183,27 @@ void CodeEmitter::shape(const Node& node) {
 
 void CodeEmitter::make(const Node& node) {
   const Component& declared = model().components[node.index];
-  if (blueprint.facts[declared.model].count == 0) return;
+  if (blueprint.facts[node.model].count == 0) return;
   const std::vector<Operand> operands = evaluate_operands(node);
-  V key = word(0);
-  if (uses_streams(blueprint)) {
-    key = kernel("key_with_name", {read(getInt64Ty(), offset(scratch_, scratch_key), "key"),
-                                   word(devs::name_digest(declared.name.c_str()))});
-    for (V index : std::span(counters_).last(declared.dimensions)) key = kernel("key_with_index", {key, index});
+  V children = offset(self, layout().children[node.index]);
+  const auto construct = [&](V siblings, V key, V guardian) {
+    std::vector<V> arguments{run, siblings, key, guardian};
+    for (const Operand& operand : std::span(operands).first(program[node.model].parameter_count))
+      arguments.push_back(operand.value);
+    CreateCall(constructor(unit, node.model), arguments);
+  };
+  if (declared.dynamic) {
+    V outer = stack_space(sizeof(devs::Making));
+    V key =
+        kernel("begin_element", {run, self, children, operands.back().value, getInt1(uses_streams(blueprint)), outer});
+    construct(unit.null, key, kernel("guardian_of", {run, children}));
+    kernel("end_element", {run, outer});
+  } else {
+    V key = key_of(declared);
+    for (V index : std::span(counters_).last(uses_streams(blueprint) ? declared.dimensions : 0))
+      key = kernel("key_with_index", {key, index});
+    construct(children, key, read(unit.pointer, offset(scratch_, scratch_guardian), "guardian"));
   }
-  std::vector<V> arguments{run, offset(self, layout().children[node.index]), key,
-                           read(unit.pointer, offset(scratch_, scratch_guardian), "guardian")};
-  for (const Operand& operand : operands) arguments.push_back(operand.value);
-  CreateCall(constructor(unit, declared.model), arguments);
   drop(operands);
 }
 

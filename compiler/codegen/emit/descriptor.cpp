@@ -27,6 +27,9 @@ class Describer {
     image.point(image->placements, unit_.data(blueprint_.placements));
     image.point(image->selectors, unit_.data(blueprint_.selectors), blueprint_.selectors.size());
     image.point(image->selector_words, unit_.data(blueprint_.selector_words));
+    image.point(image->patterns, unit_.data(blueprint_.patterns), blueprint_.patterns.size());
+    image->first_element_bytes = blueprint_.first_element_bytes;
+    image->bytes_for_each_atomic = blueprint_.bytes_for_each_atomic;
     image.point(image->scanned, complete_kernel());
     image.point(image->construct, root_constructor(unit_));
     image.point(image->deliver_input, input_deliverer());
@@ -89,6 +92,7 @@ class Describer {
     info.until = given.until;
     info.parallel = given.parallel;
     info.atomic_count = given.atomic_count;
+    info.changes = given.changes;
     image.point(info.name, unit_.text(given.name));
     image.point(info.epoch, unit_.text(given.epoch));
     point_to_named(image, info.parameters, given.parameters, [&](auto& row, const devs::ParameterInfo& parameter) {
@@ -128,13 +132,15 @@ class Describer {
     for (const Component& declared : model.components) {
       Image<devs::ChildDeclaration>& child = children.emplace_back();
       child.point(child->name, unit_.text(declared.name));
-      child->model = blueprint_.facts[declared.model].tag;
+      child->model = declared.models.size() == 1 ? blueprint_.facts[declared.models[0]].tag : devs::never;
+      child->dynamic = declared.dynamic ? 1 : 0;
       child->offset = layout.children[children.size() - 1];
       child->dimensions = declared.dimensions;
       child->site = unit_.site(declared.where);
     }
     image.point(image->children, unit_.table(children), children.size());
     if (!model.invariants.empty()) image.point(image->check_invariants, invariant_checker(id));
+    image->holding_offset = model.lowered ? layout.fields[model.lowered->holding] : devs::never;
     if (!model.processes.empty()) describe_processes(id, image);
     if (blueprint_.plan.traced == 0) return image;
 

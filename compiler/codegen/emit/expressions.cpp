@@ -78,6 +78,10 @@ CodeEmitter::Operand CodeEmitter::evaluate(const Node& node) {
     case Op::Child:
     case Op::ChildAt:
     case Op::ChildCount:
+    case Op::HasChild:
+    case Op::MadeAs:
+    case Op::LoopIndex:
+    case Op::SenderIndex:
     case Op::FieldOf: return borrowed(component(node));
     case Op::ReportOf: return made(component(node));
     case Op::Block: return made(scope(node));

@@ -15,6 +15,9 @@ llvm::Function* compiled(Unit& unit, FunctionId id, bool process_form);
 // Sends a borrowed value from an output of `self`, or from a root input if `self` is the root and `output` is false.
 llvm::Function* sender(Unit& unit, ModelId model, bool output, std::uint32_t port);
 
+// Hands a borrowed value to a port that is addressed.
+void deliver(Emitter& out, const PortRef& port, llvm::Value* record, llvm::Value* lane, llvm::Value* value);
+
 // Makes a component: (run, its siblings' Children, random key, guardian, arguments...).
 llvm::Function* constructor(Unit& unit, ModelId model);
 
@@ -62,6 +65,18 @@ class RecordEmitter : public Emitter {
   }
 
   void restart() { CreateCall(restarter(unit, id), {run, self}); }
+
+  // The block of routes of a component of this model.
+  V routes_of(ModelId model, V record);
+
+  // addresses.cpp
+  // The Children or the Elements that a declaration's name stands for.
+  V children_named(ModelId owner, V record, std::uint32_t declaration);
+  // `check` gets whether an index is out of range, and the index.
+  V indexed_child(V children, std::size_t dimensions, const std::function<V(std::size_t)>& index,
+                  const std::function<void(V, V)>& check);
+  // `arguments` are those of the coupling's functions.
+  void pass_open(const Coupling& coupling, const std::vector<V>& arguments);
 
   // bags.cpp. `lane` is null unless the port is an array.
   void make_bags();

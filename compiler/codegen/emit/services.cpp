@@ -30,11 +30,14 @@ V CodeEmitter::text_operation(const Node& node) {
 V CodeEmitter::coupled(const Node& node) {
   const Network& network = blueprint.network;
   std::vector<devs::Handle> handles;
+  bool all = true;
   for (std::size_t index = 0; index < network.instances.size(); ++index) {
-    if (network.instances[index].model == id && network.is_coupled(InstanceId(index), node.index))
-      handles.push_back(blueprint.handles[index]);
+    if (network.instances[index].model != id) continue;
+    const bool is_coupled = network.is_coupled(InstanceId(index), node.index);
+    if (is_coupled) handles.push_back(blueprint.handles[index]);
+    all = all && is_coupled;
   }
-  if (handles.empty() || handles.size() == facts().count) return getInt1(!handles.empty());
+  if (handles.empty() || all) return getInt1(!handles.empty());
   std::ranges::sort(handles);
   return kernel("is_among", {run, self, unit.data(handles), word(handles.size())});
 }

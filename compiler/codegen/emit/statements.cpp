@@ -121,6 +121,7 @@ void CodeEmitter::execute(const Node& node) {
     DEVSC_CASES(DEVSC_COMPOUND_OPS) drop(evaluate(node)); break;
     DEVSC_CASES(DEVSC_PROCESS_OPS)
     case Op::Couple:
+    case Op::Refuse:
     case Op::Select:
     case Op::Selected: unexpected(node);
   }

@@ -24,9 +24,8 @@ std::vector<const Destination*> handled_destinations(const Blueprint& blueprint)
 }
 
 std::string describe(const Program& program, const Destination& end) {
-  static constexpr const char* kinds[] = {"input.", "output.", "stage.", "tap."};
-  return symbol(program, end.model,
-                kinds[end.kind] + std::string(end.output ? "out" : "") + std::to_string(end.member));
+  static constexpr const char* kinds[] = {"input.", "output.", "stage.", "tap.", "exit."};
+  return symbol(program, end.model, kinds[end.kind] + std::to_string(end.number));
 }
 
 // One external event, and the restart that follows unless it keeps.
@@ -48,13 +47,6 @@ V table_word(Emitter& out, V address, Word index) {
 }
 
 V in_table(Emitter& out, V word) { return out.element(out.unit.route_table(), word, 4); }
-
-V routes_of(RecordEmitter& out) {
-  const Blueprint& blueprint = out.blueprint;
-  return in_table(out, blueprint.common_blocks.contains(out.id) ? out.word(blueprint.common_blocks.at(out.id))
-                                                                : out.read(out.getIntNTy(8 * blueprint.route_bytes),
-                                                                           out.part(out.layout().routes), "routes"));
-}
 
 V record_of(Emitter& out, V route) {
   return out.CreateInBoundsGEP(out.getInt64Ty(), out.self, out.CreateSExt(table_word(out, route, 0), out.getInt64Ty()));
@@ -125,8 +117,21 @@ void receive_input(RecordEmitter& out, const Destination& end, V lane, V value) 
   out.store(end.type, out.offset(message, out.blueprint.chosen.message.value), value);
 }
 
+void pass_loop(RecordEmitter& out, const Destination& end, V onward, V value) {
+  V elements = out.children_named(out.id, out.self, *out.model().couplings[end.member].target.component);
+  V cursor = out.offset(out.self, out.layout().cursors[end.member]);
+  // A message that leaves the owner may come back into this same loop.
+  V outer = out.load(int_type, cursor);
+  out.repeat(out.kernel("element_count", {elements}), [&](V position) {
+    out.store(int_type, cursor, out.kernel("index_at", {out.run, elements, position}));
+    follow(out, *end.onward, onward, value);
+  });
+  out.store(int_type, cursor, outer);
+}
+
 void pass_stage(RecordEmitter& out, const Destination& end, V index, V onward, V value) {
   const Coupling& coupling = out.model().couplings[end.member];
+  if (coupling.action == Coupling::Loop) return pass_loop(out, end, onward, value);
   std::vector<V> arguments{value};
   if (coupling.captures != nullptr) {
     V all = out.offset(out.kernel("arena", {out.run}), out.unit.pooled_captures(coupling.captures));
@@ -134,6 +139,7 @@ void pass_stage(RecordEmitter& out, const Destination& end, V index, V onward, V
     for (unsigned field = 0; field < coupling.captures->fields.size; ++field)
       arguments.push_back(out.CreateExtractValue(captures, field));
   }
+  if (coupling.is_open()) return out.pass_open(coupling, arguments);
   out.when(coupling.filter ? out.run_member(coupling.filter, arguments) : out.getTrue(), [&] {
     V passed = coupling.translation ? out.run_member(coupling.translation, arguments) : value;
     follow(out, *end.onward, onward, passed);
@@ -154,7 +160,9 @@ llvm::Function* receiver(Unit& unit, const Destination& end) {
                          // An atomic root's output has been traced by its sender.
                          if (end.kind == Route::Tap || (end.kind == Route::Output && !out.model().atomic))
                            trace(out, end.output, end.member, index, end.type, value);
-                         if (end.kind == Route::Tap) follow(out, *end.onward, out.argument(3), value);
+                         if (end.kind == Route::Exit) out.self = out.kernel("leave_element", {out.run, out.self});
+                         if (end.kind == Route::Tap || end.kind == Route::Exit)
+                           follow(out, *end.onward, out.argument(3), value);
                          if (end.kind == Route::Output)
                            out.kernel("output", {out.run, out.word(end.member), index, unit.type_info(end.type),
                                                  out.spill(end.type, value)});
@@ -173,15 +181,16 @@ void fire(RecordEmitter& out) {
 void prefetch_receivers(RecordEmitter& out) {
   constexpr std::uint32_t most_routes = 8;
 
-  for (const PortSlot& slot : out.blueprint.routing.outputs(out.id)) {
+  for (const PortSlot& slot : out.blueprint.routing.ports_of(out.id)) {
     const RouteStart& source = *slot.source;
     if (source.destinations.empty()) continue;
     const std::uint32_t count = source.fan_out && source.lanes ? *source.fan_out * *source.lanes : 0;
     // If the routes are not at fixed places, then finding them is the first miss.
-    if (count == 0 || count > most_routes) return out.prefetch(routes_of(out));
+    if (count == 0 || count > most_routes) return out.prefetch(out.routes_of(out.id, out.self));
     const RecordLayout& receiver = out.blueprint.layout(source.destinations[0]->model);
     for (std::uint32_t route = 0; route < count; ++route) {
-      V record = record_of(out, out.offset(routes_of(out), 4 * (slot.word + route * source.route_words())));
+      V record =
+          record_of(out, out.offset(out.routes_of(out.id, out.self), 4 * (slot.word + route * source.route_words())));
       out.prefetch(record);
       if (!receiver.fits_one_line())
         out.prefetch(
@@ -295,32 +304,77 @@ void define_handle(Unit& unit) {
   out.CreateRetVoid();
 }
 
+// Sends the function's value over the routes in one slot of a block.
+void follow_slot(RecordEmitter& out, const PortSlot& slot, const std::function<V()>& block) {
+  const RouteStart& source = *slot.source;
+  if (source.destinations.empty()) return;
+  V lane = out.argument(2);
+  V list = out.offset(block(), 4 * slot.word);
+  if (!slot.direct) list = in_table(out, table_word(out, list, 0));
+  if (slot.array) {
+    list = slot.direct ? out.element(list, lane, 4 * *source.fan_out * source.route_words())
+                       : in_table(out, table_word(out, out.element(list, lane, 4), 0));
+  }
+  follow(out, source, list, source.type == nullptr ? nullptr : out.argument(3));
+}
+
+// A function of (run, self, lane, [borrowed value]).
+llvm::Function* port_function(Unit& unit, ModelId model, const std::string& name, Type type,
+                              const std::function<void(RecordEmitter&)>& emit) {
+  return unit.function(symbol(unit.program, model, name), unit.type_of(nullptr),
+                       with_value(unit, {unit.pointer, unit.pointer, unit.type_of(int_type)}, type),
+                       [&unit, model, emit](llvm::Function* function) {
+                         RecordEmitter out(unit, function, model);
+                         emit(out);
+                         out.CreateRetVoid();
+                       });
+}
+
 }  // namespace
+
+V RecordEmitter::routes_of(ModelId model, V record) {
+  const auto common = blueprint.common_blocks.find(model);
+  if (common != blueprint.common_blocks.end()) return in_table(*this, word(common->second));
+  return in_table(
+      *this, read(getIntNTy(8 * blueprint.route_bytes), offset(record, *blueprint.layout(model).routes), "routes"));
+}
 
 llvm::Function* sender(Unit& unit, ModelId model, bool output, std::uint32_t port) {
   const Routing& routing = unit.blueprint.routing;
-  const PortSlot& slot = (output ? routing.outputs(model) : routing.root_inputs())[port];
-  const RouteStart& source = *slot.source;
-  return unit.function(
-      symbol(unit.program, model, (output ? "send." : "feed.") + std::to_string(port)), unit.type_of(nullptr),
-      with_value(unit, {unit.pointer, unit.pointer, unit.type_of(int_type)}, source.type),
-      [&unit, &slot, &source, model, output, port](llvm::Function* function) {
-        RecordEmitter out(unit, function, model);
-        V lane = out.argument(2);
-        V value = source.type == nullptr ? nullptr : out.argument(3);
-        if (output) trace(out, true, port, lane, source.type, value);
-        if (!source.destinations.empty()) {
-          V list = out.offset(output ? routes_of(out) : in_table(out, out.word(unit.blueprint.routes.root_block)),
-                              4 * slot.word);
-          if (!slot.direct) list = in_table(out, table_word(out, list, 0));
-          if (slot.array) {
-            list = slot.direct ? out.element(list, lane, 4 * *source.fan_out * source.route_words())
-                               : in_table(out, table_word(out, out.element(list, lane, 4), 0));
-          }
-          follow(out, source, list, value);
-        }
-        out.CreateRetVoid();
+  const PortSlot& slot = (output ? routing.ports_of(model) : routing.root_inputs())[port];
+  const Type type = slot.source->type;
+  return port_function(
+      unit, model, (output ? "send." : "feed.") + std::to_string(port), type, [&slot, type](RecordEmitter& out) {
+        if (slot.output)
+          trace(out, true, slot.port, out.argument(2), type, type == nullptr ? nullptr : out.argument(3));
+        if (out.blueprint.plan.addresses != 0) out.kernel("note_sender", {out.run, out.self});
+        follow_slot(out, slot, [&] {
+          return slot.output ? out.routes_of(out.id, out.self)
+                             : in_table(out, out.word(out.blueprint.routes.root_block));
+        });
       });
+}
+
+void deliver(Emitter& out, const PortRef& port, V record, V lane, V value) {
+  const Routing& routing = out.blueprint.routing;
+  std::vector<V> arguments{out.run, record, lane};
+  if (out.program[port.model].atomic) {
+    const Destination& end = routing.input(port);
+    arguments.push_back(out.unit.null);
+    if (end.type != nullptr) arguments.push_back(value);
+    out.CreateCall(receiver(out.unit, end), arguments);
+    return;
+  }
+  const PortSlot& slot = *std::ranges::find_if(routing.ports_of(port.model), [&](const PortSlot& each) {
+    return each.output == !port.component && each.port == port.port;
+  });
+  if (slot.source->type != nullptr) arguments.push_back(value);
+  const auto emit = [&slot](RecordEmitter& inside) {
+    follow_slot(inside, slot, [&] { return inside.routes_of(inside.id, inside.self); });
+  };
+  out.CreateCall(port_function(out.unit, port.model, (slot.output ? "gate.out" : "gate.") + std::to_string(port.port),
+                               slot.source->type, emit),
+                 arguments);
 }
 
 llvm::Function* restarter(Unit& unit, ModelId model) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "runtime/kernel/buffer.h"
+#include "runtime/kernel/elements.h"
 
 namespace devsc {
 
@@ -28,8 +28,10 @@ Blueprint::Blueprint(const Closure& flat)
     if (std::optional<RouteTable> table =
             build_route_table(closure, facts, routing, handles, (std::size_t{1} << 8 * bytes) - 1)) {
       routes = std::move(*table);
-      chosen.plan.outgrows_cache = record_bytes > cache_bytes ? 1 : 0;
-      list_placements();
+      chosen.plan.outgrows_cache = record_bytes > cache_bytes || plan.changes != 0 ? 1 : 0;
+      list_placements(root_instance);
+      list_patterns();
+      note_regularities();
       if (plan.has_selectors != 0) list_selectors();
       return;
     }
@@ -55,19 +57,82 @@ void Blueprint::place_records() {
   if (record_bytes / sizeof(Word) > INT32_MAX || facts.used.size() > UINT16_MAX) throw std::bad_alloc();
 }
 
-void Blueprint::list_placements() {
-  std::set<ModelId> varied;
-  for (std::size_t index = 0; index < handles.size(); ++index) {
-    const ModelId model = network.instances[index].model;
-    if (routes.blocks[index] != routes.blocks[facts[model].example.index()]) varied.insert(model);
+std::vector<InstanceId> Blueprint::made_with(InstanceId top) const {
+  std::vector<InstanceId> made;
+  for (InstanceId next = top; next != network[top].end;) {
+    const bool apart = next != top && network.is_pattern(next);
+    if (!apart) made.push_back(next);
+    next = apart ? network[next].end : InstanceId(next.index() + 1);
+  }
+  return made;
+}
+
+void Blueprint::list_placements(InstanceId top) {
+  for (const InstanceId instance : made_with(top)) {
+    const std::size_t index = instance.index();
     devs::Placement* last =
-        placements.empty() || placements.back().routes != routes.blocks[index] ? nullptr : &placements.back();
+        instance == top || placements.back().routes != routes.blocks[index] ? nullptr : &placements.back();
     if (last != nullptr && last->count == 1) last->stride = handles[index] - last->first;
     if (last != nullptr && handles[index] == last->first + last->count * last->stride) {
       ++last->count;
     } else {
       placements.push_back({1, handles[index], 0, routes.blocks[index]});
     }
+  }
+}
+
+void Blueprint::list_patterns() {
+  std::map<std::vector<Word>, Word> pools;
+  std::vector<std::size_t> around;  // the patterns that hold the present one
+  std::vector<std::optional<std::size_t>> outer;
+  for (const InstanceId top : network.patterns) {
+    while (!around.empty() && patterns[around.back()].end_order <= top.index()) around.pop_back();
+    outer.push_back(around.empty() ? std::nullopt : std::optional(around.back()));
+    around.push_back(patterns.size());
+    const Word handle = handles[top.index()];
+    const std::vector<InstanceId> made = made_with(top);
+    Word bytes = 0;
+    Word atomics = 0;
+    std::vector<Word> shape;
+    for (const InstanceId instance : made) {
+      const Word offset = handles[instance.index()] - handle;
+      bytes = std::max(bytes, offset * sizeof(Word) + layout(network[instance].model).size);
+      atomics += network.model_of(instance).atomic ? 1 : 0;
+      shape.insert(shape.end(), {network[instance].model.index(), offset});
+    }
+    const Word block =
+        devs::align_up(sizeof(devs::ElementHeader) + bytes + (made.size() - 1) * sizeof(devs::Handle), sizeof(Word));
+    bytes_for_each_atomic = std::min(bytes_for_each_atomic, block / std::max<Word>(atomics, 1));
+    patterns.push_back({.handle = handle,
+                        .record_bytes = bytes,
+                        .block_bytes = block,
+                        .whole_bytes = block,
+                        .placements = placements.size(),
+                        .order = top.index(),
+                        .end_order = network[top].end.index(),
+                        .next = static_cast<Word>(std::ranges::lower_bound(network.patterns, network[top].end) -
+                                                  network.patterns.begin()),
+                        .depth = around.size(),
+                        .pool = pools.try_emplace(std::move(shape), pools.size()).first->second,
+                        .model = facts[network[top].model].tag});
+    list_placements(top);
+  }
+  for (std::size_t index = patterns.size(); index-- > 0;) {
+    const Instance& top = network[network.patterns[index]];
+    const Word first_count = network.array(top.parent, top.declaration).extents[0].size;
+    Word& total = outer[index] ? patterns[*outer[index]].whole_bytes : first_element_bytes;
+    Word more = 0;
+    if (__builtin_mul_overflow(first_count, patterns[index].whole_bytes, &more) ||
+        __builtin_add_overflow(total, more, &total))
+      total = devs::never;
+  }
+}
+
+void Blueprint::note_regularities() {
+  std::set<ModelId> varied;
+  for (std::size_t index = 0; index < handles.size(); ++index) {
+    const ModelId model = network.instances[index].model;
+    if (routes.blocks[index] != routes.blocks[facts[model].example.index()]) varied.insert(model);
   }
   for (const ModelId model : facts.used) {
     if (!varied.contains(model)) common_blocks[model] = routes.blocks[facts[model].example.index()];

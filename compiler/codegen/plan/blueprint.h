@@ -43,10 +43,17 @@ struct Blueprint {
   std::vector<devs::Selector> selectors;
   std::vector<Word> selector_words;
   bool arrays_in_order = true;
+  std::vector<devs::Pattern> patterns;
+  Word first_element_bytes = 0;
+  Word bytes_for_each_atomic = devs::never;
 
  private:
   void place_records();
-  void list_placements();
+  // A component and all below it in declaration order, but for what is in the patterns there.
+  std::vector<InstanceId> made_with(InstanceId top) const;
+  void list_placements(InstanceId top);
+  void note_regularities();
+  void list_patterns();
   void list_selectors();
 };
 

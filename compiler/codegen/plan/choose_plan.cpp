@@ -17,7 +17,7 @@ bool has_handler(const Program& program, const Destination& end) {
 
 // Whether the order in which messages from different senders come here can make a difference.
 bool observes_order(const Program& program, const Facts& facts, const Destination& end) {
-  if (end.kind != Route::Input) return end.kind != Route::Stage;
+  if (end.kind != Route::Input) return end.kind == Route::Output || end.kind == Route::Tap;
   const Model& model = program[end.model];
   const bool all_alike = model.inputs.size() == 1 && end.type == nullptr && !end.indexed;
   const BagUse use = facts[end.model].bags[end.member];
@@ -40,7 +40,9 @@ void choose_schedule(const Closure& closure, const Facts& facts, ChosenPlan& cho
   const bool one_lifetime = !free && constants.size() + shared == 1 && (constants.empty() || *constants.begin() >= 0);
   // An input between two rounds would start a second beat.
   const bool one_beat = plan.has_inputs == 0 || constants.contains(0);
-  if (program.parallel && !closure.traced && one_lifetime && one_beat) {
+  if (plan.changes != 0) {
+    chosen.reason = "calendar, because components can be made and deleted";
+  } else if (program.parallel && !closure.traced && one_lifetime && one_beat) {
     plan.schedule = devs::Schedule::Lockstep;
     if (!constants.empty()) plan.round = *constants.begin();
     chosen.reason = fmt::format(
@@ -71,6 +73,7 @@ ChosenPlan choose_plan(const Closure& closure, const Facts& facts, const Routing
   set_if(plan.parallel, program.parallel);
   set_if(plan.traced, closure.traced);
   set_if(plan.orders_senders, closure.traced);
+  set_if(plan.changes, !network.patterns.empty());
   set_if(plan.has_inputs, !program[program.root].inputs.empty());
   set_if(plan.reorders, !std::ranges::is_sorted(closure.order));
   for (const auto& [instance, selection] : network.selections) {
@@ -84,6 +87,7 @@ ChosenPlan choose_plan(const Closure& closure, const Facts& facts, const Routing
   Word largest_value = 0;
   for (const Destination& end : routing.destinations()) {
     set_if(plan.orders_senders, observes_order(program, facts, end));
+    set_if(plan.addresses, end.kind == Route::Stage && !program[end.model].couplings[end.member].receivers.empty());
     if (!program.parallel || !has_handler(program, end)) continue;
     plan.has_outbox = 1;
     if (end.indexed) chosen.message.value = MessageLayout::lane + sizeof(Word);

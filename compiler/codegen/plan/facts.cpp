@@ -40,9 +40,22 @@ class FactFinder {
  private:
   ModelFacts& of(ModelId id) { return facts_.models[id.index()]; }
 
+  // Nothing is known of the arguments that its components will get.
+  void note_pattern(ModelId id) {
+    ModelFacts& facts = of(id);
+    ++facts.count;
+    facts.in_pattern = true;
+    for (std::uint32_t field = 0; field < program_[id].first_state; ++field) {
+      if (!program_[id].fields[field].is_const) facts.fields[field].settable = true;
+      facts.fields[field].varies = true;
+    }
+  }
+
   void survey_instances() {
+    InstanceId end_of_pattern = root_instance;
     for (std::size_t index = 0; index < network_.instances.size(); ++index) {
       const InstanceId instance(index);
+      if (network_.is_pattern(instance)) end_of_pattern = std::max(end_of_pattern, network_[instance].end);
       const ModelId id = network_[instance].model;
       ModelFacts& facts = of(id);
       const std::uint32_t fixed = program_[id].first_state;
@@ -60,6 +73,7 @@ class FactFinder {
         std::optional<Value>& constant = facts.fields[field].constant;
         if (constant && *constant != network_.field(instance, field)) constant.reset();
       }
+      if (instance < end_of_pattern) note_pattern(id);
     }
     for (const auto& [instance, selection] : network_.selections) {
       if (selection.any && !program_.parallel) of(network_[instance].model).selects_any = true;
@@ -104,7 +118,8 @@ class FactFinder {
       if (node.op == Op::Declare) locals[node.index] = dependence(program_.root, node[0], locals);
       if (node.op != Op::MakeStruct || node.type != arguments.result) return;
       for (std::size_t parameter = 0; parameter < node.operands.size(); ++parameter) {
-        of(program_.root).fields[parameter].settable = dependence(program_.root, node[parameter], locals) != 0;
+        if (dependence(program_.root, node[parameter], locals) != 0)
+          of(program_.root).fields[parameter].settable = true;
       }
     });
   }
@@ -130,8 +145,8 @@ class FactFinder {
       walk(program_[model.make].body, [&](const Node& node) {
         if (node.op == Op::ForRange) locals[node.index] = on_component;
         if (node.op == Op::Declare) locals[node.index] = dependence(id, node[0], locals);
-        if (node.op != Op::Make || of(model.components[node.index].model).count == 0) return;
-        const ModelId child = model.components[node.index].model;
+        if (node.op != Op::Make || of(node.model).count == 0) return;
+        const ModelId child = node.model;
         const unsigned made_twice = ++makers[child.index()] > 1 ? on_component : 0;
         for (std::size_t parameter = 0; parameter < node.operands.size(); ++parameter) {
           add(of(child).fields[parameter], made_twice | dependence(id, node[parameter], locals));
@@ -171,7 +186,9 @@ class FactFinder {
       for (const Port& port : *ports) {
         // A tracer reads the length from the record.
         if (port.length_field && closure_.traced) facts.fields[*port.length_field].constant.reset();
-        if (port.length_field && (model.atomic || closure_.traced)) store(id, *port.length_field);
+        const bool is_gate =
+            closure_.gates.contains({id, ports == &model.outputs, static_cast<std::uint32_t>(&port - ports->data())});
+        if (port.length_field && (model.atomic || closure_.traced || is_gate)) store(id, *port.length_field);
       }
     }
     for (const std::vector<FunctionId>* functions : {&making, &running}) {

@@ -23,7 +23,8 @@ struct BagUse {
 };
 
 struct ModelFacts {
-  std::size_t count = 0;
+  std::size_t count = 0;  // in a pattern, each counts as two
+  bool in_pattern = false;
   InstanceId example;
   std::uint32_t tag = 0;  // among the models that have components; the root's is 0
   std::vector<FieldFacts> fields;

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "runtime/kernel/buffer.h"
+#include "runtime/kernel/elements.h"
 
 namespace devsc {
 namespace {
@@ -68,6 +68,10 @@ class RecordPlanner {
     const bool defers = models([](const ModelFacts& each) { return each.defers; }) > 0;
     atomics_tagged_ = models([](const ModelFacts& each) { return each.timed(); }) > 1 ||
                       models([&](const ModelFacts& each) { return each.has_bags || defers; }) > 1;
+    mixes_models_ = std::ranges::any_of(facts.used, [&](ModelId id) {
+      return std::ranges::any_of(program[id].components,
+                                 [](const Component& each) { return each.models.size() > 1 || each.next_namesake; });
+    });
   }
 
   void lay_out(ModelId id, RecordLayout& layout) {
@@ -89,9 +93,18 @@ class RecordPlanner {
       }
     }
     if (facts_[id].has_streams()) packer_.request(sizeof(devs::Streams), layout.streams);
+    const bool sends = std::ranges::any_of(routing_.ports_of(id),
+                                           [](const PortSlot& slot) { return !slot.source->destinations.empty(); });
+    if (facts_[id].count > 1 && (model.atomic ? sends : !routing_.ports_of(id).empty()))
+      packer_.request(route_bytes_, layout.routes);
     model.atomic ? add_atomic_parts(id, layout) : add_coupled_parts(model, layout);
     layout.size = packer_.pack();
     for (const auto& [type, offset] : managed_) layout.managed.emplace_back(type, *offset);
+    for (std::size_t child = 0; child < model.components.size(); ++child) {
+      if (!model.components[child].dynamic) continue;
+      for (const Word buffer : {offsetof(devs::Elements, table), offsetof(devs::Elements, ordered)})
+        layout.managed.emplace_back(program_.types->list_of(int_type), layout.children[child] + buffer);
+    }
   }
 
  private:
@@ -103,8 +116,9 @@ class RecordPlanner {
   void reserve_header(ModelId id, RecordLayout& layout) {
     const bool atomic = program_[id].atomic;
     const bool lockstep = plan_.schedule == devs::Schedule::Lockstep;
-    layout.tagged = plan_.reviews_steps() || (atomic && atomics_tagged_);
-    layout.ordered = atomic && (plan_.traced != 0 || (plan_.has_windows != 0 && plan_.reorders != 0));
+    layout.tagged = plan_.reviews_steps() || mixes_models_ || (atomic && atomics_tagged_);
+    layout.ordered =
+        (atomic || plan_.changes != 0) && (plan_.traced != 0 || (plan_.has_windows != 0 && plan_.reorders != 0));
     if (layout.tagged) DEVSC_RESERVE(packer_, model);
     if (layout.ordered) DEVSC_RESERVE(packer_, order);
     if (plan_.has_invariants != 0) DEVSC_RESERVE(packer_, guardian);
@@ -113,7 +127,9 @@ class RecordPlanner {
       DEVSC_RESERVE(packer_, watch);
       DEVSC_RESERVE(packer_, traffic);
     }
+    if (plan_.changes != 0) DEVSC_RESERVE(packer_, element);
     if (!atomic) return;
+    if (plan_.changes != 0) DEVSC_RESERVE(packer_, place);
     if (lockstep || facts_[id].has_bags || facts_[id].defers) DEVSC_RESERVE(packer_, marks);
     if (lockstep || plan_.has_windows != 0) DEVSC_RESERVE(packer_, flag);
     if (!lockstep) DEVSC_RESERVE(packer_, due);
@@ -121,9 +137,6 @@ class RecordPlanner {
 
   void add_atomic_parts(ModelId id, RecordLayout& layout) {
     const ModelFacts& facts = facts_[id];
-    const bool sends = std::ranges::any_of(routing_.outputs(id),
-                                           [](const PortSlot& slot) { return !slot.source->destinations.empty(); });
-    if (facts.count > 1 && sends) packer_.request(route_bytes_, layout.routes);
     if (facts.count > 1 && facts.timed() && plan_.schedule == devs::Schedule::Scan)
       packer_.request(1, layout.scan_slot);
     if (facts.has(ReadsElapsed)) packer_.request(sizeof(Time), layout.restarted_at);
@@ -160,8 +173,14 @@ class RecordPlanner {
   void add_coupled_parts(const Model& model, RecordLayout& layout) {
     layout.children.resize(model.components.size());
     for (std::size_t child = 0; child < model.components.size(); ++child) {
-      packer_.request(sizeof(devs::Children) + model.components[child].dimensions * sizeof(devs::Extent), sizeof(Word),
-                      layout.children[child]);
+      const Component& declared = model.components[child];
+      packer_.request(declared.dynamic ? sizeof(devs::Elements)
+                                       : sizeof(devs::Children) + declared.dimensions * sizeof(devs::Extent),
+                      sizeof(Word), layout.children[child]);
+    }
+    layout.cursors.resize(model.couplings.size());
+    for (std::size_t coupling = 0; coupling < model.couplings.size(); ++coupling) {
+      if (model.couplings[coupling].action == Coupling::Loop) request(int_type, layout.cursors[coupling]);
     }
     layout.reports.resize(model.reports.size());
     for (std::size_t report = 0; report < model.reports.size(); ++report) {
@@ -176,6 +195,7 @@ class RecordPlanner {
   const devs::Plan& plan_;
   Word route_bytes_;
   bool atomics_tagged_;
+  bool mixes_models_;
   Packer packer_;
   std::vector<std::pair<Type, const Word*>> managed_;
 };

@@ -33,6 +33,7 @@ struct RecordLayout {
   std::optional<Word> routes, scan_slot, restarted_at, streams, deferred;
   std::vector<BagLayout> bags;
   std::vector<Word> children;
+  std::vector<Word> cursors;         // by coupling, for each Loop: the index that it has reached
   std::vector<ReportCache> reports;  // a coupled model's, since its parent's reports may read each many times
   std::vector<std::pair<Type, Word>> managed;
 };

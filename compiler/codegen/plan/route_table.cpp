@@ -27,8 +27,9 @@ class TableBuilder {
       for (std::size_t index = 0; index < network_.instances.size(); ++index) {
         const InstanceId instance(index);
         const ModelId model = network_[instance].model;
-        if (!network_.model_of(instance).atomic || (facts_[model].count == 1) != only) continue;
-        table_.blocks[index] = block(routing_.outputs(model), instance, true);
+        const bool atomic = network_.model_of(instance).atomic;
+        if ((!atomic && routing_.ports_of(model).empty()) || (facts_[model].count == 1) != only) continue;
+        table_.blocks[index] = block(routing_.ports_of(model), instance, !atomic);
         if (!only && table_.words.size() > limit) return {};
       }
     }
@@ -37,18 +38,20 @@ class TableBuilder {
   }
 
  private:
-  std::uint32_t block(const Sender& sender, InstanceId instance, bool output) {
+  std::uint32_t block(const Sender& sender, InstanceId instance, bool with_span) {
     block_.clear();
-    for (std::uint32_t port = 0; port < sender.size(); ++port) {
-      const PortSlot& slot = sender[port];
-      Endpoint start{instance, output, port};
+    if (with_span) {
+      const auto below = std::span(handles_).first(network_[instance].end.index()).subspan(instance.index());
+      block_.push_back(std::ranges::max(below) - below[0] + 1);
+    }
+    for (const PortSlot& slot : sender) {
+      Endpoint start{instance, slot.output, slot.port};
       Words lists;
       for (const std::uint32_t lanes = network_.port_length(instance, network_.port(start)); start.index < lanes;
            ++start.index) {
         Words list;
-        add_list(slot.direct ? block_ : list, *slot.source, instance, [&](const auto& visit) {
-          output ? closure_.for_each_route_from(start, visit) : closure_.for_each_route_into(start, visit);
-        });
+        add_list(slot.direct ? block_ : list, *slot.source, instance,
+                 [&](const auto& visit) { routing_.for_each_route(start, visit); });
         if (!slot.direct) lists.push_back(intern(list));
       }
       if (!slot.direct) block_.push_back(slot.array ? intern(lists) : lists[0]);
@@ -81,7 +84,8 @@ class TableBuilder {
     if (const auto known = onward_lists_.find(routing_.identity(route)); known != onward_lists_.end())
       return known->second;
     Words list;
-    add_list(list, source, routing_.holder(route), [&](const auto& visit) { routing_.for_each_onward(route, visit); });
+    add_list(list, source, routing_.base_after(route),
+             [&](const auto& visit) { closure_.for_each_route_after(route, visit); });
     return onward_lists_[routing_.identity(route)] = intern(list);
   }
 

@@ -53,8 +53,7 @@ double most_emitted(const Program& program, const Node& node, std::uint32_t port
 }
 
 // A port's lists stand in the block itself if their size is fixed, or if nothing follows its one list.
-void lay_out(Sender& sender) {
-  std::uint32_t word = 0;
+void lay_out(Sender& sender, std::uint32_t word) {
   for (PortSlot& slot : sender) {
     const RouteStart& source = *slot.source;
     const bool fixed = source.fan_out && source.lanes;
@@ -69,37 +68,39 @@ void lay_out(Sender& sender) {
 Routing::Routing(const Closure& closure, const Facts& facts)
     : closure_(closure),
       program_(*closure.network->program),
-      surveyed_(closure.network->links.size() + closure.network->port_count) {
+      facts_(facts),
+      surveyed_(closure.network->links.size() + 2 * std::size_t{closure.network->port_count}) {
   const Network& network = *closure.network;
   for (const ModelId id : facts.used) {
-    if (program_[id].atomic) senders_[id] = make_sender(program_[id].outputs, program_[id].output);
+    Sender& sender = senders_[id];
+    for (std::uint32_t port = 0; program_[id].atomic && port < program_[id].outputs.size(); ++port)
+      add_slot(sender, program_[id], true, port);
   }
-  root_inputs_ = make_sender(program_[program_.root].inputs, {});
-  survey_sender(root_inputs_, root_instance, false);
-  for (std::size_t index = 0; index < network.instances.size(); ++index) {
-    const ModelId model = network.instances[index].model;
-    if (program_[model].atomic) survey_sender(senders_.at(model), InstanceId(index), true);
-  }
-  lay_out(root_inputs_);
-  for (auto& [model, sender] : senders_) lay_out(sender);
+  for (const Gate& gate : closure.gates) add_slot(senders_[gate.model], program_[gate.model], gate.output, gate.port);
+  for (std::uint32_t port = 0; port < program_[program_.root].inputs.size(); ++port)
+    add_slot(root_inputs_, program_[program_.root], false, port);
+  survey_sender(root_inputs_, root_instance);
+  for (std::size_t index = 0; index < network.instances.size(); ++index)
+    survey_sender(senders_.at(network.instances[index].model), InstanceId(index));
+  lay_out(root_inputs_, 0);
+  for (auto& [model, sender] : senders_) lay_out(sender, program_[model].atomic ? 0 : 1);
 }
 
-Sender Routing::make_sender(const std::vector<Port>& ports, FunctionId output) {
-  Sender sender;
-  for (const Port& port : ports) {
-    std::set<FunctionId> visited;
-    const bool small = output && port.type == int_type && emits_small_values(program_, output, sender.size(), visited);
-    const double most = output ? most_emitted(program_, program_[output].body, sender.size()) : HUGE_VAL;
-    sender.push_back({&sources_.emplace_back(RouteStart{port.type, small, most}), port.length_field.has_value()});
-  }
-  return sender;
+void Routing::add_slot(Sender& sender, const Model& model, bool output, std::uint32_t port) {
+  const Port& declared = (output ? model.outputs : model.inputs)[port];
+  const FunctionId code = output ? model.output : FunctionId();
+  std::set<FunctionId> visited;
+  const bool small = code && declared.type == int_type && emits_small_values(program_, code, port, visited);
+  const double most = code ? most_emitted(program_, program_[code].body, port) : HUGE_VAL;
+  sender.push_back({&sources_.emplace_back(RouteStart{declared.type, small, most}), output, port,
+                    declared.length_field.has_value()});
 }
 
-void Routing::survey_sender(const Sender& sender, InstanceId instance, bool output) {
+void Routing::survey_sender(const Sender& sender, InstanceId instance) {
   const Network& network = *closure_.network;
-  for (std::uint32_t port = 0; port < sender.size(); ++port) {
-    RouteStart& source = *sender[port].source;
-    Endpoint start{instance, output, port};
+  for (const PortSlot& slot : sender) {
+    RouteStart& source = *slot.source;
+    Endpoint start{instance, slot.output, slot.port};
     const std::uint32_t lanes = network.port_length(instance, network.port(start));
     // An unset `lanes` means `not yet known` only until the source is seen. A port with no lanes has no list to see.
     if (!source.seen && source.lanes.value_or(lanes) == lanes) {
@@ -108,11 +109,8 @@ void Routing::survey_sender(const Sender& sender, InstanceId instance, bool outp
       source.lanes.reset();
       source.seen = true;
     }
-    for (; start.index < lanes; ++start.index) {
-      survey_list(source, [&](const auto& visit) {
-        output ? closure_.for_each_route_from(start, visit) : closure_.for_each_route_into(start, visit);
-      });
-    }
+    for (; start.index < lanes; ++start.index)
+      survey_list(source, [&](const auto& visit) { for_each_route(start, visit); });
   }
 }
 
@@ -132,7 +130,7 @@ void Routing::survey_list(RouteStart& source, const ForEachRoute& for_each_route
 void Routing::survey_onward(RouteStart& source, const Route& route) {
   if (surveyed_[identity(route)]) return;
   surveyed_[identity(route)] = true;
-  survey_list(source, [&](const auto& visit) { for_each_onward(route, visit); });
+  survey_list(source, [&](const auto& visit) { closure_.for_each_route_after(route, visit); });
 }
 
 InstanceId Routing::holder(const Route& route) const {
@@ -141,30 +139,59 @@ InstanceId Routing::holder(const Route& route) const {
 
 Routing::Key Routing::key(const Route& route) const {
   const bool stage = route.kind == Route::Stage;
+  const bool loops = stage && !closure_.network->body(*route.link).empty();
   return {route.kind, (*closure_.network)[holder(route)].model, !stage && route.at.output,
-          stage ? route.link->coupling : route.at.port};
+          stage ? route.link->coupling : route.at.port, loops ? type_in_loop(*route.link) : nullptr};
+}
+
+Type Routing::type_in_loop(const Link& loop) const {
+  return closure_.network->coupling(closure_.network->body(loop).back()).carried;
 }
 
 std::size_t Routing::position(const RouteStart& source, const Route& route) const {
-  const auto key_of = [](const Destination* end) { return Key{end->kind, end->model, end->output, end->member}; };
-  return std::ranges::find(source.destinations, key(route), key_of) - source.destinations.begin();
+  const auto [kind, model, output, member, type] = key(route);
+  const auto matches = [&](const Destination* end) {
+    return end->kind == kind && end->model == model && end->output == output && end->member == member &&
+           (kind != Route::Stage || program_[model].couplings[member].action != Coupling::Loop || end->type == type);
+  };
+  return std::ranges::find_if(source.destinations, matches) - source.destinations.begin();
+}
+
+Destination& Routing::find_or_add(const Key& key) {
+  Destination*& known = known_[key];
+  if (known != nullptr) return *known;
+  const auto [kind, model, output, member, type] = key;
+  Destination& end = *(known = &destinations_.emplace_back(Destination{kind, model, output, member}));
+  end.number = destinations_.size() - 1;
+  const auto go_on_with = [&](Type carried) { end.onward = &sources_.emplace_back(RouteStart{carried}); };
+  if (kind != Route::Stage) {
+    const Port& port = (output ? program_[model].outputs : program_[model].inputs)[member];
+    end.type = port.type;
+    end.indexed = port.length_field && kind != Route::Exit;
+    if (kind == Route::Tap || kind == Route::Exit) go_on_with(port.type);
+    return end;
+  }
+  const Coupling& coupling = program_[model].couplings[member];
+  end.type = coupling.action == Coupling::Loop ? type : coupling.carried;
+  end.indexed = coupling.captures != nullptr;
+  if (coupling.action == Coupling::Loop) go_on_with(type);
+  if (!coupling.is_open()) {
+    const Model& receiver = program_[coupling.target.model];
+    go_on_with((coupling.target.component ? receiver.inputs : receiver.outputs)[coupling.target.port].type);
+  }
+  for (const PortRef& receiver : coupling.receivers) {
+    if (!program_[receiver.model].atomic || facts_[receiver.model].count == 0) continue;
+    Destination& input = find_or_add({Route::Input, receiver.model, false, receiver.port, nullptr});
+    input.small_values = false;
+    input.most_a_step = HUGE_VAL;
+  }
+  return end;
 }
 
 Destination& Routing::destination(RouteStart& source, const Route& route) {
   if (const std::size_t known = position(source, route); known < source.destinations.size())
     return *source.destinations[known];
-  Destination*& end = known_[key(route)];
-  if (end == nullptr) {
-    const auto [kind, model, output, member] = key(route);
-    const Port& port = closure_.network->port(route.at);
-    end =
-        &destinations_.emplace_back(Destination{kind, model, output, member, port.type, port.length_field.has_value()});
-    if (kind == Route::Stage) {
-      end->type = program_[model].couplings[member].carried;
-      end->indexed = program_[model].couplings[member].captures != nullptr;
-    }
-    if (kind == Route::Stage || kind == Route::Tap) end->onward = &sources_.emplace_back(RouteStart{port.type});
-  }
+  Destination* end = &find_or_add(key(route));
   end->small_values = end->small_values && source.small_values;
   source.indexed = source.indexed || end->indexed;
   source.goes_on = source.goes_on || end->onward != nullptr;

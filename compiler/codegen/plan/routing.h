@@ -18,12 +18,13 @@ struct Destination {
   std::uint32_t member = 0;      // the port; for a Stage, the coupling
   Type type = nullptr;           // of the value that it takes
   bool indexed = false;          // by a lane of a port array, or by a Stage's captures
-  RouteStart* onward = nullptr;  // for a Stage or a Tap
+  RouteStart* onward = nullptr;  // for a Tap, an Exit, a Loop, and a Stage that is not open
+  std::uint32_t number = 0;      // among all destinations
   bool small_values = true;      // all who send here emit small constants, whose sum cannot overflow
   double most_a_step = 0;        // of the number of messages that one component gets here, and of their sum as ints
 };
 
-// Where routes start: an output of some atomic model, a root input, or what follows a Stage or a Tap.
+// Where routes start: an output of some atomic model, a root input, a Gate, or what follows a destination.
 //
 // In the table, a list of routes is a count, unless it is always `fan_out`, and then for each route:
 // the distance in words to its record, [which destination], [its index], [where its onward list is].
@@ -44,8 +45,11 @@ struct RouteStart {
 };
 
 // The table has a block for each sender, with a slot for each port. A slot holds its lists, or where to find them.
+// A coupled component's has those of its Gates, after the number of words that it and all below it take in the arena.
 struct PortSlot {
   RouteStart* source;
+  bool output;
+  std::uint32_t port;
   bool array;
   std::uint32_t word = 0;
   bool direct = false;  // if not, the slot points to a list, or for an array to a table of lists
@@ -57,7 +61,12 @@ class Routing {
   Routing(const Closure& closure, const Facts& facts);
   Routing(const Routing&) = delete;
 
-  const Sender& outputs(ModelId atomic) const { return senders_.at(atomic); }
+  // An atomic model's outputs, or a coupled model's Gates.
+  const Sender& ports_of(ModelId model) const { return senders_.at(model); }
+  // An atomic model's input that is addressed.
+  const Destination& input(const PortRef& end) const {
+    return *known_.at({Route::Input, end.model, false, end.port, nullptr});
+  }
   const Sender& root_inputs() const { return root_inputs_; }
   const std::deque<Destination>& destinations() const { return destinations_; }
 
@@ -66,26 +75,33 @@ class Routing {
   // The component whose record a route points to.
   InstanceId holder(const Route& route) const;
 
-  // The routes that follow a Stage or a Tap.
   template <class Visit>
-  void for_each_onward(const Route& route, const Visit& visit) const {
-    if (route.kind == Route::Stage) return closure_.for_each_route_into(route.at, visit);
-    closure_.for_each_route_from(route.at, visit);
+  void for_each_route(const Endpoint& start, const Visit& visit) const {
+    const bool is_emitted = start.output && closure_.network->model_of(start.instance).atomic;
+    is_emitted ? closure_.for_each_route_from(start, visit) : closure_.for_each_route_into(start, visit);
   }
 
-  // Stands for one Stage or Tap of one instance.
+  // Stands for one Stage, Tap or Exit of one instance.
   std::size_t identity(const Route& route) const {
     const Network& network = *closure_.network;
-    return route.kind == Route::Stage ? route.link - network.links.data()
-                                      : network.links.size() + network.port_id(route.at).index();
+    if (route.kind == Route::Stage) return route.link - network.links.data();
+    return network.links.size() + 2 * std::size_t{network.port_id(route.at).index()} +
+           (route.kind == Route::Exit ? 1 : 0);
+  }
+  // The component from which the routes after this one count their distances.
+  InstanceId base_after(const Route& route) const {
+    return route.kind == Route::Exit ? (*closure_.network)[route.at.instance].parent : holder(route);
   }
 
  private:
-  using Key = std::tuple<Route::Kind, ModelId, bool, std::uint32_t>;
+  // The type is that of a Loop's value, since one Loop serves all the sources in it.
+  using Key = std::tuple<Route::Kind, ModelId, bool, std::uint32_t, Type>;
 
   Key key(const Route& route) const;
-  Sender make_sender(const std::vector<Port>& ports, FunctionId output);
-  void survey_sender(const Sender& sender, InstanceId instance, bool output);
+  Type type_in_loop(const Link& loop) const;
+  void add_slot(Sender& sender, const Model& model, bool output, std::uint32_t port);
+  Destination& find_or_add(const Key& key);
+  void survey_sender(const Sender& sender, InstanceId instance);
   template <class ForEachRoute>
   void survey_list(RouteStart& source, const ForEachRoute& for_each_route);
   void survey_onward(RouteStart& source, const Route& route);
@@ -93,6 +109,7 @@ class Routing {
 
   const Closure& closure_;
   const Program& program_;
+  const Facts& facts_;
   std::deque<RouteStart> sources_;
   std::deque<Destination> destinations_;
   std::map<Key, Destination*> known_;

@@ -147,6 +147,10 @@ Intervals Estimator::estimate_operation(const Node& node) {
     case Op::Self:
     case Op::Child:
     case Op::ChildAt:
+    case Op::HasChild:
+    case Op::MadeAs:
+    case Op::LoopIndex:
+    case Op::SenderIndex:
     case Op::Print:
     case Op::Warn:
     case Op::Keep:

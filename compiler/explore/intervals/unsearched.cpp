@@ -94,11 +94,12 @@ class NetworkEstimate {
 
   void add_passages(const Endpoint& source) {
     for (const Link& link : network_.links_from(network_.port_id(source))) {
-      const Endpoint target = network_.target(link);
-      const Passage passage{network_[network_.owner(link)].model, link.coupling, network_[target.instance].model,
-                            target.output, target.port};
-      Traffic& captures = passages_[{network_[source.instance].model, source.output, source.port}][passage];
-      join(captures, layout_.of(network_.coupling(link).captures, network_.captures[link.captures]));
+      for (const Endpoint& target : network_.possible_targets(link)) {
+        const Passage passage{network_[network_.owner(link)].model, link.coupling, network_[target.instance].model,
+                              target.output, target.port};
+        Traffic& captures = passages_[{network_[source.instance].model, source.output, source.port}][passage];
+        join(captures, layout_.of(network_.coupling(link).captures, network_.captures[link.captures]));
+      }
     }
   }
 
@@ -286,6 +287,9 @@ class NetworkEstimate {
     if (coupling.filter) {
       const std::optional<Intervals> passes = estimator_.run(coupling.filter, around, arguments);
       if (!passes || (*passes)[0] == Interval::point(0)) return std::nullopt;
+    }
+    for (const FunctionId index : coupling.functions()) {
+      if (index != coupling.filter && index != coupling.translation) estimator_.run(index, around, arguments);
     }
     if (coupling.translation) return estimator_.run(coupling.translation, around, arguments);
     return value;

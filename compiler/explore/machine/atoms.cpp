@@ -34,6 +34,7 @@ std::size_t Atoms::BagHash::operator()(const Bag& bag) const {
 
 Atoms::Atoms(const Slice& slice, Terms terms, SearchBudget& budget)
     : Transitions(terms.unsliced ? slice.unsliced() : slice.sliced(), slice.network()),
+      Router(network_, evaluator_),
       slice_(slice),
       terms_(terms),
       budget_(budget) {
@@ -111,8 +112,7 @@ Outcomes Atoms::output(Atom atom, StateId state, std::optional<ClockId> window, 
       return readings.has_reached(timer.clock, timer.lifetime.hi);
     });
     const Bag emitted = Transitions::output(instances_[atom]);
-    for (const PortValue& message : emitted)
-      route({instances_[atom], true, message.port, message.index}, message.value);
+    for (const PortValue& message : emitted) send({instances_[atom], true, message.port, message.index}, message.value);
     finish_routing();
     if (terms_.replay) outcome_.emitted = add(emitted);
     outcome_.state = state;
@@ -123,7 +123,7 @@ Outcomes Atoms::output(Atom atom, StateId state, std::optional<ClockId> window, 
 Outcomes Atoms::route_inputs(BagId inputs, Readings& readings) {
   return recall({Routing, 0, 0, inputs}, readings, [&] {
     for (const PortValue& message : bags_[inputs])
-      route({root_instance, false, message.port, message.index}, message.value);
+      send({root_instance, false, message.port, message.index}, message.value);
     finish_routing();
   });
 }
@@ -159,16 +159,19 @@ void Atoms::keep_lifetime(InstanceId /*instance*/) {
   if (terms_.lists_states && has_several_events_) add(atom_, current_);
 }
 
-void Atoms::route(const Endpoint& source, const Value& value) {
-  const PortValue message{source.port, source.index, network_.port(source).type != nullptr ? value : Value()};
-  if (source.output && source.instance == root_instance) return root_outputs_.push_back(message);
-  if (!source.output && network_.model_of(source.instance).atomic) {
-    return deliveries_[first_atom(source.instance)].push_back(message);
-  }
-  for (const Link& link : network_.links_from(network_.port_id(source))) {
-    evaluator_.spend(sizeof(PortValue), Node{.where = network_.coupling(link).where});
-    if (Value carried = message.value; evaluator_.carry(link, carried)) route(network_.target(link), carried);
-  }
+void Atoms::pass(const Endpoint& port, const Value& value) {
+  const PortValue message{port.port, port.index, value};
+  if (port.output && port.instance == root_instance) root_outputs_.push_back(message);
+  if (!port.output && network_.model_of(port.instance).atomic)
+    deliveries_[first_atom(port.instance)].push_back(message);
+}
+
+void Atoms::ask_for(const Change& change) {
+  const Coupling& coupling = *change.coupling;
+  if (coupling.action == Coupling::Delete && !network_.element(change.owner, *coupling.target.component, change.index))
+    return;
+  throw Halt{Halt::Undecided, "the structure changes here, and only networks that keep their components are explored",
+             coupling.where, change.owner};
 }
 
 void Atoms::finish_routing() {

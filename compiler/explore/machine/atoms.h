@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "compiler/eval/router.h"
 #include "compiler/eval/transitions.h"
 #include "compiler/explore/budget.h"
 #include "compiler/explore/machine/interner.h"
@@ -46,7 +47,7 @@ struct Terms {
   bool lists_states = false;
 };
 
-class Atoms : private Transitions {
+class Atoms : private Transitions, private Router {
  public:
   Atoms(const Slice& slice, Terms terms, SearchBudget& budget);
 
@@ -110,7 +111,8 @@ class Atoms : private Transitions {
   void end_lifetime(InstanceId instance) override;
   void begin_lifetime(InstanceId instance, Time lifetime) override;
   void keep_lifetime(InstanceId instance) override;
-  void route(const Endpoint& source, const Value& value);
+  void pass(const Endpoint& port, const Value& value) override;
+  void ask_for(const Change& change) override;
   void finish_routing();
 
   Value* state(InstanceId instance) override;

@@ -67,36 +67,43 @@ void FlowTracer::trace_model() {
     }
   }
 
-  const auto ends = [&](const PortRef& end, bool is_source) {
-    std::vector<Cells> found;
-    if (!end.component) return std::vector{(is_source ? cells.inputs : cells.outputs)[end.port]};
-    std::set<ModelId> seen;
-    for (const InstanceId owner : cells.instances) {
-      for (const InstanceId child : network_.array(owner, *end.component).elements) {
-        const ModelCells& theirs = flow_.models.at(network_[child].model);
-        if (seen.insert(network_[child].model).second) {
-          found.push_back((is_source ? theirs.outputs : theirs.inputs)[end.port]);
-        }
-      }
-    }
-    return found;
-  };
   for (const Coupling& coupling : model.couplings) {
-    const std::vector<Cells> sources = ends(coupling.source, true);
-    const std::vector<Cells> targets = ends(coupling.target, false);
-    if (sources.empty() || targets.empty()) continue;
+    if (coupling.action == Coupling::Loop) continue;
+    const std::vector<Cells> sources = ports_at({&coupling.source, 1}, true);
+    const std::vector<Cells> targets =
+        ports_at(coupling.is_open() ? std::span(coupling.receivers) : std::span(&coupling.target, 1), false);
+    if (sources.empty() || (targets.empty() && !coupling.is_open())) continue;
     const Cells sent = graph_.add(sources[0].type);
-    const Cells received = graph_.add(targets[0].type);
+    const Type result = coupling.translation ? program_[coupling.translation].result : nullptr;
+    const Cells received = graph_.add(targets.empty() ? result : targets[0].type);
     for (const Cells source : sources) graph_.copy(sent, source);
     for (const Cells target : targets) graph_.copy(target, received);
     trace_coupling(coupling, sent, received);
   }
 }
 
+// Those of each copy of a model that one of these ends may stand for.
+std::vector<Cells> FlowTracer::ports_at(std::span<const PortRef> ends, bool are_sources) const {
+  const ModelCells& own = flow_.models.at(model_);
+  std::vector<Cells> found;
+  for (const PortRef& end : ends) {
+    if (!end.component) return {(are_sources ? own.inputs : own.outputs)[end.port]};
+    std::set<ModelId> seen;
+    for (const InstanceId owner : own.instances) {
+      for (const InstanceId child : network_.named(owner, *end.component).elements) {
+        if (original_[child].model != end.model || !seen.insert(network_[child].model).second) continue;
+        const ModelCells& theirs = flow_.models.at(network_[child].model);
+        found.push_back((are_sources ? theirs.outputs : theirs.inputs)[end.port]);
+      }
+    }
+  }
+  return found;
+}
+
 void FlowTracer::trace_coupling(const Coupling& coupling, Cells source, Cells target) {
-  for (const FunctionId id : {coupling.filter, coupling.translation}) {
-    if (!id) continue;
+  for (const FunctionId id : coupling.functions()) {
     const Frame& frame = frame_of(id);
+    if (id != coupling.translation) graph_.append(frame.result, flow_.behaviour);
     std::uint32_t parameter = 0;
     if (coupling.carried != nullptr) graph_.copy(frame.locals[parameter++], source);
     for (; parameter < program_[id].parameter_count; ++parameter) {
@@ -104,7 +111,6 @@ void FlowTracer::trace_coupling(const Coupling& coupling, Cells source, Cells ta
       graph_.append(frame.locals[parameter], flow_.nans);
     }
   }
-  if (coupling.filter) graph_.append(frame_of(coupling.filter).result, flow_.behaviour);
   graph_.copy(target, coupling.translation ? frame_of(coupling.translation).result : source);
 }
 
@@ -181,7 +187,9 @@ void FlowTracer::trace_operation(const Site& at) {
       graph_.need_all(at.runs, trace(node[0]));
       std::map<ModelId, std::vector<InstanceId>> by_model;
       if (const auto named = components_named(node[0])) {
-        for (const InstanceId instance : *named) by_model[network_[instance].model].push_back(instance);
+        for (const InstanceId instance : *named) {
+          if (original_[instance].model == node.model) by_model[network_[instance].model].push_back(instance);
+        }
       } else {
         for (const auto& [id, cells] : flow_.models) {
           if (original_[cells.instances[0]].model == node.model) by_model[id] = cells.instances;
@@ -194,6 +202,10 @@ void FlowTracer::trace_operation(const Site& at) {
     case Op::Coupled:
     case Op::ChildAt:
     case Op::ChildCount:
+    case Op::HasChild:
+    case Op::MadeAs:
+    case Op::LoopIndex:
+    case Op::SenderIndex:
     case Op::Compare:
     case Op::Join:
     case Op::Str:
@@ -299,7 +311,8 @@ std::optional<std::vector<InstanceId>> FlowTracer::components_named(const Node& 
   if (!parents) return std::nullopt;
   std::vector<InstanceId> children;
   for (const InstanceId parent : *parents) {
-    const std::span<const InstanceId> elements = network_.array(parent, node.index).elements;
+    if (original_[parent].model != node.model) continue;
+    const std::span<const InstanceId> elements = network_.named(parent, node.index).elements;
     children.insert(children.end(), elements.begin(), elements.end());
   }
   return children;

@@ -33,6 +33,7 @@ class FlowTracer {
   using Operands = std::vector<Cells>;
 
   void trace_model();
+  std::vector<Cells> ports_at(std::span<const PortRef> ends, bool are_sources) const;
   void trace_coupling(const Coupling& coupling, Cells source, Cells target);
   const Frame& frame_of(FunctionId id);
   void trace_waiting_functions();

@@ -39,6 +39,8 @@ class Copier {
     for (Coupling& coupling : model.couplings) {
       redirect(coupling.filter);
       redirect(coupling.translation);
+      redirect(coupling.lane);
+      for (FunctionId& index : coupling.address) redirect(index);
     }
     target_.models.push_back(std::move(model));
     return ModelId(target_.models.size() - 1);

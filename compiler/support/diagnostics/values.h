@@ -36,7 +36,7 @@ DEVSC_DIAGNOSTIC(FunctionAsType, Error, "a function can only be a parameter; it 
 DEVSC_DIAGNOSTIC(FunctionAsValue, Error, "a function or `fn(...) =>` can only be called, or given to a parameter that is a function")
 DEVSC_DIAGNOSTIC(NotCallable, Error, "`{}` is not a function, a struct or an enum, so it cannot be called")
 DEVSC_DIAGNOSTIC(MethodNotCalled, Error, "`{}` is a method; write `{}`")
-DEVSC_DIAGNOSTIC(MethodOfComponent, Error, "a component has no methods, but for an array's `len()`")
+DEVSC_DIAGNOSTIC(MethodOfComponent, Error, "a component has no methods, but for an array's `len()` and a dynamic array's `contains()`")
 DEVSC_DIAGNOSTIC(ByPosition, Error, "`{}` takes its arguments by position")
 DEVSC_DIAGNOSTIC(ConstParameter, Error, "only a model's parameter can be `const`")
 DEVSC_DIAGNOSTIC(BetweenOutOfPlace, Error, "`between` stands only as the result of `ta` or the time of a `wait`, or as an arm of a `?:` or `match` that is")

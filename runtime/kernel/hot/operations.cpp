@@ -1,9 +1,9 @@
 // The language's operations, as generated code calls them.
 #include <algorithm>
 
+#include "runtime/kernel/elements.h"
 #include "runtime/kernel/primitive_calls.h"
 #include "runtime/kernel/process_streams.h"
-#include "runtime/kernel/services.h"
 
 namespace devs {
 namespace {
@@ -100,7 +100,8 @@ Word devs_swap_call_depth(Run* run, Word depth) { return std::exchange(run->call
 void devs_note_caller(Run* run, Word function, Site site) { run->callers[function] = site; }
 
 bool devs_is_among(Run* run, Record* self, const Handle* sorted, Word count) {
-  return std::binary_search(sorted, sorted + count, run->handle(self));
+  const Handle handle = run->handle(self);
+  return std::binary_search(sorted, sorted + count, devs_plan.changes != 0 ? in_pattern(run, handle) : handle);
 }
 
 // Processes
@@ -125,33 +126,65 @@ Record* devs_child(Run* run, const Children* children, Word position) {
   return run->record(run->children[children->first + position]);
 }
 
+// Addresses and dynamic arrays
+
+void devs_note_sender(Run* run, Record* self) { run->sender = run->handle(self); }
+bool devs_sent_from(Run* run, Record* top, Word span) { return lies_within(run, devs_plan, run->sender, top, span); }
+
+Word devs_element_count(const Elements* array) { return array->count; }
+// Null if there is none.
+Record* devs_element(Run* run, const Elements* array, Int index) {
+  const Handle handle = array->handle_of(index);
+  return handle == 0 ? nullptr : run->record(handle);
+}
+Record* devs_element_at(Run* run, Elements* array, Word position) {
+  return run->record(static_cast<Handle>(array->in_order(run, position).handle));
+}
+Int devs_index_at(Run* run, Elements* array, Word position) { return array->in_order(run, position).index; }
+Int devs_sender_index(const Elements* array) { return array->sender; }
+
+// A message leaves this element. Returns the owner.
+Record* devs_leave_element(Run* run, Record* self) {
+  const ElementHeader& header = header_of(run, run->handle(self));
+  array_at(run, header.array).sender = header.index;
+  return run->record(header.owner);
+}
+
+Record* devs_guardian_of(Run* run, const Elements* array) {
+  return array->guardian == no_handle ? nullptr : run->record(array->guardian);
+}
+void devs_end_element(Run* run, const Making* outer) { run->making = *outer; }
+
 // Making components
 
 // Whether an error from now on is the parameters' fault.
-void devs_check_parameters(Run* run, bool checking) { run->checks_parameters = checking ? 1 : 0; }
-
-void devs_shape(Run* run, Children* children, Word count) {
-  children->first = static_cast<std::uint32_t>(run->children_made);
-  run->children_made += count;
+void devs_check_parameters(Run* run, bool checking) {
+  run->checks_parameters = checking && (devs_plan.changes == 0 || run->flux.under_way == 0) ? 1 : 0;
 }
 
-// The record of the next component in declaration order. `siblings` is null for the root.
+void devs_shape(Run* run, Children* children, Word count) {
+  children->first = static_cast<std::uint32_t>(run->making.children_made);
+  run->making.children_made += count;
+}
+
+// The record of the next component in declaration order. `siblings` is null for the root and for an element.
 Record* devs_place(Run* run, Children* siblings, Word model, bool tagged, bool ordered, Record* guardian) {
-  Placement& placement = run->placement;
-  if (placement.count == 0) placement = *run->next_placement++;
-  const Handle handle = placement.first;
+  Placement& placement = run->making.placement;
+  if (placement.count == 0) placement = *run->making.next_placement++;
+  const Handle handle = placement.first + (devs_plan.changes != 0 ? run->making.shift : 0);
   --placement.count;
   placement.first += placement.stride;
   if (siblings != nullptr) run->children[siblings->first + siblings->count++] = handle;
   Record* self = run->record(handle);
   if (tagged) self->model = static_cast<std::uint16_t>(model);
-  if (ordered) self->order = static_cast<std::uint32_t>(run->records_made++);
+  if (ordered) self->order = static_cast<std::uint32_t>(run->making.records_made++);
+  if (devs_plan.changes != 0) self->element = run->making.element;
   if (devs_plan.has_invariants != 0) self->guardian = guardian == nullptr ? no_handle : run->handle(guardian);
   return self;
 }
 
 // Of the component that was placed last.
-Word devs_placed_routes(Run* run) { return run->placement.routes; }
+Word devs_placed_routes(Run* run) { return run->making.placement.routes; }
 
 void devs_seed(Streams* streams, Word key) { streams->key = key; }
 Word devs_run_key(Run* run) { return run_key(run->setup.seed, run->setup.replication); }

@@ -26,6 +26,9 @@ namespace {
 
 constexpr const Plan& plan = devs_plan;
 
+// For the sizes of the calendar.
+[[gnu::always_inline]] inline const Plan& sized(const Run* run) { return plan.changes != 0 ? run->plan : plan; }
+
 // Whether a list of components jumps about in memory, so that the processor will not fetch their records by itself.
 [[gnu::always_inline]] inline bool is_scattered(const Handle* handles, std::size_t count) {
   constexpr std::size_t samples = 16;
@@ -146,18 +149,20 @@ struct Imminent {
     Key* next = calendar.next;
     if (*next >= calendar.safe_below) [[unlikely]]
       return gathered(run, devs_calendar_gather(run, limit));
-    const Word offset = *next >> plan.handle_bits;
+    const Plan& sizes = sized(run);
+    const Word offset = *next >> sizes.handle_bits;
     const Word due = calendar.page_start + offset;
     if (due > limit) return {};
-    const Handle first = handle_in(plan, *next);
+    const Handle first = handle_in(sizes, *next);
     std::size_t count = 0;
     do {
       if (plan.outgrows_cache != 0) {
-        prefetch_record(run, plan, handle_in(plan, next[record_lead]));
-        devs_model_prefetch(run, run->record(handle_in(plan, next[receiver_lead])));
+        prefetch_record(run, plan, handle_in(sizes, next[record_lead]));
+        // The padding may name the unused room of a pattern.
+        if (plan.changes == 0) devs_model_prefetch(run, run->record(handle_in(sizes, next[receiver_lead])));
       }
-      count = add_if_due(run, {due, handle_in(plan, *next)}, count);
-    } while (__builtin_expect(*++next >> plan.handle_bits == offset, 0));
+      count = add_if_due(run, {due, handle_in(sizes, *next)}, count);
+    } while (__builtin_expect(*++next >> sizes.handle_bits == offset, 0));
     const bool alone = next == calendar.next + 1;
     calendar.next = next;
     if (count == 0) [[unlikely]]
@@ -173,19 +178,23 @@ struct Imminent {
 #pragma clang loop unroll(disable)
     for (const Handle handle : Span<Handle>{run->due_now, std::exchange(run->due_now_count, 0)})
       count = add_if_due(run, {run->now, handle}, count);
-    if (count > 1 && plan.orders_senders != 0) devs_sort_handles(run, run->imminent, count);
+    if (count > 1 && plan.orders_senders != 0 && plan.changes == 0) devs_sort_handles(run, run->imminent, count);
   }
-  return count > 0 ? Imminent{count, run->imminent[0]} : gather_from_calendar(run, limit);
+  const Imminent imminent = count > 0 ? Imminent{count, run->imminent[0]} : gather_from_calendar(run, limit);
+  if (plan.changes == 0 || imminent.count <= 1) return imminent;
+  devs_sort_imminent(run, imminent.count);
+  return {imminent.count, run->imminent[0]};
 }
 
 [[gnu::always_inline]] inline Imminent gather_one_by_calendar(Run* run, Word limit) {
-  if (run->ready.empty() && (plan.has_windows == 0 || run->ready_windows.empty())) {
+  if (plan.changes != 0 ? run->flux.ties.size + run->flux.window_ties.size == 0
+                        : run->ready.empty() && (plan.has_windows == 0 || run->ready_windows.empty())) {
     const Imminent imminent = gather_from_calendar(run, limit);
     if (imminent.count <= 1) return imminent;
     make_gathered_ready(run, plan, imminent.count);
   }
   Handle handle = 0;
-  if (plan.has_windows != 0 || plan.has_selectors != 0) {
+  if (plan.has_windows != 0 || plan.has_selectors != 0 || plan.changes != 0) {
     handle = devs_select(run);
   } else {
     handle = run->ready.first();
@@ -230,7 +239,11 @@ struct Imminent {
       self->marks = Marks::None;
     }
   }
-  if (plan.reviews_steps()) devs_review_step(run, run->touched, std::exchange(run->touched_count, 0));
+  if (plan.changes != 0 && run->flux.changes.size > 0) {
+    devs_change_structure(run);
+  } else if (plan.reviews_steps()) {
+    devs_review_step(run, run->touched, std::exchange(run->touched_count, 0));
+  }
   return true;
 }
 
@@ -279,14 +292,16 @@ struct Imminent {
   const bool cancels = old + 1 > run->now + 1;  // `never` wraps round
   if (cancels && due == old) return;
   self->due = due;
-  if (plan.parallel == 0) {
+  if (plan.parallel == 0 && plan.changes != 0) {
+    if (self->place != 0) devs_leave_ties(run, handle);
+  } else if (plan.parallel == 0) {
     if (!run->ready.empty() && old == run->now) run->ready.remove(handle);
     if (plan.has_windows != 0 && old == run->now) run->ready_windows.remove(handle);
   }
   if (cancels && ++run->calendar.stale > run->calendar.tolerance) [[unlikely]]
     run->calendar.safe_below = 0;
   if (due == never) return;
-  if (due != run->now) return add_to_calendar(run, plan, {due, handle});
+  if (due != run->now) return add_to_calendar(run, sized(run), {due, handle});
   if (plan.parallel == 0) return make_ready(run, plan, handle);
   if (run->due_now_count == run->due_now_capacity) [[unlikely]]
     devs_thin_due_now(run);

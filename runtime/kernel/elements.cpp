@@ -1,0 +1,147 @@
+#include "runtime/kernel/elements.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "runtime/kernel/streams.h"
+#include "runtime/kernel/values.h"
+
+namespace devs {
+namespace {
+
+using Slot = Elements::Slot;
+
+constexpr Word least_capacity = 4;
+
+Buffer* new_slots(Run* run, Word count) { return new_buffer({run}, 2 * count, sizeof(Word)); }
+
+void resize_table(Run* run, Elements& array, Word capacity) {
+  const Elements old = array;
+  array.table.buffer = new_slots(run, capacity);
+  std::fill_n(array.slots(), capacity, Slot{});
+  for (const Slot& slot : Span<Slot>{old.slots(), old.capacity()}) {
+    if (slot.handle != 0) array.find(slot.index) = slot;
+  }
+  if (old.table.buffer != nullptr) free_buffer(run, old.table.buffer);
+}
+
+// The entries of an earlier instant count as free, so the table is never cleared.
+struct Birth {
+  Word key;
+  Word instant;  // its time, plus 1
+  Word count;
+};
+
+Birth& find_birth(const Bytes& table, Word key, Word instant) {
+  auto* births = reinterpret_cast<Birth*>(table.data);
+  const Word mask = table.size / sizeof(Birth) - 1;
+  Word at = key & mask;
+  while (births[at].instant == instant && births[at].key != key) at = (at + 1) & mask;
+  return births[at];
+}
+
+// How often the path with this key has been made before at this instant.
+Word count_birth(Run* run, Word key) {
+  Flux& flux = run->flux;
+  const Word instant = run->now + 1;
+  if (std::exchange(flux.births_time, run->now) != run->now) flux.birth_count = 0;
+  if (2 * ++flux.birth_count * sizeof(Birth) > flux.births.size) {
+    const Bytes old = std::exchange(flux.births, {});
+    const std::size_t size = std::max(2 * old.size, least_capacity * sizeof(Birth));
+    flux.births = {static_cast<char*>(std::memset(allocate({run}, size), 0, size)), size, size};
+    for (const Birth& birth : Span<Birth>{reinterpret_cast<const Birth*>(old.data), old.size / sizeof(Birth)}) {
+      if (birth.instant == instant) find_birth(flux.births, birth.key, instant) = birth;
+    }
+    run->heap.release(old.data, 0);
+  }
+  Birth& birth = find_birth(flux.births, key, instant);
+  if (birth.instant == instant) {
+    --flux.birth_count;
+  } else {
+    birth = {key, instant, 0};
+  }
+  return birth.count++;
+}
+
+// The calendar may still hold events of a block's earlier elements. In one pool they name atomic records again.
+Handle take_block(Run* run, const Pattern& pattern) {
+  Flux& flux = run->flux;
+  const Handle reused = flux.free_blocks[pattern.pool];
+  if (reused == 0) {
+    flux.arena_top += pattern.block_bytes;
+    return static_cast<Handle>((flux.arena_top - pattern.block_bytes + sizeof(ElementHeader)) / sizeof(Word));
+  }
+  flux.free_blocks[pattern.pool] = header_of(run, reused).next_free;
+  std::memset(run->record(reused), 0, pattern.record_bytes);
+  return reused;
+}
+
+}  // namespace
+
+void devs_shape_elements(Run* run, Elements* array, Word key, Record* guardian) {
+  const Pattern& pattern = run->model->patterns[run->making.next_pattern];
+  array->pattern = static_cast<std::uint32_t>(run->making.next_pattern);
+  array->key = key;
+  array->guardian = guardian == nullptr ? no_handle : run->handle(guardian);
+  run->making.next_pattern = pattern.next;
+  run->making.records_made = pattern.end_order;
+}
+
+Word devs_begin_element(Run* run, Record* owner, Elements* array, Int index, bool draws, Making* outer) {
+  const Pattern& pattern = run->model->patterns[array->pattern];
+  const Handle element = take_block(run, pattern);
+  header_of(run, element) = {index, run->handle(owner), run->handle(reinterpret_cast<Record*>(array)), array->pattern,
+                             ElementHeader::alive};
+  if (2 * ++array->count > array->capacity())
+    resize_table(run, *array, std::max(2 * array->capacity(), least_capacity));
+  array->find(index) = {index, element};
+  array->ordered.length = 0;
+
+  const auto* children =
+      reinterpret_cast<Handle*>(reinterpret_cast<char*>(run->record(element)) + pattern.record_bytes);
+  *outer = std::exchange(run->making, {.next_placement = run->model->placements + pattern.placements,
+                                       .placement = {},
+                                       .children_made = static_cast<Word>(children - run->children),
+                                       .records_made = pattern.order,
+                                       .next_pattern = array->pattern + Word{1},
+                                       .element = element,
+                                       .shift = static_cast<Handle>(element - pattern.handle)});
+  if (!draws) return 0;
+  const Word key = key_with_index(array->key, index);
+  return key_with_birth(key, run->now, count_birth(run, key));
+}
+
+void devs_order_elements(Run* run, Elements* array) {
+  Buffer*& buffer = array->ordered.buffer;
+  const Word room = std::bit_ceil(array->count);
+  if (buffer != nullptr && Word{buffer->mask} + 1 != 2 * room) free_buffer(run, std::exchange(buffer, nullptr));
+  if (buffer == nullptr) buffer = new_slots(run, room);
+  auto* first = reinterpret_cast<Slot*>(buffer->slots());
+  Slot* end = std::copy_if(array->slots(), array->slots() + array->capacity(), first,
+                           [](const Slot& slot) { return slot.handle != 0; });
+  std::ranges::sort(first, end, {}, &Slot::index);
+  array->ordered.length = static_cast<std::uint32_t>(array->count);
+}
+
+// Each later slot of the run moves back into the gap, unless that would put it before its home.
+void unlist_element(Run* run, Handle element) {
+  const ElementHeader& header = header_of(run, element);
+  Elements& array = array_at(run, header.array);
+  Slot* slots = array.slots();
+  const Word mask = array.capacity() - 1;
+  Word gap = &array.find(header.index) - slots;
+  for (Word at = (gap + 1) & mask; slots[at].handle != 0; at = (at + 1) & mask) {
+    if (((at - array.home(slots[at].index)) & mask) >= ((at - gap) & mask)) slots[std::exchange(gap, at)] = slots[at];
+  }
+  slots[gap] = {};
+  array.ordered.length = 0;
+  if (8 * --array.count < array.capacity() && array.capacity() > least_capacity)
+    resize_table(run, array, array.capacity() / 2);
+}
+
+void free_block(Run* run, Handle element) {
+  header_of(run, element).next_free = std::exchange(run->flux.free_blocks[pattern_of(run, element).pool], element);
+}
+
+}  // namespace devs
