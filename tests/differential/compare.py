@@ -78,7 +78,7 @@ def _text(path: Path) -> str:
 
 def judge(trial: Trial, verdict: Verdict, options: argparse.Namespace) -> str | None:
     def due(every: int) -> bool:
-        """An odd interval meets each of 4 or 16 profiles in turn."""
+        """An odd interval meets each of 4 or 20 profiles in turn."""
         return every > 0 and verdict.seed % every == 0
 
     traced = due(options.trace_every)

@@ -49,6 +49,12 @@ class AtomicWriter:
         self.inputs, self.outputs = make_ports(self.world, "i", types), make_ports(self.world, "o", types)
         self.scope = replace(file.seeing(Variable("id", INT)), outputs=self.outputs)
 
+    def imitate(self, model: Model) -> None:
+        """Takes the ports of another model, and no others."""
+        self.generic = False
+        self.inputs, self.outputs = model.inputs, model.outputs
+        self.scope = replace(self.scope, outputs=self.outputs)
+
     def write(self) -> tuple[list[Model], Lines]:
         """The text, and the model once for each set of type arguments."""
         name = self.dice.name("A")

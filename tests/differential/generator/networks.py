@@ -1,5 +1,6 @@
 """Coupled models: irregular hierarchies, grids and recursive trees."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .atomics import PARAMETERS, Model, make_ports
@@ -20,7 +21,7 @@ class Child:
         return [f"{self.name}[{self.first + at}]" for at in range(self.length)] or [self.name]
 
 
-def _can_feed(sent: Type | None, taken: Type | None) -> bool:
+def can_feed(sent: Type | None, taken: Type | None) -> bool:
     return taken in (None, sent, sent and optional_of(sent)) or (sent, taken) == (INT, REAL)
 
 
@@ -64,7 +65,7 @@ class CoupledWriter:
         condition = f" if {expression(scope, BOOL, 1)} || id % 2 == 0" if not plain and dice.chance(0.15) else ""
         ends, computes = [], bool(condition)
         for receiver, ports in targets:
-            fitting = [port for port in ports if _can_feed(source.type, port.type)]
+            fitting = [port for port in ports if can_feed(source.type, port.type)]
             port = dice.choice(fitting if fitting and dice.chance(0.8) else ports)
             key = (sender.partition("[")[0], source.name, receiver.partition("[")[0], port.name)
             if port.type and (port not in fitting or (not plain and dice.chance(0.15))):
@@ -99,11 +100,13 @@ class CoupledWriter:
             lines = braces(f"if {index} % 3 != 1", lines)
         return braces(f"for {index} in 0..{count}", lines) if count else lines
 
-    def selection(self, children: list[Child]) -> Lines:
+    def selection(self, children: list[Child], dynamic: Sequence[str] = ()) -> Lines:
         dice = self.dice
         singles = [element for child in children for element in child.elements()]
         listed = [dice.choice([child.name, dice.choice(child.elements())])
                   for child in dice.sample(children, dice.randint(1, len(children)))]
+        for name in dynamic:
+            listed.insert(dice.randint(0, len(listed)), name)
         orders: list[Lines] = [[], ["select any;"], [f"select {', '.join(listed)};"]]
         lines = dice.choices(orders, [1, self.profile.open_ties, 2])[0]
         if len(singles) > 1 and self.profile.open_ties and dice.chance(0.7):

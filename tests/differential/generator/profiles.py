@@ -57,8 +57,9 @@ class Profile:
 TA_NAMES = ("code", "scan", "calendar", "lockstep", "counted", "summed", "grid", "select", "classic", "listed",
             "handled", "values")
 STORY_WEIGHTS = {"order": 6, "frames": 1, "resources": 4, "mixed": 3}
-GROUPS = {"ta": TA_NAMES, "processes": tuple(STORY_WEIGHTS)}
-NAMES = (*TA_NAMES, *STORY_WEIGHTS)
+STRUCTURE_NAMES = ("addressed", "dynamic", "nested", "agents")
+GROUPS = {"ta": TA_NAMES, "processes": tuple(STORY_WEIGHTS), "structure": STRUCTURE_NAMES}
+NAMES = (*TA_NAMES, *STORY_WEIGHTS, *STRUCTURE_NAMES)
 BAGS: dict[str, Bags] = {"counted": "counted", "summed": "summed", "listed": "listed", "handled": "handled"}
 
 
@@ -68,6 +69,7 @@ def make_profile(dice: Dice, name: str) -> Profile:
         "select": ["scan"], "classic": ["scan", "calendar"],
         "listed": ["calendar", "lockstep"], "handled": ["calendar", "lockstep"], "values": ["scan"],
         "order": ["scan"], "frames": ["scan"], "resources": ["scan"], "mixed": ["scan", "scan", "calendar"]}
+    schedules |= {each: ["scan"] for each in STRUCTURE_NAMES}
     schedule = dice.choice(schedules.get(name, ["scan", "calendar", "lockstep", "lockstep"]))
     bags = BAGS.get(name, "mixed")
     # Senders are sorted for the whole network if anything can tell their order. Here only one kind of receiver can.
@@ -80,13 +82,15 @@ def make_profile(dice: Dice, name: str) -> Profile:
         "handled": ["int", "int", "real", "signal"],
     }
     statements = {"code": 5, "values": 4, "frames": 4, "order": 3, "resources": 3}.get(name, 2)
-    has_stories = name in STORY_WEIGHTS
+    story_weight = 6 if name == "agents" else STORY_WEIGHTS.get(name, 0)
+    has_stories = story_weight > 0
+    is_structure = name in STRUCTURE_NAMES
     return Profile(
         name=name,
         schedule=schedule,
         parallel=schedule == "lockstep" or one_observer or (name not in ("select", "classic") and dice.chance(0.55)),
         shape="grid" if name == "grid" or (bags != "mixed" and dice.chance(0.8)) else "hierarchy",
-        statements=statements,
+        statements=1 if is_structure else statements,
         bags=bags,
         payload=dice.choice(payloads[bags]),
         open_ties=name == "select" or (name != "scan" and dice.chance(0.4)),
@@ -96,9 +100,9 @@ def make_profile(dice: Dice, name: str) -> Profile:
         uniform_parameters=dice.chance(0.35),
         hazards=0 if one_observer else dice.choice([0, 0, 0, 0, 0, 0.01, 0.04]),
         lifetime=dice.choice(["1s", "period", "period", "0s"]),
-        lifetime_bits=0 if one_observer or has_stories else dice.choice(
+        lifetime_bits=0 if one_observer or has_stories or is_structure else dice.choice(
             [0, 0, 8, 14, 26, 44, 63] if schedule == "calendar" else [0] * 7 + [63]),
-        values=name == "values" or dice.chance(0.6 if has_stories else 0.3),
-        compound_types=2 if name in ("order", "resources") else 2 * statements,
-        story_weight=STORY_WEIGHTS.get(name, 0),
+        values=name == "values" or (not is_structure and dice.chance(0.6 if has_stories else 0.3)),
+        compound_types=2 if name in ("order", "resources") or is_structure else 2 * statements,
+        story_weight=story_weight,
     )

@@ -4,14 +4,15 @@ import csv
 import io
 from dataclasses import dataclass
 
-from .atomics import AtomicWriter, Model, port_types
+from .atomics import AtomicWriter, Model, make_ports, port_types
 from .datatypes import cell
 from .declarations import declare_library
 from .dice import Dice
 from .networks import CoupledWriter
-from .profiles import GROUPS, NAMES, Profile, make_profile
+from .profiles import GROUPS, NAMES, STRUCTURE_NAMES, Profile, make_profile
 from .scope import World
 from .stories import StoryWriter, declare_waiting_library
+from .structures import CLERK, StructureWriter
 from .values import value_expressions, value_statements
 
 FEW = 16  # the kernel scans so many components one by one,
@@ -75,8 +76,30 @@ class ModelWriter:
         self.dice.shuffle(parts)
         return parts
 
+    def structure(self) -> Model:
+        dice, name = self.dice, self.profile.name
+        ports = Model("", make_ports(self.file.world, "i", self.types), make_ports(self.file.world, "o", self.types))
+        alike = []
+        self.lines += CLERK
+        for kind in [StoryWriter if self.profile.has_stories else AtomicWriter, AtomicWriter]:
+            writer = kind(self.file, self.types, False)
+            writer.imitate(ports)
+            models, lines = writer.write()
+            alike.append(self.add((models[0], lines)))
+        if dice.chance(0.5):
+            alike.append(self.add(StructureWriter(self.file, self.types, False).holder(alike)))
+        changing = [] if name == "addressed" else [alike[0], *dice.sample(alike, dice.randrange(2))]
+        parts = [(dice.choice(alike), length) for length in (dice.choice([0, 2]), dice.choice([2, 3]))]
+        if name == "nested" or (name == "addressed" and dice.chance(0.6)):
+            inner = self.add(StructureWriter(self.file, self.types, False).network(parts[:1], alike, changing[-1:]))
+            parts.append((inner, dice.choice([0, 2])))
+            changing = [inner] * bool(changing)
+        return self.add(StructureWriter(self.file, self.types, True).network(parts, alike, changing))
+
     def root(self) -> Model:
         dice, profile = self.dice, self.profile
+        if profile.name in STRUCTURE_NAMES:
+            return self.structure()
         large = profile.schedule == "calendar" or (profile.schedule == "lockstep" and dice.chance(0.6))
         active = self.add_atomic(StoryWriter if profile.has_stories else AtomicWriter)
         if profile.shape == "grid":
@@ -125,6 +148,8 @@ def generate(seed: int, profile_name: str | None = None) -> Program:
         options += ["--set", f"period={dice.choice(['2s', '250ms'])}", "--set", f"id={dice.randrange(9)}"]
     if profile.hazards and dice.chance(0.2):
         options += ["--max-instant", "40"]
+    elif profile.name in STRUCTURE_NAMES:  # elements that make their like can go on for ever
+        options += ["--max-instant", "3000"]
     if dice.chance(0.7):
         options.append("--report-all")
     return Program(profile, "\n".join(settings + writer.lines) + "\n", _segment(dice, root), options)
