@@ -49,8 +49,10 @@ WORKLOADS = {
     "sparse": Workload("sparse"),
     "mm1-story": Workload("mm1-story", bound=8),
     "hospital": Workload("hospital", bound=8),
+    "phold": Workload("phold", bound=6),
+    "colony": Workload("colony", bound=6),
 }
-GROUPS = {"stories": ["mm1-story", "hospital"]}
+GROUPS = {"stories": ["mm1-story", "hospital"], "networks": ["phold", "colony"]}
 TOLERANCE = 0.03
 
 

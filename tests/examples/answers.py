@@ -75,6 +75,23 @@ class Answers(unittest.TestCase):
         [steady] = study("call-centre", 20, "--set", "rates=[60.0; 300]", "--set", "redial=0")
         self.agree(steady["abandoned"], sum(chance * max(n - 5, 0) for n, chance in enumerate(calls)) / 2)
 
+    def test_epidemic(self) -> None:
+        """While it lasts, each case causes one more: 4 visits that last 1/1.1 of an illness must find one susceptible."""
+        none, most = study("epidemic", 4, "--sweep", "vaccinated=0,0.8")
+        self.agree(none["population"], 4500, 10)
+        self.agree(none["susceptible"], 5000 * 1.1 / 4, 40)
+        self.assertGreater(none["sick"].mean, 100)
+        self.assertEqual(most["sick"].mean, 0)
+
+    def test_packet_network(self) -> None:
+        fifo, shortest = study("packet-network", 2, "--sweep", "Discipline=Fifo,ShortestFirst")
+        self.agree(fifo["delivered"], 6 * 300 / 0.009, 300)
+        self.assertLess(shortest["mean_delay_ms"].mean, 0.9 * fifo["mean_delay_ms"].mean)
+        # With no queues, a packet takes the latency and the sending time of each link on its way.
+        [idle] = study("packet-network", 4, "--set", "gap=10s", "--until", "10h")
+        latency, hops = 133 / 15, 27 / 15
+        self.agree(idle["mean_delay_ms"], latency + hops * 0.008 * (0.3 * 1500 + 0.7 * 64), 0.02)
+
     def test_machine_shop(self) -> None:
         """Repairs pre-empt upkeep, so the broken presses are a queue with a finite source."""
         weeks = 26
