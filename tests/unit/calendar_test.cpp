@@ -33,6 +33,7 @@ class Crowd {
     model_.plan.ring_pages = ring_pages;
     model_.plan.some_timed_handle = handles_[0];
     run_->model = &model_;
+    run_->plan = model_.plan;
     run_->arena = reinterpret_cast<char*>(arena_.data());
     run_->children = handles_.data();
     run_->stamp = 1;
@@ -96,7 +97,7 @@ class Crowd {
 
   std::vector<Word> arena_;
   Handles handles_;
-  ChildDeclaration members_{"member", 1, 0, 0, 0};
+  ChildDeclaration members_{"member", 1, 0, 0, 0, 0};
   ModelType types_[2] = {};
   CompiledModel model_ = {};
   std::unique_ptr<Run> run_ = std::make_unique<Run>();

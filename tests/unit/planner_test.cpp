@@ -196,7 +196,7 @@ TEST_F(Planner, SharesTheRoutesOfARegularNetwork) {
   const Blueprint& large = blueprint(ring(5000));
   EXPECT_EQ(large.routes.words.size(), 2U);
   EXPECT_EQ(large.route_bytes, 2U);
-  EXPECT_EQ(large.routing.outputs(model("Node"))[0].source->fan_out, 1U);
+  EXPECT_EQ(large.routing.ports_of(model("Node"))[0].source->fan_out, 1U);
 }
 
 TEST_F(Planner, WidensTheOffsetsIntoALargeRouteTable) {
@@ -208,7 +208,7 @@ TEST_F(Planner, WidensTheOffsetsIntoALargeRouteTable) {
 TEST_F(Planner, CountsRoutesWhereTheFanOutDiffers) {
   const Blueprint& made =
       blueprint(fan_in("", "emit out;", "external in { seen += 1; }", "out out; sender[1].out -> out;"));
-  const auto& source = *made.routing.outputs(model("Sender"))[0].source;
+  const auto& source = *made.routing.ports_of(model("Sender"))[0].source;
   EXPECT_FALSE(source.fan_out);
   EXPECT_EQ(source.destinations.size(), 2U);
   // The root is instance 0, and the senders follow.
