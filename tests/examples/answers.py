@@ -89,7 +89,7 @@ class Answers(unittest.TestCase):
         self.assertLess(shortest["mean_delay_ms"].mean, 0.9 * fifo["mean_delay_ms"].mean)
         # With no queues, a packet takes the latency and the sending time of each link on its way.
         [idle] = study("packet-network", 4, "--set", "gap=10s", "--until", "10h")
-        latency, hops = 133 / 15, 27 / 15
+        latency, hops = (7 + 7 + 3 * 5 + 3 * 5 + 9 * 8) / 15, 27 / 15
         self.agree(idle["mean_delay_ms"], latency + hops * 0.008 * (0.3 * 1500 + 0.7 * 64), 0.02)
 
     def test_machine_shop(self) -> None:

@@ -12,8 +12,14 @@ HERE = Path(__file__).resolve().parent
 MODEL = HERE / "Inputs" / "faults.devs"
 TABLE = HERE.parents[1] / "runtime" / "kernel" / "faults.h"
 MEMORY_CAP = 4 << 30
-# Those that only a library can meet: the test of each, and what it looks for.
-ELSEWHERE = {"CannotParse": ("library/parse.test", "has no reader of cells")}
+# Those that need a library or a network of their own: the test of each, and what it looks for.
+ELSEWHERE = {
+    "CannotParse": ("library/parse.test", "has no reader of cells"),
+    "Misaddressed": ("language/addressed-errors.devs", "cannot deliver a message"),
+    "SelfAddressed": ("language/addressed-errors.devs", "cannot address itself"),
+    "IndexInUse": ("language/dynamic-errors.devs", "that index is in use"),
+    "NoSuchElement": ("language/dynamic-errors.devs", "has no element"),
+}
 
 
 def check_all(command: list[str], capped: bool) -> list[str]:
