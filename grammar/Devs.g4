@@ -12,6 +12,8 @@ declaration
 
 // The text of --set.
 loneExpression : expression EOF ;
+// And of --property.
+loneProperty   : question ';'? EOF ;
 
 importDecl   : 'import' (STRING | name ('.' name)*) ('as' alias=name)? ';' ;
 constDecl    : 'const' name (':' type)? '=' expression ';' ;
@@ -47,11 +49,15 @@ atomicMember
   | confluentOrder
   ;
 coupledMember : sharedMember | structure | selectDecl ;
-sharedMember  : port | enumDecl | letDecl | assertion | condition | reportDecl ;
+sharedMember  : port | enumDecl | letDecl | assertion | condition | reportDecl | propertyDecl ;
 
 port           : which=('in' | 'out') name ('[' expression ']')? (':' type)? ';' ;
 letDecl        : 'let' name (':' type)? '=' expression ';' ;
 condition      : which=('invariant' | 'accepting') expression ';' ;
+propertyDecl   : 'property' question ';' ;
+question
+  : name ':' (goal='reachable' expression | expression 'leadsto' expression ('within' expression)?)
+  ;
 reportDecl     : 'report' name ((':' type)? '=' expression)? ';' ;
 stateDecl      : 'state' name (':' type)? ('=' expression)? ';' ;
 reportedState  : 'report' stateDecl ;
@@ -139,7 +145,7 @@ arm             : expressions '=>' expression ;
 name
   : NAME | 'in' | 'out' | 'state' | 'ta' | 'init' | 'output' | 'internal' | 'external' | 'confluent' | 'component'
   | 'select' | 'when' | 'report' | 'invariant' | 'accepting' | 'as' | 'until' | 'resolution' | 'semantics' | 'epoch'
-  | 'process'
+  | 'process' | 'property' | 'reachable' | 'leadsto' | 'within'
   ;
 
 NAME   : [a-zA-Z_] [a-zA-Z0-9_]* ;

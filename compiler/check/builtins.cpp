@@ -16,6 +16,7 @@
 #include "compiler/check/tasks.h"
 #include "compiler/check/types.h"
 #include "compiler/check/unknown_names.h"
+#include "compiler/support/diagnostics/models.h"
 #include "compiler/support/diagnostics/values.h"
 
 namespace devsc::checking {
@@ -35,7 +36,7 @@ const std::map<std::string, std::vector<std::string>> argument_names = {
     {"poisson", {"mean"}},
     {"discrete", {"weights"}},
     {"choose", {"lo", "hi"}},
-    {"between", {"lo", "hi"}},
+    {"between", {"lo", "hi", "mean"}},
 };
 
 // sum, count, min and max. Summing or counting a comprehension makes no list.
@@ -123,6 +124,26 @@ void require_arguments(Context& context, const Expr& call, const std::string& na
   }
 }
 
+namespace {
+
+// A run cannot draw evenly from a window with no end, so with a `mean` it draws in another way.
+Node check_between(Context& context, const Expr& expr) {
+  const Location where = expr.where;
+  const bool has_mean = expr.names.size() == 3 && expr.names[2].text == "mean";
+  require_arguments(context, expr, "between", has_mean ? 3 : 2);
+  if (!context.scope->lifetime_results.contains(&expr)) context.fail(where, Diag::BetweenOutOfPlace);
+  Node lo = expect(context, expr[1], time_type);
+  Node hi = expect(context, expr[2], time_type);
+  if (has_mean) {
+    if (hi.op != Op::Literal || hi.value.as_int() != time_inf) context.fail(hi.where, Diag::MeanOfBoundedWindow);
+    Node drawn = primitive(Primitive::ExponentialTime, where, expect(context, expr[3], time_type));
+    if (!context.options.is_explored) return primitive(Primitive::AddTime, where, std::move(lo), std::move(drawn));
+  }
+  return make_node(Op::Between, time_type, where, std::move(lo), std::move(hi));
+}
+
+}  // namespace
+
 std::optional<Node> call_builtin(Context& context, const Expr& expr, Type hint) {
   const std::string& name = expr[0].text;
   const std::size_t count = expr.names.size();
@@ -164,14 +185,7 @@ std::optional<Node> call_builtin(Context& context, const Expr& expr, Type hint) 
     const Type element = options.type->element;
     return make_node(Op::ChooseFrom, element, where, std::move(options));
   }
-  if (name == "between") {
-    require_arguments(context, expr, name, 2);
-    if (!context.scope->lifetime_results.contains(&expr)) {
-      context.fail(where, Diag::BetweenOutOfPlace);
-    }
-    Node lo = expect(context, expr[1], time_type);
-    return make_node(Op::Between, time_type, where, std::move(lo), expect(context, expr[2], time_type));
-  }
+  if (name == "between") return check_between(context, expr);
   if (std::ranges::count(primitives, name, &PrimitiveInfo::spelling) == 0) return {};
 
   require_arguments(context, expr, name, count);

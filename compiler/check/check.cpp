@@ -15,6 +15,7 @@
 #include "compiler/check/model_arguments.h"
 #include "compiler/check/models.h"
 #include "compiler/check/names.h"
+#include "compiler/check/properties.h"
 #include "compiler/check/root.h"
 #include "compiler/check/slips.h"
 #include "compiler/check/tasks.h"
@@ -65,6 +66,7 @@ void check_declaration(Context& context, const Module& module, const Declaration
     case Declaration::For:
     case Declaration::Group:
     case Declaration::Process:
+    case Declaration::Property:
     case Declaration::Select: break;
   }
 }
@@ -123,6 +125,8 @@ Program check_program(Context& context) {
       if (const std::optional<NamedModel> root = find_root(context)) check_root(context, *root);
     });
     finish_pending(context);
+    add_given_properties(context);
+    finish_pending(context);
   }
   context.program.models.resize(context.models.size());
   for (auto& [key, model] : context.models) context.program[model.id] = std::move(model.ir);
@@ -148,6 +152,7 @@ namespace devsc {
 Program check(const CheckOptions& options, const std::shared_ptr<Sources>& sources, Diagnostics& diagnostics) {
   checking::Context context{options, diagnostics, load_modules(options, diagnostics)};
   context.program.sources = sources;
+  context.program.is_explored = options.is_explored;
   context.program.types = std::make_shared<TypeTable>();
   context.stack_top = static_cast<const char*>(__builtin_frame_address(0));
   return checking::check_program(context);

@@ -17,6 +17,8 @@ struct CheckOptions {
   std::map<std::string, std::string_view> standard_library;  // each module's text, by a name such as `std.queue`
   std::string model;                                         // empty to find the root
   std::vector<std::pair<std::string, std::string>> settings = {};
+  std::vector<std::string> properties = {};  // for the root, each as it would follow the word `property`
+  bool is_explored = false;
   std::optional<bool> parallel = {};
   std::string epoch = {};  // in place of the file's own; devs::read_epoch() has taken it
   bool needs_root = true;  // if not, a file that only offers declarations leaves Program::root none

@@ -39,6 +39,7 @@ struct Context {
   std::vector<std::pair<FunctionId, Location>> calls_in_patterns = {};
   std::deque<Instantiation> instantiations = {};
   std::deque<Expr> made_up_calls = {};
+  std::deque<Declaration> given_properties = {};
   std::set<const ast::Parameter*> open_defaults = {};
   std::set<const Declaration*> open_sizes = {};
   Diagnostics* on_trial = nullptr;  // takes the errors of code that is only tried out, but not those of what it uses

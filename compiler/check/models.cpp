@@ -13,6 +13,7 @@
 #include "compiler/check/lambdas.h"
 #include "compiler/check/names.h"
 #include "compiler/check/processes.h"
+#include "compiler/check/properties.h"
 #include "compiler/check/statements.h"
 #include "compiler/check/structure.h"
 #include "compiler/check/tasks.h"
@@ -31,9 +32,6 @@ constexpr std::uint32_t transition = starting | WritesState | ChangesTasks | Rea
 constexpr std::uint32_t external = transition | ReadsRemaining | Keeps | Emits | Starts;
 constexpr std::uint32_t initialising = starting | WritesState | ChangesTasks | Emits | Starts;
 constexpr std::uint32_t process = external | Waits;
-
-// What reports and properties may ask.
-std::uint32_t own_tasks(const ModelInstance& model) { return model.ir.atomic ? ReadsTasks : 0U; }
 
 bool is_port(const ast::Declaration& declared) {
   return declared.kind == ast::Declaration::Input || declared.kind == ast::Declaration::Output;
@@ -193,15 +191,12 @@ void check_member(Context& context, ModelInstance& model, const Declaration& mem
                                                "a model's `assert`", 0, ir.first_state));
       break;
     case Declaration::Invariant:
-    case Declaration::Accepting: {
-      const std::string word = member.kind == Declaration::Invariant ? "invariant" : "accepting";
-      Type type = bool_type;
-      const FunctionId holds = define_value(context, model.around, {word, member.where}, *member.value, type,
-                                            [&] { context.scope->role = Role::Property; });
-      (member.kind == Declaration::Invariant ? ir.invariants : ir.accepting)
-          .push_back(restrict_effects(context, holds, "`" + word + "`", own_tasks(model)));
+      ir.invariants.push_back(check_condition(context, model, {"invariant", member.where}, *member.value));
       break;
-    }
+    case Declaration::Accepting:
+      ir.accepting.push_back(check_condition(context, model, {"accepting", member.where}, *member.value));
+      break;
+    case Declaration::Property: check_property(context, model, member); break;
     case Declaration::Import:
     case Declaration::Setting:
     case Declaration::Const:

@@ -122,7 +122,7 @@ enum class Role {
   Making,      // the structure that makes components
   Wiring,      // the structure that couples them
   Coupling,    // a filter, a translation, or a comprehension in the wiring
-  Property,    // `invariant` and `accepting`
+  Property,    // `invariant`, `accepting` and `property`
   Report,
 };
 

@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(devsc ${sources})
 set_target_properties(devsc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(devsc PRIVATE DEVSC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(devsc PRIVATE devsc_check devsc_codegen devsc_library devsc_elaborate devsc_explore devsc_flatten devsc_lower devsc_interpret devs_host CLI11::CLI11)
+target_link_libraries(devsc PRIVATE devsc_check devsc_codegen devsc_library devsc_elaborate devsc_explore devsc_flatten devsc_lower devsc_monitor devsc_interpret devs_host CLI11::CLI11)
 target_link_options(devsc PRIVATE -Wl,--gc-sections)
 
 target_include_directories(devsc SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

@@ -9,6 +9,7 @@
 #include "compiler/flatten/flatten.h"
 #include "compiler/ir/verify.h"
 #include "compiler/lower/lower.h"
+#include "compiler/monitor/monitors.h"
 #include "runtime/data/input_error.h"
 #include "standard_library.h"
 
@@ -23,6 +24,7 @@ CheckOptions ModelOptions::for_checking() const {
   }
   if (!semantics.empty()) options.parallel = semantics == "parallel";
   options.epoch = epoch;
+  options.properties = properties;
   return options;
 }
 
@@ -43,9 +45,11 @@ void run_stage(Sources& sources, Compilation::Warnings warnings, const std::func
                                                               : devs::ExitStatus::CompileError};
 }
 
-Compilation::Compilation(const CheckOptions& options, Consumer consumer, Warnings warnings) {
+Compilation::Compilation(CheckOptions options, Consumer consumer, Warnings warnings) {
+  options.is_explored = consumer == Consumer::Explorer;
   run_stage(*sources_, warnings, [&](Diagnostics& diagnostics) {
     program_ = check(options, sources_, diagnostics);
+    if (!options.is_explored) add_monitors(program_);
     // The tests set it.
     const bool verifies = std::getenv("DEVSC_VERIFY_IR") != nullptr;
     if (verifies) verify_ir(program_, Stage::Checked);

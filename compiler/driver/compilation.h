@@ -15,6 +15,7 @@ struct ModelOptions {
   std::string path;
   std::string model;
   std::vector<std::string> settings;  // NAME=VALUE
+  std::vector<std::string> properties;
   std::string semantics;
   std::string epoch;
   std::vector<std::string> import_folders;
@@ -37,8 +38,7 @@ class Compilation {
   enum class Consumer { Codegen, Explorer, Interpreter };
 
   // Prints the diagnostics. Throws CompilationFailed, or devs::InputError if the file cannot be read.
-  explicit Compilation(const CheckOptions& options, Consumer consumer = Consumer::Codegen,
-                       Warnings warnings = Warnings::Show);
+  explicit Compilation(CheckOptions options, Consumer consumer = Consumer::Codegen, Warnings warnings = Warnings::Show);
   Compilation(const Compilation&) = delete;
 
   const Program& program() const { return program_; }

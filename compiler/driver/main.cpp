@@ -25,6 +25,7 @@ CLI::App& Commands::add(const std::string& name, const std::string& description,
   };
   option("--model", model_.model, "NAME", "The root model, if the file has several");
   option("--set", model_.settings, "NAME=VALUE", "A root parameter: a constant expression, or @FILE");
+  option("--property", model_.properties, "'NAME: ...'", "One more property of the root; may be repeated");
   option("--semantics", model_.semantics, "", "In place of the file's own")
       ->check(CLI::IsMember({"classic", "parallel"}));
   devs::add_epoch_option(command, model_.epoch)->group("Model options");

@@ -1,7 +1,9 @@
 // The evaluator's lists, maps, strings and places.
 #include <algorithm>
+#include <array>
 
 #include "compiler/eval/site.h"
+#include "compiler/ir/symbols.h"
 #include "compiler/ir/wire.h"
 #include "runtime/kernel/chance.h"
 
@@ -31,11 +33,13 @@ std::size_t Evaluator::checked_index(const Node& node, const Value& index, std::
 void Evaluator::check_key(const Node& node, const Value& key) {
   spend(allocation_cost, node);
   spend_on(key, node);
+  if (symbols_ != nullptr) symbols_->at = &node;
   if (key.holds_nan()) fail(node, Fault::NanKey);
 }
 
 void Evaluator::fail_missing_key(const Node& node, const Value& key) {
-  const std::string text = to_text(node[0].type->key, key, devs::Style::Json, program_.decimals);
+  const std::string text =
+      symbols_ != nullptr ? "" : to_text(node[0].type->key, key, devs::Style::Json, program_.decimals);
   fail(node, Fault::MissingKey, devs::text_operand(text.c_str()));
 }
 
@@ -117,8 +121,8 @@ Value Evaluator::reduce(const Node& node) {
   if (node.op == Op::ChooseFrom) return list[at.choose(0, length - 1)];
   Value result = node.op == Op::Sum ? blank(node.type) : list[0];
   for (const Value& element : list) {
-    const Word operands[] = {result.as_word(), element.as_word()};
-    result = apply(node, operands);
+    const Value operands[] = {result, element};
+    result = apply(node, std::span(operands));
   }
   return result;
 }
@@ -159,8 +163,8 @@ Value Evaluator::change(const Node& node) {
   if (node.op == Op::Assign) {
     target = std::move(operands[0]);
   } else if (node.op == Op::Update) {
-    const Word words[] = {target.as_word(), operands[0].as_word()};
-    target = node[0].type == string_type ? join(node, target, operands[0]) : apply(node, words);
+    target =
+        node[0].type == string_type ? join(node, target, operands[0]) : apply(node, std::array{target, operands[0]});
   } else if (node.op == Op::Clear) {
     target = blank(node[0].type);
   } else if (is(node[0].type, Kind::Map)) {

@@ -2,6 +2,7 @@
 #include "compiler/eval/evaluator.h"
 
 #include "compiler/eval/site.h"
+#include "compiler/ir/symbols.h"
 #include "compiler/ir/wire.h"
 #include "compiler/support/limits.h"
 #include "runtime/kernel/primitive_calls.h"
@@ -203,6 +204,24 @@ Value Evaluator::apply(const Node& node, const Word* operands) {
   return {};
 }
 
+Value Evaluator::apply(const Node& node, std::span<const Value> operands) {
+  if (symbols_ != nullptr) {
+    if (std::optional<Value> result = symbols_->evaluate(node, operands)) return std::move(*result);
+  }
+  Word words[3] = {};
+  std::ranges::transform(operands, words, &Value::as_word);
+  return apply(node, words);
+}
+
+Value Evaluator::read_time(const Node& node) {
+  if (symbols_ != nullptr) {
+    if (std::optional<Value> time = symbols_->evaluate(node, {})) return std::move(*time);
+  }
+  return Value::of_int(node.op == Op::Now       ? world_.now(node)
+                       : node.op == Op::Elapsed ? world_.elapsed(instance_, node)
+                                                : world_.remaining(instance_, node));
+}
+
 const Value& Evaluator::field(InstanceId instance, std::uint32_t index) {
   const Model& model = network_.model_of(instance);
   if (index >= model.first_state) return world_.state(instance)[index - model.first_state];
@@ -236,6 +255,10 @@ Evaluator::Operands Evaluator::evaluate_operands(const Node& node) {
 }
 
 Value Evaluator::evaluate_primitive(const Node& node) {
+  if (symbols_ != nullptr) {
+    const Operands given = evaluate_operands(node);
+    return apply(node, std::span(given.data(), given.size()));
+  }
   Word operands[3] = {};
   Word* next = operands;
   for (const Node& operand : node.operands) *next++ = evaluate_word(operand);
@@ -277,9 +300,9 @@ Value Evaluator::evaluate(const Node& node) {
     case Op::Discrete:
     case Op::ChooseFrom: return reduce(node);
     case Op::Between: return evaluate_between(node);
-    case Op::Now: return Value::of_int(world_.now(node));
-    case Op::Elapsed: return Value::of_int(world_.elapsed(instance_, node));
-    case Op::Remaining: return Value::of_int(world_.remaining(instance_, node));
+    case Op::Now:
+    case Op::Elapsed:
+    case Op::Remaining: return read_time(node);
     case Op::Bag:
     case Op::BagLength: return evaluate_bag(node);
     case Op::Coupled: return Value::of_bool(network_.is_coupled(instance_, node.index));
@@ -333,6 +356,10 @@ Value Evaluator::evaluate_comparison(const Node& node) {
   const Value left = evaluate(node[0]);
   const Value right = evaluate(node[1]);
   if (!is_scalar(node[0].type)) spend_on(left, node);
+  if (symbols_ != nullptr) {
+    symbols_->at = &node;
+    if (left.is_symbol() || right.is_symbol()) return Value::of_bool(symbols_->compare(node.comparison(), left, right));
+  }
   return Value::of_bool(holds(node.comparison(), Value::compare(left, right)));
 }
 
@@ -342,8 +369,12 @@ Value Evaluator::evaluate_root_argument(const Node& node) {
 }
 
 Value Evaluator::evaluate_between(const Node& node) {
-  const Time lo = evaluate_int(node[0]);
-  const Time hi = evaluate_int(node[1]);
+  const Value bounds[] = {evaluate(node[0]), evaluate(node[1])};
+  if (symbols_ != nullptr) {
+    if (std::optional<Value> time = symbols_->evaluate(node, bounds)) return std::move(*time);
+  }
+  const Time lo = bounds[0].as_int();
+  const Time hi = bounds[1].as_int();
   if (lo < 0 || lo > hi) fail(node, Fault::BadWindow, lo, hi);
   return Value::of_int(lo == hi ? lo : world_.between(instance_, lo, hi, node));
 }

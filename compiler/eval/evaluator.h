@@ -7,6 +7,8 @@
 
 namespace devsc {
 
+class Symbols;
+
 // Locals that are kept outside the evaluator, as those of a process that waits are.
 class Locals {
  public:
@@ -40,6 +42,10 @@ class Evaluator {
 
   // As which the present code runs.
   InstanceId instance() const { return instance_; }
+
+  // From now on, times and ints may be symbols, or may not be if this is null.
+  void use_symbols(Symbols* symbols) { symbols_ = symbols; }
+  Trace trace(Location where, InstanceId instance) const;
 
   // From now on, fail after this many operations.
   void limit_operations(std::uint64_t count) { operations_left_ = count; }
@@ -86,7 +92,8 @@ class Evaluator {
   Endpoint port_of(const Node& node, bool output, Int index);
   void end_scope(const Node& block, std::size_t statements_run);
   void emit(const Node& node);
-  Trace trace(Location where, InstanceId instance) const;
+  Value read_time(const Node& node);
+  Value apply(const Node& node, std::span<const Value> operands);
 
   // text.cpp
   Value evaluate_join(const Node& node);
@@ -123,6 +130,7 @@ class Evaluator {
   const Program& program_;
   const Network& network_;
   World& world_;
+  Symbols* symbols_ = nullptr;
   std::vector<Value> stack_;  // the locals of every active call, and operands that wait
   std::size_t base_ = 0;
   Locals* outside_ = nullptr;  // in place of those on the stack

@@ -1,5 +1,6 @@
 // The evaluator's strings and messages.
 #include "compiler/eval/site.h"
+#include "compiler/ir/symbols.h"
 #include "compiler/ir/wire.h"
 #include "runtime/data/read_cell.h"
 #include "runtime/kernel/text_operations.h"
@@ -25,6 +26,7 @@ Value Evaluator::evaluate_join(const Node& node) {
 Value Evaluator::evaluate_str(const Node& node) {
   const Value shown = evaluate(node[0]);
   spend_on(shown, node);
+  if (symbols_ != nullptr) symbols_->at = &node;
   std::string text = to_text(node[0].type, shown, devs::Style::Str, program_.decimals);
   spend(text.size(), node);
   return Value::of_string(std::move(text));
@@ -66,11 +68,13 @@ void Evaluator::warn(const Node& node) {
 
 void Evaluator::assertion(const Node& node) {
   if (evaluate(node[0]).as_bool()) return;
-  if (node.operands.size() == 1) fail(node, devs::Fault::Assertion);
+  // The words of an error that a search finds come from a replay, which has no symbols.
+  if (node.operands.size() == 1 || symbols_ != nullptr) fail(node, devs::Fault::Assertion);
   fail(node, devs::Fault::AssertionBecause, devs::text_operand(evaluate(node[1]).text().c_str()));
 }
 
 void Evaluator::execute_fail(const Node& node) {
+  if (symbols_ != nullptr) fail(node, devs::Fault::Assertion);
   Operands operands = evaluate_operands(node);
   if (node.index == 0) fail(node, devs::Fault::Stated, devs::text_operand(operands[0].text().c_str()));
   operands.resize(2);

@@ -51,7 +51,8 @@ Value World::serve(InstanceId instance, const Node& node, std::span<Value> opera
   switch (node.service()) {
     case Service::Turn:
     case Service::Holding:
-    case Service::Window: break;
+    case Service::Window:
+    case Service::RunIsOver: break;
     case Service::StreamFamily:
       return Value::of_word(int_type, process::family(streams(instance).key, word(0), word(1)));
     case Service::NewStream: return Value::of_word(int_type, process::first_state(word(0), word(1)));

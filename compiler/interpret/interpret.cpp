@@ -49,6 +49,7 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
         if (!inputs_.empty()) {
           if (components_.now() > limit) return Status::Ok;
         } else if (!pass_to_next_event(limit)) {
+          components_.note_whether_ran_out(limit == time_inf);
           return Status::Ok;
         }
         step(program_.parallel ? imminent_atomics() : std::vector{next_alone()});
@@ -62,6 +63,7 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
     return guarded([&] {
       if (components_.stopped()) return Status::Stopped;
       components_.pass_time_to(time);
+      components_.note_whether_ran_out(false);
       const Endpoint port{root_instance, false, message.port, message.index};
       inputs_.push_back({port.port, port.index, decode(network_.port(port).type, message.value)});
       if (!program_.parallel) step({});
@@ -273,7 +275,7 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
   void offer_to_tracer(InstanceId instance) {
     const Model& model = network_.model_of(instance);
     std::vector<devs::FieldInfo> state;
-    for (std::uint32_t field = model.first_state; field < model.fields.size(); ++field) {
+    for (std::uint32_t field = model.first_state; field < model.visible_fields(); ++field) {
       state.push_back({model.fields[field].name.c_str(), model.fields[field].type});
     }
     watch_ids_[instance.index()] =
@@ -288,7 +290,7 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
     if (!watched(instance) || !model.atomic) return;
     const TotalStates::TotalState& total = components_[instance];
     std::vector<Word> words;
-    for (std::size_t at = 0; at < total.variables.size(); ++at)
+    for (std::size_t at = 0; at < model.visible_fields() - model.first_state; ++at)
       encode(model.fields[model.first_state + at].type, total.variables[at], words);
     const Time left = kind == devs::Transition::Deleted ? time_inf : total.remaining();
     const Time next = components_.now() + std::min(left, time_inf - components_.now());

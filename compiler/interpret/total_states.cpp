@@ -20,6 +20,7 @@ TotalStates::TotalStates(Population& population, const devs::RunSetup& setup)
 
 void TotalStates::start_all(InstanceId top) {
   if (network_.model_of(top).atomic) return start(top);
+  states_[top.index()].variables.resize(network_.model_of(top).state_count());
   for (const InstanceId child : network_.children(top))
     network_.is_pattern(child) ? make_first_elements(top, network_[child].declaration) : start_all(child);
 }
@@ -61,6 +62,7 @@ void TotalStates::build(InstanceId instance, const Node& statement, std::span<Va
   }
   for (const FunctionId assertion : model.assertions) evaluator_.call(assertion, made);
   if (model.atomic) return start(made);
+  states_[made.index()].variables.resize(model.state_count());
   evaluator_.call(model.make, made);
 }
 
@@ -141,6 +143,11 @@ void TotalStates::add_process(Trace& trace) {
   if (process == nullptr) return;
   trace.process = to_text(network_.program->types->task(), process->task, devs::Style::Str, 0);
   trace.started = process->started;
+}
+
+Value TotalStates::serve(InstanceId instance, const Node& node, std::span<Value> operands) {
+  if (node.service() == Service::RunIsOver) return Value::of_bool(stopped_ || ran_out_);
+  return World::serve(instance, node, operands);
 }
 
 void TotalStates::warn(const Trace& trace, const std::string& text) {

@@ -29,6 +29,7 @@ class TotalStates : public Transitions {
   bool any_holds_outputs() const;
   Int choose(InstanceId instance, Int lo, Int hi);
   void note_input() { turns_ = 0; }
+  void note_whether_ran_out(bool ran_out) { ran_out_ = ran_out; }
   void warn_of_deadlock(InstanceId atomic);
 
   // Starts a component of the compiled network and all below it, with the first elements of their dynamic arrays.
@@ -59,6 +60,7 @@ class TotalStates : public Transitions {
   void emit(const Endpoint& output, Value value) override;
   devs::Streams& streams(InstanceId instance) override;
   Value act_on_tasks(InstanceId instance, const Node& node, std::span<Value> operands) override;
+  Value serve(InstanceId instance, const Node& node, std::span<Value> operands) override;
   void add_process(Trace& trace) override;
   void warn(const Trace& trace, const std::string& text) override;
   Value* state(InstanceId instance) override { return states_[instance.index()].variables.data(); }
@@ -78,6 +80,7 @@ class TotalStates : public Transitions {
   std::map<Word, Word> births_;  // at this instant, by the key of the path
   Time now_ = 0;
   bool stopped_ = false;
+  bool ran_out_ = false;  // with no limit on time, there was nothing left to do
   bool in_own_event_ = false;
   Word max_instant_;
   Word turns_ = 0;                    // of processes, at this instant

@@ -15,6 +15,7 @@ std::uint32_t service_effects(Service service) {
     case Service::NewStream:
     case Service::GetStream:
     case Service::SetStream: return Draws;
+    case Service::RunIsOver: return ReadsNow;
   }
   return 0;
 }

@@ -72,7 +72,8 @@ enum class TextOperation : std::uint32_t {
   Parse,  // (string): the node's optional type, read as a cell
 };
 
-// What a lowered model in process form asks of the engine. A stream is an int; number 0 is chance's, and 1 choice's.
+// What a lowered model in process form, or a property, asks of the engine. A stream is an int; number 0 is chance's,
+// and 1 choice's.
 enum class Service : std::uint32_t {
   Turn,          // a process, whose name is `value`, begins or goes on
   Holding,       // (1 or -1): the component begins or ceases to hold outputs
@@ -81,6 +82,7 @@ enum class Service : std::uint32_t {
   NewStream,     // (family, serial number)
   GetStream,     // (literal number)
   SetStream,     // (literal number, stream)
+  RunIsOver,     // a bool: it has stopped, or has no end time and nothing left to do
 };
 
 namespace trait {

@@ -33,6 +33,8 @@ std::vector<FunctionId> Model::running_functions() const {
   found.insert(found.end(), accepting.begin(), accepting.end());
   found.insert(found.end(), {ta, output, internal, external, confluent});
   for (const Port& input : inputs) found.push_back(input.handler);
+  for (const Property& property : properties)
+    found.insert(found.end(), {property.goal, property.trigger, property.limit});
   for (const Report& report : reports) found.push_back(report.function);
   for (const Coupling& coupling : couplings) {
     std::ranges::copy(coupling.functions(), std::back_inserter(found));

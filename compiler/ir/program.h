@@ -41,6 +41,13 @@ struct Report {
   FunctionId function;
 };
 
+// `reachable goal`, or `trigger leadsto goal` and perhaps `within limit`.
+struct Property {
+  std::string name;
+  Location where;
+  FunctionId goal = {}, trigger = {}, limit = {};
+};
+
 // A `component` declaration.
 struct Component {
   std::string name;
@@ -123,6 +130,8 @@ struct Model {
   std::vector<FunctionId> invariants = {};  // each returns whether it holds
   std::vector<FunctionId> accepting = {};
   std::vector<Report> reports = {};
+  std::vector<Property> properties = {};  // for a run, compiler/monitor turns them into invariants and reports
+  std::uint32_t monitor_fields = 0;       // the state that this takes, after the model's own
 
   // An atomic model's members. Those left out are none.
   FunctionId init = {}, ta = {}, output = {}, internal = {};
@@ -142,7 +151,7 @@ struct Model {
 
   std::uint32_t state_count() const { return fields.size() - first_state; }
   // The fields that were written in the source come first.
-  std::uint32_t visible_fields() const { return lowered ? lowered->first_field : fields.size(); }
+  std::uint32_t visible_fields() const { return (lowered ? lowered->first_field : fields.size()) - monitor_fields; }
 
   // The functions that run while a component is made, and those that run later. Neither has what they call or start.
   std::vector<FunctionId> making_functions() const;
@@ -187,7 +196,8 @@ struct Program {
   FunctionId root_arguments;   // returns a struct of the root's arguments
   std::vector<bool> settable;  // for each root parameter: whether a run may set it
   bool parallel = false;
-  Int decimals = 9;  // one tick is 10^-decimals seconds
+  bool is_explored = false;  // by accept or verify, and not run
+  Int decimals = 9;          // one tick is 10^-decimals seconds
   Time until = time_inf;
   std::string epoch;               // the moment that time 0 is, as it was written; or empty
   std::vector<std::string> files;  // every file read from disk, sources and data

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 
+#include "compiler/ir/symbols.h"
+
 namespace devsc {
+
+Word Value::settled() const { return Symbols::in_use->settle(*this); }
 
 template <class Contents>
 Value Value::boxing(Form form, Contents contents) {
@@ -32,13 +36,16 @@ void Value::release() {
     case Form::Items: delete static_cast<BoxOf<Items>*>(box()); break;
     case Form::Entries: delete static_cast<BoxOf<Entries>*>(box()); break;
     case Form::Whole:
+    case Form::Symbol:
     case Form::Real: break;
   }
 }
 
 std::partial_ordering Value::compare(const Value& a, const Value& b) {
+  if (a.is_symbol() || b.is_symbol()) return Symbols::in_use->order(a, b);
   switch (a.form_) {
-    case Form::Whole: break;
+    case Form::Whole:
+    case Form::Symbol: break;
     case Form::Real: return a.as_real() <=> b.as_real();
     case Form::Text: return a.text() <=> b.text();
     case Form::Items:
@@ -65,6 +72,7 @@ bool Value::operator==(const Value& other) const {
     case Form::Items: return std::ranges::equal(items(), other.items());
     case Form::Entries: return entries() == other.entries();
     case Form::Whole:
+    case Form::Symbol:
     case Form::Real: break;
   }
   return false;
@@ -84,6 +92,7 @@ std::size_t Value::hash() const {
       }
       return seed;
     case Form::Whole:
+    case Form::Symbol:
     case Form::Real: break;
   }
   return word_;

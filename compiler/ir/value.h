@@ -43,11 +43,16 @@ class Value {
   static Value of_string(std::string text);
   static Value of_items(Items items);
   static Value of_entries(Entries entries);
+  // A time or an int that a search does not know as one number. See symbols.h.
+  static Value of_symbol(Word number) { return {Form::Symbol, number}; }
 
-  Int as_int() const { return static_cast<Int>(word_); }
+  bool is_symbol() const { return form_ == Form::Symbol; }
+  Word symbol() const { return word_; }
+
+  Int as_int() const { return static_cast<Int>(as_word()); }
   bool as_bool() const { return word_ != 0; }
   double as_real() const { return std::bit_cast<double>(word_); }
-  Word as_word() const { return word_; }
+  Word as_word() const { return is_symbol() ? settled() : word_; }
   const std::string& text() const { return contents<std::string>(); }
   const Items& items() const { return contents<Items>(); }
   const Entries& entries() const { return contents<Entries>(); }
@@ -80,7 +85,7 @@ class Value {
   std::size_t hash() const;
 
  private:
-  enum class Form : std::uint8_t { Whole, Real, Text, Items, Entries };
+  enum class Form : std::uint8_t { Whole, Real, Symbol, Text, Items, Entries };
   struct Box {
     std::atomic<std::size_t> owners = 1;
   };
@@ -93,7 +98,8 @@ class Value {
   Value(Form form, Word word) : form_(form), word_(word) {}
   template <class Contents>
   static Value boxing(Form form, Contents contents);
-  bool boxed() const { return form_ != Form::Whole && form_ != Form::Real; }
+  bool boxed() const { return form_ >= Form::Text; }
+  [[gnu::cold]] Word settled() const;
   Box* box() const { return reinterpret_cast<Box*>(word_); }
   template <class Contents>
   Contents& contents() const {

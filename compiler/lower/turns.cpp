@@ -75,7 +75,9 @@ class TurnWriter {
     for (const auto& [index, cell] : plan_.saved.at(id)) {
       code.push_back(assign(variable(index), plan_.place(cell, slot_)));
       // The frame must not keep a list shared, nor alive once the process has ended.
-      if (is_managed(cell.type)) code.push_back(assign(plan_.place(cell, slot_), blank_of(cell.type)));
+      // And a search would tell states apart by what is dead.
+      if (is_managed(cell.type) || story_.program.is_explored)
+        code.push_back(assign(plan_.place(cell, slot_), blank_of(cell.type)));
     }
   }
 

@@ -49,7 +49,7 @@ constexpr Habit habits[] = {
      "a coupled model has no state, functions or transitions; only an `atomic` model does", Within::Coupled},
     {"^. report state @", "a coupled model has no state; only an `atomic` model does", Within::Coupled},
     {"^. select @", "move `select` out of the `if` or `for`; it passes over components that do not exist", Within::Structure},
-    {"^. (in|out|report|invariant|accepting) @", "move `{0}` out of the `if` or `for`", Within::Structure},
+    {"^. (in|out|report|invariant|accepting|property) @", "move `{0}` out of the `if` or `for`", Within::Structure},
     {"^. " NAME " : [^(]*@ , ", "each field ends with `;`, as in `struct Job {{ id: int; size: real; }}`", Within::Struct},
 
     // Types in the wrong place

@@ -16,7 +16,7 @@ constexpr const char* statement_kinds[] = {"block",      "let",    "var",   "ass
 constexpr const char* declaration_kinds[] = {
     "import",   "setting",   "const",    "let", "state", "field",  "report",    "enum",      "struct",
     "fn",       "atomic",    "coupled",  "in",  "out",   "assert", "invariant", "accepting", "behaviour",
-    "external", "component", "coupling", "if",  "for",   "group",  "select",    "process"};
+    "external", "component", "coupling", "if",  "for",   "group",  "select",    "process",   "property"};
 
 std::string text(const Name& name) { return name.text; }
 std::string text(const Type& type);

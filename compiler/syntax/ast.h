@@ -156,6 +156,7 @@ struct Declaration {
     Group,      // `members`
     Select,     // `selected`, `when`
     Process,    // `name`, `parameters`, `body`
+    Property,   // `name`; `exprs` are the goal, or the two sides of `leadsto` and perhaps the limit
   };
 
   Kind kind = Group;

@@ -140,6 +140,12 @@ Declaration Builder::model(P::ModelDeclContext* context) {
   return built;
 }
 
+Declaration Builder::property(P::QuestionContext* context) {
+  Declaration built{Declaration::Property, at(context->name()), name(context->name())};
+  for (auto* part : context->expression()) built.exprs.push_back(expression(part));
+  return built;
+}
+
 Declaration Builder::member(P::SharedMemberContext* context) {
   if (auto* port = context->port()) {
     return named_value(port->which->getText() == "in" ? Declaration::Input : Declaration::Output, port);
@@ -147,6 +153,7 @@ Declaration Builder::member(P::SharedMemberContext* context) {
   if (auto* declared = context->enumDecl()) return enumeration(declared);
   if (auto* let = context->letDecl()) return named_value(Declaration::Let, let);
   if (auto* report = context->reportDecl()) return named_value(Declaration::Report, report);
+  if (auto* declared = context->propertyDecl()) return property(declared->question());
   if (auto* asserted = context->assertion()) {
     return {.kind = Declaration::Assert, .where = at(asserted), .body = assertion(asserted)};
   }

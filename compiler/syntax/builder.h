@@ -24,6 +24,8 @@ class Builder {
   ast::Declaration declaration(P::DeclarationContext* context);
   ast::Expr expression(P::ExpressionContext* context);
 
+  ast::Declaration property(P::QuestionContext* context);
+
  private:
   Location at(const antlr4::Token* token) const { return location_of(file_, token, token); }
   Location at(antlr4::ParserRuleContext* context) const { return location_of(file_, context->start, context->stop); }

@@ -101,10 +101,11 @@ class Reader {
     return parsed;
   }
 
-  ast::Expr expression() {
+  // For a text that is one piece of syntax, which `read` gives from a parser and a builder.
+  auto alone(const auto& read) {
     try {
       NestingParser parser(&tokens_, words_, file_, diagnostics_);
-      return Builder(file_, diagnostics_).expression(parser.loneExpression()->expression());
+      return read(parser, Builder(file_, diagnostics_));
     } catch (const SyntaxError& error) {
       report(error);
       throw CompileFailure();
@@ -280,7 +281,18 @@ ast::File parse_file(FileId file, Diagnostics& diagnostics) {
 
 ast::Expr parse_expression(FileId file, Diagnostics& diagnostics) {
   const std::size_t errors = diagnostics.error_count();
-  ast::Expr parsed = Reader(file, diagnostics).expression();
+  ast::Expr parsed = Reader(file, diagnostics).alone([](DevsParser& parser, Builder builder) {
+    return builder.expression(parser.loneExpression()->expression());
+  });
+  if (diagnostics.error_count() > errors) throw CompileFailure();
+  return parsed;
+}
+
+ast::Declaration parse_property(FileId file, Diagnostics& diagnostics) {
+  const std::size_t errors = diagnostics.error_count();
+  ast::Declaration parsed = Reader(file, diagnostics).alone([](DevsParser& parser, Builder builder) {
+    return builder.property(parser.loneProperty()->question());
+  });
   if (diagnostics.error_count() > errors) throw CompileFailure();
   return parsed;
 }

@@ -12,8 +12,10 @@ std::string normalise_source(std::string text);
 // Reports an error and throws CompileFailure unless the file is UTF-8 text, which it returns.
 const std::string& require_utf8(FileId file, Diagnostics& diagnostics);
 
-// Both report every syntax error, and then throw CompileFailure.
+// These report every syntax error, and then throw CompileFailure.
 ast::File parse_file(FileId file, Diagnostics& diagnostics);
 ast::Expr parse_expression(FileId file, Diagnostics& diagnostics);
+// What follows the word `property`.
+ast::Declaration parse_property(FileId file, Diagnostics& diagnostics);
 
 }  // namespace devsc

@@ -102,11 +102,12 @@ std::vector<std::string> first_words(Within within) {
               "import", "resolution", "semantics", "until", "epoch"};
     case Within::Struct: return {"fn"};
     case Within::Atomic:
-      return {"in", "out",    "state",    "let",      "const",     "enum",   "fn",        "process",   "init",
-              "ta", "output", "internal", "external", "confluent", "report", "invariant", "accepting", "assert"};
+      return {"in",      "out",       "state",     "let",    "const",    "enum",     "fn",
+              "process", "init",      "ta",        "output", "internal", "external", "confluent",
+              "report",  "invariant", "accepting", "assert", "property"};
     case Within::Coupled:
-      return {"in",   "out", "let",    "const",     "enum",      "component", "select", "if",
-              "else", "for", "report", "invariant", "accepting", "assert",    "dynamic"};
+      return {"in",   "out", "let",    "const",     "enum",      "component", "select",  "if",
+              "else", "for", "report", "invariant", "accepting", "assert",    "dynamic", "property"};
     case Within::Structure: return {"const", "component", "if", "else", "for", "dynamic"};
     case Within::Code:
       return {"let",  "var",    "if",   "else",  "for", "while", "match", "return",

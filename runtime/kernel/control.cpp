@@ -175,7 +175,9 @@ Status start_run(Run* run) {
 }
 
 Status advance_run(Run* run, Time limit, Word budget) {
-  return guarded(run, [&] { return take_steps(run, limit, budget); });
+  const Status status = guarded(run, [&] { return take_steps(run, limit, budget); });
+  run->ran_out = status == Status::Ok && limit == time_inf ? 1 : 0;
+  return status;
 }
 
 Status send_input(Run* run, Time time, Message message) {
@@ -183,6 +185,7 @@ Status send_input(Run* run, Time time, Message message) {
     if (run->status == Status::Stopped) return run->status;
     const Plan& plan = run->model->plan;
     run->now = time;
+    run->ran_out = 0;
     const Word length = skip_value(run->model->info.inputs[message.port].type, message.value) - message.value;
     const Word header[] = {message.port, message.index, length};
     append(run, run->inputs, header, sizeof header);

@@ -90,6 +90,7 @@ struct Run {
   Plan plan;      // the model's, with the sizes that this run has grown to
   Flux flux;
 
+  Word ran_out;  // with no limit on time, there was nothing left to do
   Status status;
   Fault fault;   // if it has failed
   Bytes inputs;  // for the next step: port, index, length and value of each

@@ -59,6 +59,17 @@ def same(want: object, got: object) -> bool:
     return want == got
 
 
+def member(value: object, path: str) -> object:
+    """What a path such as `checks.safety.verdict` leads to, or None. A key may have dots in it."""
+    inside = dict(enumerate(value)) if isinstance(value, list) else value if isinstance(value, dict) else {}
+    for key, part in inside.items():
+        if path == str(key):
+            return part
+        if path.startswith(f"{key}.") and (found := member(part, path.removeprefix(f"{key}."))) is not None:
+            return found
+    return None
+
+
 def rows(text: str) -> list[list[object]]:
     def value(cell: str) -> object:
         try:
@@ -90,7 +101,7 @@ def fault(check: Check, case: Path, source: list[str], args: argparse.Namespace)
             commands[0] += ["--engine", "reference"]
         elif verb == "run" and args.engine == "built":
             model = []
-            for flag in ("--model", "--set", "--semantics", "-I"):
+            for flag in ("--model", "--set", "--semantics", "--property", "-I"):
                 while flag in options:
                     at = options.index(flag)
                     model += [options.pop(at), options.pop(at)]

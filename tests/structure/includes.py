@@ -13,6 +13,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "compiler/eval": {"compiler/ir"},
     "compiler/elaborate": {"compiler/ir", "compiler/eval"},
     "compiler/lower": {"compiler/ir"},
+    "compiler/monitor": {"compiler/ir"},
     "compiler/flatten": {"compiler/ir"},
     "compiler/interpret": {"compiler/ir", "compiler/eval", "runtime/host"},
     "compiler/explore": {"compiler/ir", "compiler/eval", "runtime/host"},

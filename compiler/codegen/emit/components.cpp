@@ -40,6 +40,7 @@ class Constructor : public RecordEmitter {
     } else {
       write(key, offset(scratch_, scratch_key), "key");
       write(model().invariants.empty() ? guardian : self, offset(scratch_, scratch_guardian), "guardian");
+      initialise_state();
       run_member(model().make, {}, scratch_);
     }
     for (std::uint32_t index = model().parameter_count; index < model().first_state; ++index) {
@@ -69,14 +70,19 @@ class Constructor : public RecordEmitter {
     for (const FunctionId assertion : model().assertions) run_member(assertion, {}, scratch_);
   }
 
+  // A coupled model has only that of its properties.
+  void initialise_state() {
+    for (std::uint32_t index = model().first_state; index < model().fields.size(); ++index) {
+      store(model().fields[index].type, address(index), run_member(model().fields[index].initialiser, {}, scratch_));
+    }
+  }
+
   void start() {
     if (layout().scan_slot)
       write(CreateTrunc(kernel("scan_slot", {run, self}), getInt8Ty()), part(layout().scan_slot), "scan slot");
     kernel("check_parameters", {run, getFalse()});
     make_bags();
-    for (std::uint32_t index = model().first_state; index < model().fields.size(); ++index) {
-      store(model().fields[index].type, address(index), run_member(model().fields[index].initialiser, {}, scratch_));
-    }
+    initialise_state();
     if (model().init) run_member(model().init, {}, scratch_);
     kernel("begin_life", {self});
     restart();

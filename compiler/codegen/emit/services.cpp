@@ -52,6 +52,7 @@ V CodeEmitter::serve(const Node& node) {
     case Service::Holding:
       if (blueprint.plan.has_windows != 0) kernel("holding", {run, first});
       break;
+    case Service::RunIsOver: return kernel("is_over", {run});
     case Service::Window: kernel("open_window", {self}); break;
     case Service::StreamFamily: return kernel("stream_family", {streams_, first, second});
     case Service::NewStream: return kernel("new_stream", {first, second});

@@ -18,6 +18,8 @@ DEVSC_DIAGNOSTIC(ElapsedCountedTwice, Warning, "`elapsed` is added here on a pat
 DEVSC_DIAGNOSTIC(Uncoupled, Warning, "`{}` has ports, but nothing is coupled to it")
 DEVSC_DIAGNOSTIC(ComponentInLoop, Error, "a component cannot stand inside a `for`; declare an array, as in `component desk[i in 0..n]`")
 DEVSC_DIAGNOSTIC(ComponentNamedAny, Error, "a component cannot be called `any`, which `select any;` needs")
+DEVSC_DIAGNOSTIC(PropertyNamedAsCheck, Error, "a property cannot be called `{}`, which is one of the checks of `verify`")
+DEVSC_DIAGNOSTIC(MeanOfBoundedWindow, Error, "only `between(lo, inf)` takes a `mean`; a run draws from any other window evenly")
 DEVSC_DIAGNOSTIC(LooksInside, Error, "only a `report`, `invariant` or `accepting` may look inside a component")
 DEVSC_DIAGNOSTIC(ComponentsNotMade, Error, "components are not made yet when this is computed")
 DEVSC_DIAGNOSTIC(LoopOverPorts, Error, "`{}` is an array of ports, which a `for` cannot go over")

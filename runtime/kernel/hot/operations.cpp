@@ -75,6 +75,7 @@ void devs_open_window(Record* self) { self->flag = true; }
 void devs_close_window(Record* self) { self->flag = false; }
 
 Time devs_now(Run* run) { return static_cast<Time>(run->now); }
+bool devs_is_over(Run* run) { return run->status == Status::Stopped || run->ran_out != 0; }
 Time devs_remaining(Run* run, Record* self) {
   return self->due == never ? time_inf : static_cast<Time>(self->due - run->now);
 }
