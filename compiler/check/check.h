@@ -26,6 +26,7 @@ struct CheckOptions {
   // Which of the root's parameters a run may set, of those that are not `const`.
   Settable settable = Settable::None;
   std::vector<std::string> listed = {};
+  std::size_t columns_of_points = 0;  // so many of the first listed come from --points, and the rest from --sweep
 };
 
 // Throws CompileFailure after reporting every error, or devs::InputError if the model file cannot be read.

@@ -92,7 +92,8 @@ bool is_swept(const CheckOptions& options, const std::string& name) {
 }
 
 std::string option_that_sets(const CheckOptions& options, const std::string& name) {
-  return (is_swept(options, name) ? "--sweep " : "--set ") + name;
+  const std::size_t place = std::ranges::find(options.listed, name) - options.listed.begin();
+  return (place < options.columns_of_points ? "--points " : is_swept(options, name) ? "--sweep " : "--set ") + name;
 }
 
 ast::Expr setting_expression(Context& context, const ast::Parameter& parameter, const std::string& given) {

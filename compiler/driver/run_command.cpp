@@ -21,7 +21,10 @@ class Compiler : public devs::EngineProvider {
   Compiler(const ModelOptions& model, const RunCommand& command)
       : model_(model), checking_(model.for_checking()), interprets_(command.engine == "reference") {
     checking_.settable = interprets_ ? CheckOptions::Settable::None : CheckOptions::Settable::Listed;
-    for (const devs::Sweep& sweep : command.options.sweeps) checking_.listed.push_back(sweep.name);
+    for (const devs::Sweep& sweep : command.options.sweeps) {
+      checking_.listed.push_back(sweep.name);
+      if (!sweep.rows.empty()) ++checking_.columns_of_points;
+    }
     checking_ =
         with_values(command.options.sweeps, command.options.keep_going ? sound_point(command.options.sweeps) : 0);
     first_ = std::make_shared<Compilation>(checking_, consumer());

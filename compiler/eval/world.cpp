@@ -50,6 +50,8 @@ Value World::serve(InstanceId instance, const Node& node, std::span<Value> opera
   const auto word = [&](std::size_t operand) { return operands[operand].as_word(); };
   switch (node.service()) {
     case Service::Turn:
+    case Service::Waits:
+    case Service::Ends:
     case Service::Holding:
     case Service::Window:
     case Service::RunIsOver: break;

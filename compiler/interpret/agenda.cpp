@@ -138,7 +138,9 @@ Process* Agenda::next_process(Word arms_before) {
 void Agenda::run(Word arms_before) {
   while ((running_ = next_process(arms_before)) != nullptr) {
     count_turn(*running_);
-    if (!running_->go_on()) continue;
+    const bool has_ended = running_->go_on();
+    if (after_turn) after_turn(*running_, has_ended);
+    if (!has_ended) continue;
     if (running_->units > 0) evaluator.fail(running_->code.where, instance, devs::Fault::EndsHolding, running_->units);
     processes_.erase(age_of(running_->task));
   }

@@ -48,6 +48,7 @@ class Agenda {
   Evaluator& evaluator;
   const InstanceId instance;
   const std::function<void(const Process&)> count_turn;
+  std::function<void(const Process&, bool has_ended)> after_turn;  // may be empty
   Bag held;
   bool holds_stop = false;
 

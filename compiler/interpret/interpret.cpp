@@ -93,6 +93,32 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
     });
   }
 
+  void peek(Word handle, Time at, devs::ReportSink sink) override {
+    if (!error_.empty()) return;
+    const InstanceId id(handle);
+    components_.begin_reports(at);
+    components_.is_silent = true;
+    const std::vector<Report>& reports = network_.model_of(id).reports;
+    for (std::uint32_t index = 0; index < reports.size(); ++index) {
+      guarded([&] {
+        const Type type = reports[index].type;
+        sink.report(sink.context, reports[index].name.c_str(), type,
+                    encode(type, components_.report(id, index)).data());
+        return Status::Ok;
+      });
+      error_.clear();
+    }
+    components_.is_silent = false;
+    components_.end_reports();
+  }
+
+  Time next_step() override {
+    if (!error_.empty() || components_.stopped()) return time_inf;
+    Time wait = inputs_.empty() ? time_inf - components_.now() : 0;
+    for (const InstanceId atomic : atomics_) wait = std::min(wait, components_[atomic].remaining());
+    return components_.now() + wait;
+  }
+
   std::string error() const override { return error_; }
 
  private:
@@ -278,11 +304,12 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
     for (std::uint32_t field = model.first_state; field < model.visible_fields(); ++field) {
       state.push_back({model.fields[field].name.c_str(), model.fields[field].type});
     }
-    watch_ids_[instance.index()] =
-        setup_.tracer.watch(setup_.tracer.context, {network_.path(instance).c_str(), model.name.c_str(), model.atomic,
-                                                    instance == root_instance, span_of(state),
-                                                    span_of(describe_ports(network_, instance, model.inputs)),
-                                                    span_of(describe_ports(network_, instance, model.outputs))});
+    watch_ids_[instance.index()] = setup_.tracer.watch(
+        setup_.tracer.context,
+        {network_.path(instance).c_str(), model.name.c_str(), model.atomic, instance == root_instance, span_of(state),
+         span_of(describe_ports(network_, instance, model.inputs)),
+         span_of(describe_ports(network_, instance, model.outputs)), instance.index(),
+         !model.reports.empty() && (model.atomic || !network_.is_made(instance))});
   }
 
   void trace_transition(InstanceId instance, devs::Transition kind) {
@@ -317,7 +344,7 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
 class ReferenceEngine : public devs::Engine {
  public:
   explicit ReferenceEngine(std::shared_ptr<const Network> network)
-      : network_(std::move(network)), signature_(*network_) {}
+      : network_(std::move(network)), signature_(*network_, true) {}
 
   const devs::ModelInfo& info() const override { return signature_.info(); }
   std::unique_ptr<devs::Simulation> create(const devs::RunSetup& setup) const override {

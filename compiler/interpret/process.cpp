@@ -213,7 +213,8 @@ Routine<Process::Outcome> Process::run_wait(const Node& node, Frame& frame) {
   state = node.op == Op::Sleep ? State::Sleeping : State::Waiting;
   woken = false;
   arm = nullptr;
-  if (node.op == Op::Sleep && node.index != 0) queues_at = frame.users_line(node.where);
+  waits_at = frame.users_line(node.where);
+  if (node.op == Op::Sleep && node.index != 0) queues_at = waits_at;
   co_await Pause{{}, &waiting_};
   queues_at.reset();
   agenda_.remove(entry);

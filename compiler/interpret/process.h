@@ -51,6 +51,7 @@ class Process {
   bool drew_window = false;
   const Node* arm = nullptr;  // the one that it is to take
   Int units = 0;
+  Location waits_at;
   std::optional<Location> queues_at;  // while it waits for a Pool
 
  private:

@@ -13,6 +13,7 @@ namespace devsc {
 TotalStates::TotalStates(Population& population, const devs::RunSetup& setup)
     : Transitions(*population.network().program, population.network()),
       observer_(setup.observer),
+      tracer_(setup.tracer),
       population_(population),
       states_(network_.instances.size()),
       streams_(network_.streams(setup.seed, setup.replication)),
@@ -85,6 +86,8 @@ void TotalStates::start(InstanceId instance) {
     states_[instance.index()].agenda =
         std::make_unique<Agenda>(network_, evaluator_, instance, now_, streams_[instance.index()].key,
                                  [this, instance](const Process& process) { count_turn(instance, process); });
+    if (tracer_.wait != nullptr)
+      agenda(instance)->after_turn = std::bind_front(&TotalStates::trace_wait, this, instance);
   }
   initial(instance);
 }
@@ -133,6 +136,15 @@ void TotalStates::count_turn(InstanceId instance, const Process& process) {
                   devs::text_operand(fmt::to_string(fmt::join(turning_, ", ")).c_str()));
 }
 
+void TotalStates::trace_wait(InstanceId instance, const Process& process, bool has_ended) const {
+  const Program& program = *network_.program;
+  const std::string name = to_text(program.types->task(), process.task, devs::Style::Str, 0);
+  if (has_ended) return tracer_.wait(tracer_.context, instance.index(), {name.c_str(), nullptr, nullptr});
+  tracer_.wait(tracer_.context, instance.index(),
+               {name.c_str(), program.sources->position(process.waits_at).c_str(),
+                program.sources->excerpt(process.waits_at).c_str()});
+}
+
 Value TotalStates::act_on_tasks(InstanceId instance, const Node& node, std::span<Value> operands) {
   Agenda* processes = agenda(instance);
   return processes != nullptr ? processes->act_on_tasks(node, operands) : World::act_on_tasks(instance, node, operands);
@@ -152,7 +164,7 @@ Value TotalStates::serve(InstanceId instance, const Node& node, std::span<Value>
 
 void TotalStates::warn(const Trace& trace, const std::string& text) {
   const std::string place = trace.identity(network_);
-  if (!warned_.insert(place).second) return;
+  if (is_silent || !warned_.insert(place).second) return;
   devs::show_warning(observer_, place.c_str(),
                      trace.describe(network_, "warning", text, report_time_.value_or(now_)).c_str());
 }
@@ -215,6 +227,7 @@ Time TotalStates::between(InstanceId instance, Time lo, Time hi, const Node& at)
 }
 
 void TotalStates::print(InstanceId instance, const std::string& text) {
+  if (is_silent) return;
   std::string line;
   devs::format_print_prefix(devs::sink_into(line), network_.path(instance).c_str(), report_time_.value_or(now_),
                             network_.program->decimals);

@@ -43,6 +43,9 @@ class TotalStates : public Transitions {
   // Reports see `end` as the time until this is called again.
   void begin_reports(Time end);
   Value report(InstanceId instance, std::uint32_t report) override;
+  // While this is set, nothing is printed or warned of.
+  bool is_silent = false;
+  void end_reports() { report_time_.reset(); }
 
  private:
   void start(InstanceId atomic);
@@ -56,6 +59,7 @@ class TotalStates : public Transitions {
   Agenda* agenda(InstanceId instance) const { return instance ? (*this)[instance].agenda.get() : nullptr; }
   Process* running(InstanceId instance) const { return agenda(instance) ? agenda(instance)->running() : nullptr; }
   void count_turn(InstanceId instance, const Process& process);
+  void trace_wait(InstanceId instance, const Process& process, bool has_ended) const;
 
   void emit(const Endpoint& output, Value value) override;
   devs::Streams& streams(InstanceId instance) override;
@@ -74,6 +78,7 @@ class TotalStates : public Transitions {
   void print(InstanceId instance, const std::string& text) override;
 
   devs::Observer observer_;
+  devs::Tracer tracer_;
   Population& population_;
   std::deque<TotalState> states_;
   std::vector<devs::Streams> streams_;

@@ -9,6 +9,8 @@ namespace {
 std::uint32_t service_effects(Service service) {
   switch (service) {
     case Service::Turn:
+    case Service::Waits:
+    case Service::Ends:
     case Service::Holding: break;
     case Service::Window: return OpensWindow;
     case Service::StreamFamily:

@@ -76,6 +76,8 @@ enum class TextOperation : std::uint32_t {
 // and 1 choice's.
 enum class Service : std::uint32_t {
   Turn,          // a process, whose name is `value`, begins or goes on
+  Waits,         // the process that runs begins to wait here
+  Ends,          // it has ended
   Holding,       // (1 or -1): the component begins or ceases to hold outputs
   Window,        // the lifetime that `ta` is about to give is that of a window
   StreamFamily,  // (digest of a name, literal number)

@@ -100,7 +100,7 @@ class FlowBuilder {
   Node duration(const Node& node, const Node* window);
   void end_if_cancelled();
   StepId new_resumption();
-  void suspend_until(StepId resumption);
+  void suspend_until(StepId resumption, Location where);
   void obey_outcome();
   Node wait(const Node& node);
   // Gives its cell in the scheduler.

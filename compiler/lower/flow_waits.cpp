@@ -38,7 +38,8 @@ StepId FlowBuilder::new_resumption() {
   return step;
 }
 
-void FlowBuilder::suspend_until(StepId resumption) {
+void FlowBuilder::suspend_until(StepId resumption, Location where) {
+  add(node_of(Op::Service, nullptr, static_cast<std::uint32_t>(Service::Waits), {}, users_line(where)));
   end_step(Step::Exit::Suspend, resumption);
   enter(resumption);
 }
@@ -61,7 +62,7 @@ Node FlowBuilder::wait(const Node& node) {
   if (node.op == Op::Sleep && node.index != 0) graph_.steps[resumption].queues_at = users_line(node.where);
   add(story_.schedule("wait_for",
                       {time, number(graph_.first_number + resumption), truth(node.op == Op::Sleep), window}));
-  suspend_until(resumption);
+  suspend_until(resumption, node.where);
   obey_outcome();
   return node.op == Op::Sleep ? copy_of(equals(story_.scheduler_field("outcome"), was_woken), "woken") : block({});
 }
@@ -82,7 +83,7 @@ void FlowBuilder::wait_until(const Node& node) {
   const StepId resumption = new_resumption();
   open_tests_.pop_back();
   add(story_.schedule("wait_for_arm", {number(graph_.first_number + resumption)}));
-  suspend_until(resumption);
+  suspend_until(resumption, node.where);
   add(story_.schedule("close", {cell}));
   obey_outcome();
   jump(after);

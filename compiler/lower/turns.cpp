@@ -97,7 +97,8 @@ class TurnWriter {
       code.push_back(only_if(compare(story_.units, Comparison::Greater, number(0)),
                              {failure(devs::Fault::EndsHolding, function_.where, {story_.units})}));
     }
-    code.insert(code.end(), {story_.schedule("finish"), conditions_.after_end(), give_back()});
+    code.insert(code.end(),
+                {service(Service::Ends, nullptr), story_.schedule("finish"), conditions_.after_end(), give_back()});
   }
 
   Story& story_;

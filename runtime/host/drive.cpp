@@ -46,6 +46,17 @@ class Driver {
 
  private:
   Status advance(Time limit) {
+    while (course_.on_instant) {
+      const Time next = simulation_.next_step();
+      if (next == time_inf || next > limit) break;
+      course_.on_instant(next);
+      if (const Status status = take_steps(next); status != Status::Ok) return status;
+      if (!course_.may_go_on()) return Status::Paused;
+    }
+    return take_steps(limit);
+  }
+
+  Status take_steps(Time limit) {
     while (true) {
       const Status status = simulation_.advance(limit, transitions_.size());
       if (status != Status::Paused || !course_.may_go_on()) return status;
@@ -88,6 +99,7 @@ class Driver {
     if (const Status status = before < 0 ? Status::Ok : advance(before); status != Status::Ok) return status;
     last_row_ = row.time;
     if (row.kind == EventKind::Null) return Status::Ok;
+    if (course_.on_instant) course_.on_instant(row.time);
     if (course_.on_input) course_.on_input(row.time, row.message);
     last_input_ = row.time;
     if (course_.parallel) steps_at_last_input_ = simulation_.progress().steps;

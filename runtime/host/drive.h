@@ -16,6 +16,7 @@ struct Course {
   std::function<bool()> may_go_on;              // asked many times a second, between steps
   Time every = 0;                               // 0 for no calls of on_moment
   std::function<void(Time)> on_moment = {};     // at each multiple of `every`, after all the steps of that instant
+  std::function<void(Time)> on_instant = {};    // before the first step or input at each time, and perhaps again
 };
 
 struct Ending {

@@ -4,7 +4,6 @@
 #include <memory>
 #include <string>
 
-#include "runtime/data/input_error.h"
 #include "runtime/kernel/model.h"
 
 namespace devs {
@@ -31,12 +30,12 @@ class Simulation {
   // Computes the root's reports in order, as of `end`; with `all`, then those of every other component.
   virtual Status report(Time end, bool all, ReportSink sink) = 0;
 
-  // Between steps: passes on the root's reports as of `at`, and leaves the run as it was. A report that fails is left
-  // out, and what a report prints or warns of is dropped.
-  virtual void peek(Time, ReportSink) { throw InputError("--every needs the native engine"); }
+  // Between steps: passes on one component's reports as of `at`, and leaves the run as it was. A report that fails is
+  // left out, and what a report prints or warns of is dropped.
+  virtual void peek(Word handle, Time at, ReportSink sink) = 0;
 
   // When the next step is due, or time_inf.
-  virtual Time next_step() { throw InputError("--every needs the native engine"); }
+  virtual Time next_step() = 0;
 
   // The whole message, ending in a line break.
   virtual std::string error() const = 0;

@@ -52,7 +52,7 @@ void PartSplitter::split(const char* report, const TypeInfo& type, const Word* w
   name.report_length = name.text.size();
   name.rank.clear();
   // Those of the root come in order, but one that fails is left out.
-  while (reports_ < model_.reports.size && name.text != model_.reports[reports_].name) ++reports_;
+  while (reports_ < roots_.size && name.text != roots_[reports_].name) ++reports_;
   append_rank(name.rank, reports_++);
   visit(type, words);
 }
@@ -92,7 +92,7 @@ void PartSplitter::visit_elements(const TypeInfo& type, const Word* words) {
   const Word length = *words++;
   for (Word place = 0; place < length; ++place) {
     const std::string index =
-        type.key == nullptr ? std::to_string(place) : value_text(type.key, words, Style::Str, model_.decimals);
+        type.key == nullptr ? std::to_string(place) : value_text(type.key, words, Style::Str, decimals_);
     type.key == nullptr ? append_rank(name.rank, place) : append_key_rank(name.rank, *type.key, words, index);
     words = skip_value(type.key, words);
     name.text.append("[").append(index).append("]");

@@ -35,9 +35,9 @@ struct Part {
 // Takes reports apart as they are computed. The parts are the ints, reals, times and bools.
 class PartSplitter {
  public:
-  // `now` is the time that the reports are of.
-  PartSplitter(const ModelInfo& model, Time now, std::function<void(const Part&)> take)
-      : model_(model), now_(now), take_(std::move(take)) {}
+  // `roots` are the root's reports, which come first; `now` is the time that the reports are of.
+  PartSplitter(Span<ReportInfo> roots, Int decimals, Time now, std::function<void(const Part&)> take)
+      : roots_(roots), decimals_(decimals), now_(now), take_(std::move(take)) {}
 
   void split(const char* report, const TypeInfo& type, const Word* words);
   ReportSink sink();
@@ -46,7 +46,8 @@ class PartSplitter {
   void visit(const TypeInfo& type, const Word* words);
   void visit_elements(const TypeInfo& type, const Word* words);
 
-  const ModelInfo& model_;
+  Span<ReportInfo> roots_;
+  Int decimals_;
   Time now_;
   std::function<void(const Part&)> take_;
   Part part_;
@@ -58,6 +59,7 @@ class PartNumbers {
  public:
   std::size_t number_of(const PartName& name);
   const PartName& operator[](std::size_t number) const { return names_[number]; }
+  bool contains(const PartName& name) const { return numbers_.contains(name.text); }
   std::size_t size() const { return names_.size(); }
   std::vector<std::size_t> in_report_order() const;
 

@@ -14,7 +14,7 @@ double SeriesColumn::number(std::size_t moment, Int decimals) const {
 
 void SeriesRecorder::record(Simulation& simulation, Time now) {
   const auto is_full = [&](std::size_t columns) { return (series_.moments + 1) * (columns + 1) > most_series_values; };
-  PartSplitter splitter(model_, now, [&](const Part& part) {
+  PartSplitter splitter(model_.reports, model_.decimals, now, [&](const Part& part) {
     const std::size_t number = numbers_.number_of(part.name);
     if (is_full(numbers_.size())) return;
     if (number == series_.columns.size()) series_.columns.push_back({part.name, {}});
@@ -22,7 +22,7 @@ void SeriesRecorder::record(Simulation& simulation, Time now) {
     values.resize(series_.moments);
     values.push_back({part.word.value_or(0), !std::isnan(part.number(model_.decimals))});
   });
-  simulation.peek(now, splitter.sink());
+  simulation.peek(root_handle, now, splitter.sink());
   if (is_full(numbers_.size())) {
     throw InputError("--every: a run's series may have at most " + grouped(most_series_values) +
                      " values; choose a longer period, or an earlier --until");

@@ -68,6 +68,7 @@ class SingleRun {
     progress_line_.clear();
     if (segment_ && !ending.failed()) segment_->null_event(ending.time);
     if (trace_ && !ending.failed()) trace_->warn_of_idle_watches();
+    if (trace_ && !ending.failed()) trace_->take_last_look(*simulation_, ending.time);
     if (trace_) trace_->finish(ending.time);
     flush();
     std::vector<ReportValue> reports;
@@ -107,6 +108,8 @@ class SingleRun {
     Course course{until_, model_.parallel != 0, &inputs_, nullptr, [this] { return may_go_on(); }};
     course.every = every_;
     course.on_moment = [this](Time now) { recorder_.record(*simulation_, now); };
+    if (trace_ && trace_->looks_inside())
+      course.on_instant = [this](Time time) { trace_->pass_time_to(*simulation_, time); };
     if (segment_)
       course.on_input = [&segment = *segment_](Time time, Message message) { segment.input(time, message); };
     return course;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "runtime/kernel/arena.h"
 #include "runtime/kernel/guarded.h"
@@ -131,7 +132,7 @@ void warn_of_deadlocks(Run* run) {
 
 // Under the sanitizer: any buffer that outlives all the values in the arena was leaked by generated code.
 void check_for_leaks(Run* run) {
-  if (run->arena == nullptr || run->status > Status::Stopped) return;
+  if (run->arena == nullptr || run->status > Status::Stopped || run->has_leaked != 0) return;
   for_each_managed_value(run, [run](const TypeInfo* type, char* place) { release(run, type, place); });
   if (run->buffer_count == 0) return;
   std::fprintf(stderr, "internal error: the model leaked %lu buffers\n", run->buffer_count);
@@ -239,6 +240,26 @@ Status compute_reports(Run* run, Time end, bool all, ReportSink sink) {
     }
     run->heap.release(bytes.data, 0);
   });
+}
+
+void peek_at_reports(Run* run, Word handle, Time at, ReportSink sink) {
+  const Status status = run->status;
+  if (status > Status::Stopped) return;
+  const Observer observer = std::exchange(run->setup.observer, {nullptr, nullptr, [](void*, const char*) {}});
+  const Word now = run->now;
+  const std::size_t warned = run->warned.size;
+  Record* record = run->record(static_cast<Handle>(handle));
+  const Component component =
+      handle == root_handle ? root_of(run) : Component{record, &run->model->types[record->model]};
+  for (const ReportCode& report : component.type->reports) {
+    if (as_of(run, at, [&] { pass_report(run, component, report, report.name, sink); }) == Status::Ok) continue;
+    run->status = status;
+    run->now = now;
+    run->call_depth = 0;
+    run->has_leaked = 1;
+  }
+  run->warned.size = warned;
+  run->setup.observer = observer;
 }
 
 Status run_status(const Run* run) { return run->status; }

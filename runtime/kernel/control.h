@@ -19,6 +19,7 @@ Time next_step_time(Run* run);
 // Passes on the root's report with this index.
 Status compute_report(Run* run, Time end, std::size_t index, ReportSink sink);
 Status compute_reports(Run* run, Time end, bool all, ReportSink sink);
+void peek_at_reports(Run* run, Word handle, Time at, ReportSink sink);
 
 Status run_status(const Run* run);
 Progress run_progress(const Run* run);

@@ -32,11 +32,6 @@ SiteHeader site_header(const Run* run, Site site) {
   return header;
 }
 
-Place place_of(const Run* run, Site site) {
-  const char* position = run->model->sites + site + sizeof(SiteHeader);
-  return {position, position + std::strlen(position) + 1, site_header(run, site).origin};
-}
-
 // Its pointers lead into the model's tables, and into `text`.
 struct Located {
   Located(const Run* run, const Record* self, Site site) {
@@ -80,6 +75,11 @@ bool add_new(Run* run, Bytes& known, const char* text) {
 }
 
 }  // namespace
+
+Place place_of(const Run* run, Site site) {
+  const char* position = run->model->sites + site + sizeof(SiteHeader);
+  return {position, position + std::strlen(position) + 1, site_header(run, site).origin};
+}
 
 void devs_fail(Run* run, Record* self, Site site, Fault fault, Word first, Word second) {
   const Int decimals = run->model->info.decimals;

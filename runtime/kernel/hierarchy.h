@@ -57,6 +57,8 @@ inline Component write_path(const Run* run, const Record* record, TextSink sink)
   return write_path(run, record, sink, [](const ChildDeclaration&) {});
 }
 
+Place place_of(const Run* run, Site site);
+
 // Visits a component and all below it in declaration order. If there is a `path`, it holds each one's meanwhile; the
 // root's is empty.
 template <class Visit>

@@ -23,6 +23,15 @@ struct ReportInfo {
   const TypeInfo* type = nullptr;
 };
 
+// A coupling as it is written, in all the elements of an array at once. Paths and names have `[*]` for any index.
+struct CouplingInfo {
+  const char* owner = nullptr;   // the path of the coupled model; empty for the root
+  const char* sender = nullptr;  // empty for the owner itself, as `receiver` is
+  const char* output = nullptr;
+  const char* receiver = nullptr;
+  const char* input = nullptr;  // or `new` or `delete`
+};
+
 struct ModelInfo {
   const char* name = nullptr;
   Int decimals = 9;       // one tick is 10^-decimals seconds
@@ -33,9 +42,10 @@ struct ModelInfo {
   Span<PortInfo> inputs;
   Span<PortInfo> outputs;
   Span<ReportInfo> reports;
-  Span<const char*> source_files;  // every file that the model was compiled from
-  const char* epoch = nullptr;     // the moment that time 0 is, as it was written; null or empty if none is given
-  Word changes = 0;                // whether it has a dynamic array
+  Span<const char*> source_files;     // every file that the model was compiled from
+  const char* epoch = nullptr;        // the moment that time 0 is, as it was written; null or empty if none is given
+  Word changes = 0;                   // whether it has a dynamic array
+  Span<CouplingInfo> couplings = {};  // only if it can be traced
 };
 
 // A message on a port. `value` is in wire form; it is valid only during the call that passes it.
@@ -55,6 +65,17 @@ struct ComponentInfo {
   Span<FieldInfo> state;  // names and types of the state variables
   Span<PortInfo> inputs;
   Span<PortInfo> outputs;
+  Word handle = 0;        // names it for as long as it exists
+  bool can_peek = false;  // it has reports, and the tracer will hear if it is deleted
+};
+
+inline constexpr Word root_handle = 0;
+
+// A process begins to wait, or ends.
+struct WaitInfo {
+  const char* process;   // `patient#3`
+  const char* position;  // FILE:LINE:COLUMN, in the user's own code; null if it has ended
+  const char* excerpt;
 };
 
 enum class Transition : std::uint32_t { Initial, Internal, External, Confluent, Deleted };
@@ -70,6 +91,8 @@ struct Tracer {
   // `state` holds the new state variables one after another; `next` is when the next internal event is due.
   void (*transition)(void* context, std::int32_t id, Time time, Transition kind, const Word* state,
                      Time next) = nullptr;
+  // May be null. For any component, watched or not, before the transition in which it happens.
+  void (*wait)(void* context, Word handle, const WaitInfo& wait) = nullptr;
 };
 
 // Callbacks must not throw, nor call the run that calls them.

@@ -31,6 +31,7 @@ std::int32_t offer_to_tracer(Run* run, Component component, const char* path) {
   }
   const auto* ports = reinterpret_cast<const PortInfo*>(run->words.data);
   const bool root = *path == 0;
+  const bool may_be_deleted = run->plan.changes != 0 && component.record->element != 0;
   const Tracer& tracer = run->setup.tracer;
   return tracer.watch(tracer.context, {root ? type.name : path,
                                        type.name,
@@ -38,7 +39,9 @@ std::int32_t offer_to_tracer(Run* run, Component component, const char* path) {
                                        root,
                                        type.state,
                                        {ports, type.inputs.size},
-                                       {ports + type.inputs.size, type.outputs.size}});
+                                       {ports + type.inputs.size, type.outputs.size},
+                                       run->handle(component.record),
+                                       type.reports.size > 0 && (type.atomic != 0 || !may_be_deleted)});
 }
 
 void trace_all(Run* run, Component top, Transition kind) {
@@ -101,6 +104,17 @@ void devs_trace_message(Run* run, Record* self, bool output, std::uint32_t port,
   const Tracer& tracer = run->setup.tracer;
   tracer.message(tracer.context, self->watch, static_cast<Time>(run->now), output,
                  {port, index, encode(run, type, value)});
+}
+
+void devs_trace_wait(DEVS_AT, bool has_ended) {
+  const Tracer& tracer = run->setup.tracer;
+  if (tracer.wait == nullptr) return;
+  const FieldInfo& running = run->model->types[self->model].running;
+  TextBuilder process(run, run->text);
+  const auto* task = reinterpret_cast<const Word*>(reinterpret_cast<const char*>(self) + running.offset);
+  format_value(sink_into(process), running.type, task, Style::Str, 0);
+  const Place place = has_ended ? Place() : place_of(run, site);
+  tracer.wait(tracer.context, run->handle(self), {process.c_str(), place.position, place.excerpt});
 }
 
 void devs_review_step(Run* run, const Handle* touched, std::size_t count) {

@@ -92,8 +92,9 @@ struct Run {
 
   Word ran_out;  // with no limit on time, there was nothing left to do
   Status status;
-  Fault fault;   // if it has failed
-  Bytes inputs;  // for the next step: port, index, length and value of each
+  Fault fault;      // if it has failed
+  Word has_leaked;  // a report failed during a peek, and left its buffers to the end of the run
+  Bytes inputs;     // for the next step: port, index, length and value of each
   Bytes words, text, path;
   Word loop_start;  // the instant_start to which `looping` belongs
   Handle looping[max_named_in_loop + 1];

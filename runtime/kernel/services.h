@@ -59,6 +59,8 @@ void devs_watch_turns(DEVS_AT, const char* process);
 void devs_output(Run* run, std::uint32_t port, std::uint32_t index, const TypeInfo* type, const void* value);
 void devs_trace_message(Run* run, Record* self, bool output, std::uint32_t port, std::uint32_t index,
                         const TypeInfo* type, const void* value);
+// The running process begins to wait at `site`, or has ended.
+void devs_trace_wait(DEVS_AT, bool has_ended);
 // Traces the transitions of these components, and checks the invariants that can see them.
 void devs_review_step(Run* run, const Handle* touched, std::size_t count);
 
@@ -110,7 +112,8 @@ void devs_leave_ties(Run* run, Handle handle);
   X(devs_calendar_add) X(devs_calendar_extend) X(devs_calendar_gather) X(devs_scan_gather) X(devs_scan_slot) \
   X(devs_select) X(devs_text_byte) X(devs_text_cut) X(devs_text_find) X(devs_text_parse) X(devs_warn) \
   X(devs_watch_turns) X(devs_misaddress) X(devs_shape_elements) X(devs_begin_element) X(devs_order_elements) \
-  X(devs_ask_for_change) X(devs_change_structure) X(devs_sort_imminent) X(devs_enter_ties) X(devs_leave_ties)
+  X(devs_ask_for_change) X(devs_change_structure) X(devs_sort_imminent) X(devs_enter_ties) X(devs_leave_ties) \
+  X(devs_trace_wait)
 // clang-format on
 
 }  // namespace devs

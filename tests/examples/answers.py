@@ -66,8 +66,8 @@ class Answers(unittest.TestCase):
                    "3000", "--minimise", "agent_hours", "--subject-to", "level>=0.8", "--quiet", "--report", "-"]
         found = json.loads(subprocess.check_output(command))
         self.assertEqual((found["best"], found["contenders"]), (3, [3]))
-        worst = min((found["points"][2]["reports"][f"level[{index}]"] for index in range(20)), key=lambda e: e["mean"])
-        self.assertLess(worst["mean"] + worst["ci95"], 0.8)
+        levels = [found["points"][2]["reports"][f"level[{index}]"] for index in range(20)]
+        self.assertLess(min(level["mean"] + level["ci95"] for level in levels), 0.8)
 
     def test_call_centre_at_a_steady_rate(self) -> None:
         """Erlang A: a call a minute, five agents who talk for 4 minutes, and 2 minutes of patience."""
@@ -76,7 +76,7 @@ class Answers(unittest.TestCase):
         self.agree(steady["abandoned"], sum(chance * max(n - 5, 0) for n, chance in enumerate(calls)) / 2)
 
     def test_epidemic(self) -> None:
-        """While it lasts, each case causes one more: 4 visits that last 1/1.1 of an illness must find one susceptible."""
+        """While it lasts, each case causes one more: 4 visits of 1/1.1 of an illness must find one susceptible."""
         none, most = study("epidemic", 4, "--sweep", "vaccinated=0,0.8")
         self.agree(none["population"], 4500, 10)
         self.agree(none["susceptible"], 5000 * 1.1 / 4, 40)

@@ -85,7 +85,7 @@ class Describer {
   }
 
   void describe_signature(Image<devs::CompiledModel>& image) {
-    const Signature signature(blueprint_.network);
+    const Signature signature(blueprint_.network, blueprint_.plan.traced != 0);
     const devs::ModelInfo& given = signature.info();
     devs::ModelInfo& info = image->info;
     info.decimals = given.decimals;
@@ -111,6 +111,14 @@ class Describer {
       row.point(row->front(), unit_.text(file));
     }
     image.point(info.source_files, unit_.table(files), files.size());
+    std::vector<Image<devs::CouplingInfo>> couplings;
+    for (const devs::CouplingInfo& coupling : given.couplings) {
+      using Info = devs::CouplingInfo;
+      auto& row = couplings.emplace_back();
+      for (const auto member : {&Info::owner, &Info::sender, &Info::output, &Info::receiver, &Info::input})
+        row.point(row.operator->()->*member, unit_.text(coupling.*member));
+    }
+    image.point(info.couplings, unit_.table(couplings), couplings.size());
   }
 
   Image<devs::ModelType> describe_model(ModelId id) {

@@ -49,6 +49,10 @@ V CodeEmitter::serve(const Node& node) {
   V second = operands[1].value;
   switch (node.service()) {
     case Service::Turn: kernel_at("turn", node.where, {unit.text(node.value.text())}); break;
+    case Service::Waits:
+    case Service::Ends:
+      if (blueprint.plan.traced != 0) kernel_at("trace_wait", node.where, {getInt1(node.service() == Service::Ends)});
+      break;
     case Service::Holding:
       if (blueprint.plan.has_windows != 0) kernel("holding", {run, first});
       break;

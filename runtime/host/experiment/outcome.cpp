@@ -103,7 +103,8 @@ RunOutcome simulate(const ExperimentDesign& design, Word run, const std::functio
   }
   RunOutcome outcome{ExitStatus::Done, "", {}, {}, recorder.finish(), listener.take_logs()};
   if (!options.table.empty()) outcome.measures = measures_of(reports, model.decimals);
-  PartSplitter splitter(model, ending.time, [&](const Part& part) { outcome.parts.push_back(part); });
+  PartSplitter splitter(model.reports, model.decimals, ending.time,
+                        [&](const Part& part) { outcome.parts.push_back(part); });
   for (const ReportValue& report : reports) splitter.split(report.name.c_str(), *report.type, report.value.data());
   return outcome;
 } catch (const InputError& error) {

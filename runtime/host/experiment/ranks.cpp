@@ -155,6 +155,18 @@ void Ranks::send(Letter letter) const {
   post(letter);
 }
 
+// Every letter must still be received after a failure, so that becomes the run's own.
+void Ranks::keep_rows(const Letter& letter) const {
+  EarlyLog& log = early_logs_[{letter.rank, letter.outcome, letter.log}];
+  if (!log.error.empty()) return;
+  try {
+    log.rows.tail += letter.rows;
+    log.rows.settle();
+  } catch (const InputError& error) {
+    log.error = error.what() + std::string("\n");
+  }
+}
+
 std::optional<Letter> Ranks::receive() const {
   Letter letter;
   for (std::size_t length = 0; count_ > 1 && devs_mpi.peek(&letter.rank, &length) != 0;) {
@@ -163,14 +175,17 @@ std::optional<Letter> Ranks::receive() const {
     LetterUnpacker unpacker{bytes.data()};
     transfer(unpacker, letter);
     if (letter.subject == Letter::Subject::Rows) {
-      Spool& log = early_logs_[{letter.rank, letter.outcome, letter.log}];
-      log.tail += letter.rows;
-      log.settle();
+      keep_rows(letter);
       continue;
     }
     auto early = early_logs_.lower_bound({letter.rank, 0, 0});
-    for (; early != early_logs_.end() && std::get<0>(early->first) == letter.rank; early = early_logs_.erase(early))
-      letter.batch.outcomes[std::get<1>(early->first)].logs[std::get<2>(early->first)] = std::move(early->second);
+    for (; early != early_logs_.end() && std::get<0>(early->first) == letter.rank; early = early_logs_.erase(early)) {
+      RunOutcome& outcome = letter.batch.outcomes[std::get<1>(early->first)];
+      outcome.logs[std::get<2>(early->first)] = std::move(early->second.rows);
+      if (early->second.error.empty()) continue;
+      outcome.status = ExitStatus::BadInput;
+      outcome.error = early->second.error;
+    }
     return letter;
   }
   return std::nullopt;

@@ -45,14 +45,20 @@ class Ranks {
   std::optional<Letter> receive() const;
 
  private:
+  struct EarlyLog {
+    Spool rows;
+    std::string error;
+  };
+
   void hear_greetings();
+  void keep_rows(const Letter& letter) const;
   void post(Letter& letter) const;
   void send_long_logs(Letter& result) const;
 
   int rank_ = 0;
   int count_ = 1;
   std::set<int> differing_;  // the ranks whose draws are not the first one's
-  mutable std::map<std::tuple<int, std::size_t, std::size_t>, Spool> early_logs_;  // by rank, outcome and log
+  mutable std::map<std::tuple<int, std::size_t, std::size_t>, EarlyLog> early_logs_;  // by rank, outcome and log
 };
 
 }  // namespace devs

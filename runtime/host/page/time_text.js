@@ -50,21 +50,25 @@ function timeFormat(length) {
     return rest === 0 && resolution >= 1 ? day : clock;
   };
 
+  // There are at least two, however narrow the axis. Between whole seconds, a clock shows only its last part.
   const ticks = (from, to, pixels) => {
-    const labelPixels = origin !== null || (hasClock && to - from < 600) ? 84 : 66;
-    const least = (to - from) / Math.max((pixels - 40) / (labelPixels + (to - from < 10 && hasClock ? 24 : 0)), 2);
-    const isClock = (hasClock || origin !== null) && least > 0.5;
-    const base = isClock ? 86400 : 1;
-    const power = base * 10 ** Math.floor(Math.log10(least / base));
-    const step = [...(isClock ? clockSteps : []), power, 2 * power, 5 * power, 10 * power].find(
-      (each) => each >= least,
-    );
+    const isClock = hasClock || origin !== null;
+    const least =
+      ((to - from) * (origin !== null || (hasClock && to - from < 600) ? 84 : 66)) / Math.max(pixels - 40, 1);
+    const decades = (base) => {
+      const power = base * 10 ** Math.floor(Math.log10(least / base));
+      return [0.1, 0.2, 0.5, 1, 2, 5, 10].map((factor) => factor * power);
+    };
+    const steps = !isClock || least < 1 ? decades(1) : least > 86400 ? decades(86400) : [0.5, ...clockSteps];
+    const fitting = steps.filter((each) => 2 * each <= to - from);
+    const step = fitting.find((each) => each >= least) ?? fitting.at(-1) ?? steps[0];
     const shift = origin === null ? 0 : origin % Math.max(step, 86400);
     const first = Math.ceil((Math.max(from, 0) + shift) / step - 1e-9);
     const count = clamp(Math.floor((to + shift) / step + 1e-9) - first + 1, 0, 100);
+    const label = (seconds) => text(seconds, step, true).replace(/^.*(:\d\d\.\d+)$/, "$1");
     return Array.from({ length: count }, (_, index) => (first + index) * step - shift).map((v) => ({
       v,
-      label: text(v, step, true),
+      label: label(v),
     }));
   };
 

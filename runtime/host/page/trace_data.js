@@ -27,7 +27,7 @@ function valueText(variable, value) {
 function readoutText(variable, seconds) {
   const next = countUpTo(variable.times, seconds);
   const value = valueText(variable, valueAt(variable, seconds));
-  if (next === 0 || variable.ramps || variable.thinned) return `${value} at ${view.text(seconds)}`;
+  if (next === 0 || variable.ramps || variable.thinned || variable.sampled) return `${value} at ${view.text(seconds)}`;
   return `${value} since ${view.text(variable.times[next - 1])}`;
 }
 

@@ -33,8 +33,8 @@ function cornersOf({ times, values, ramps }) {
   return [...rows, [data.end, shown(values.at(-1))]];
 }
 
-function titleOf({ component, name, unit, place }) {
-  if (place !== undefined) return `${component.path} at ${placeText(place)}`;
+function titleOf({ component, name, unit, role }) {
+  if (role === "waiting") return `${component.path} at ${name}`;
   return `${component.path}.${name}${unit ? ` (${unit})` : ""}`;
 }
 
@@ -50,13 +50,15 @@ function addVariableChart(parent, variable) {
         `Thinned: of each ${view.format.duration(variable.thinned, variable.thinned / 100)}, only the lowest, the highest and the last value are here.`,
       ),
     );
+  if (variable.sampled) target.after(hint("Sampled: in a network this large, it is not computed after every step."));
   const underlayCallback = (pen, area, chart) => {
-    if (variable.thinned) drawGaps(pen, { ...area, y: area.y + area.h - 6, h: 6 }, chart, [[0, data.end]]);
+    if (variable.thinned || variable.sampled)
+      drawGaps(pen, { ...area, y: area.y + area.h - 6, h: 6 }, chart, [[0, data.end]]);
     extremes.draw(pen, area, chart);
   };
   view.addChart(target, cornersOf(variable), {
     valueAxis: valueAxisOf(variable),
     options: { colors: [palette[variable.component.number % 4]], strokeWidth: 1.5, yRangePad: 8, underlayCallback },
-    onCursor: () => (readout.textContent = readoutText(variable, view.cursor ?? data.end)),
+    onCursor: () => (readout.textContent = readoutText(variable, view.cursor ?? Math.min(view.to, data.end))),
   });
 }

@@ -10,8 +10,9 @@
 #include "runtime/host/leaves.h"
 #include "runtime/host/terminal.h"
 #include "runtime/host/trace/event_log.h"
+#include "runtime/host/trace/report_tracks.h"
 #include "runtime/host/trace/trace.h"
-#include "runtime/host/trace/variables.h"
+#include "runtime/host/trace/wait_tracks.h"
 
 namespace devs {
 namespace {
@@ -31,13 +32,26 @@ struct ComponentHistory {
   std::string model;
   bool is_root;
   StateVariables state;
+  Word handle = 0;
   std::vector<std::size_t> digests = {};  // of each state variable as it last was
 };
 
 class HtmlTrace : public Trace {
  public:
   HtmlTrace(const RunOptions& options, const ModelInfo& model)
-      : Trace(options, model), time_base_(time_base_of(options, model)) {}
+      : Trace(options, model),
+        time_base_(time_base_of(options, model)),
+        reports_(model, until_of(options, model), budget_),
+        waits_(model.decimals, budget_) {}
+
+  bool looks_inside() const override { return true; }
+
+  void pass_time_to(Simulation& simulation, Time time) override {
+    waits_.drop_unclaimed();
+    reports_.pass_time_to(simulation, time);
+  }
+
+  void take_last_look(Simulation& simulation, Time end) override { reports_.finish(simulation, end); }
 
   void finish(Time end) override {
     PageData data = {{"model", model().name},
@@ -45,9 +59,13 @@ class HtmlTrace : public Trace {
                      {"epoch", page_epoch(time_base_)},
                      {"notices", nullptr},
                      {"couplings", PageData::array()},
+                     {"places", waits_.lines_data()},
+                     {"waitsEnd", waits_.lanes_end() ? PageData(seconds(*waits_.lanes_end())) : PageData()},
                      {"components", PageData::array()},
                      {"events", nullptr}};
-    for (ComponentHistory& history : histories_) data["components"].push_back(component_data(history));
+    for (const CouplingInfo& each : model().couplings)
+      data["couplings"].push_back({each.owner, each.sender, each.output, each.receiver, each.input});
+    for (std::size_t id = 0; id < histories_.size(); ++id) data["components"].push_back(component_data(id));
     data["events"] = events_data();
     data["notices"] = notices();
     for (const std::string& notice : notices()) tell("warning: --trace: " + notice + "\n");
@@ -60,6 +78,14 @@ class HtmlTrace : public Trace {
     histories_.push_back({TracedComponent(component), component.model, component.root, {component.state, budget_}});
   }
 
+  void meet(std::size_t id, const ComponentInfo& component) override {
+    if (id >= histories_.size()) return;
+    histories_[id].handle = component.handle;
+    reports_.meet(id, component);
+  }
+
+  void wait(Word handle, const WaitInfo& wait) override { waits_.hold(handle, wait); }
+
   void message(std::size_t id, Time time, bool output, Message message) override {
     if (id >= histories_.size() || !events_.wants(time)) return;
     const PortInfo& port = histories_[id].component.port(output, message);
@@ -68,12 +94,15 @@ class HtmlTrace : public Trace {
         port_text(port, message.index) + (value.empty() ? "" : " " + value));
   }
 
-  void transition(std::size_t id, Time time, Transition kind, const Word* state, Time) override {
+  void transition(std::size_t id, Time time, Transition kind, const Word* state, Time next) override {
     if (id >= histories_.size()) return;
     ComponentHistory& history = histories_[id];
     const bool is_logged = (kind != Transition::Initial || time > 0) && events_.wants(time);
     std::string text = name_of(kind);
+    reports_.note_transition(id, time, kind, next);
+    waits_.claim(history.handle, id, time);
     if (kind == Transition::Deleted) {
+      waits_.end_all(id, time);
       history.state.end(time);
       history.digests.clear();
     } else {
@@ -126,17 +155,26 @@ class HtmlTrace : public Trace {
         {"gaps", gaps}, {"times", times}, {"components", components}, {"kinds", kinds}, {"texts", std::move(texts)}};
   }
 
-  PageData component_data(ComponentHistory& history) {
-    PageData variables = PageData::array();
+  PageData component_data(std::size_t id) {
+    ComponentHistory& history = histories_[id];
+    std::vector<PlottedVariable> all = reports_.take(id);
+    const std::size_t reports = all.size();
     for (PlottedVariable& variable : history.state.variables) {
+      if (std::ranges::count(all.begin(), all.begin() + reports, variable.name, &PlottedVariable::name) == 0)
+        all.push_back(std::move(variable));
+    }
+    std::ranges::move(waits_.take_counts(id), std::back_inserter(all));
+    PageData variables = PageData::array();
+    for (PlottedVariable& variable : all) {
       if (variable.track.changes().empty()) continue;
       variables.push_back(variable.data(model().decimals));
       has_thinned_variables_ |= variable.track.span() != 0;
     }
-    return {{"path", history.component.path},
-            {"model", history.model},
-            {"root", history.is_root},
-            {"variables", std::move(variables)}};
+    PageData data = {{"path", history.component.path}, {"model", history.model}};
+    if (history.is_root) data["root"] = true;
+    if (PageData processes = waits_.processes_data(id); !processes.empty()) data["processes"] = std::move(processes);
+    data["variables"] = std::move(variables);
+    return data;
   }
 
   std::vector<std::string> notices() const {
@@ -145,7 +183,7 @@ class HtmlTrace : public Trace {
       notices.push_back("the page has only the first " + grouped(histories_.size()) + " of " +
                         counted(watched_, "component") + "; choose others with --watch");
     }
-    if (events_.is_thinned() || has_thinned_variables_) {
+    if (events_.is_thinned() || has_thinned_variables_ || waits_.lanes_end()) {
       notices.emplace_back(
           "the page is thinned, and hatched where it lacks events or changes; for all of them, watch less, run for "
           "less time, or trace to .csv");
@@ -155,6 +193,8 @@ class HtmlTrace : public Trace {
 
   TimeBase time_base_;
   TrackBudget budget_;
+  ReportTracks reports_;
+  WaitTracks waits_;
   EventLog events_{most_unthinned_events, most_thinned_events};
   std::vector<ComponentHistory> histories_;
   std::size_t watched_ = 0;

@@ -23,13 +23,17 @@ Trace::Trace(const RunOptions& options, const ModelInfo& model) : model_(model),
 }
 
 Tracer Trace::tracer() {
-  return {this, [](void* self, const ComponentInfo& component) { return static_cast<Trace*>(self)->watch(component); },
-          [](void* self, std::int32_t id, Time time, bool output, Message message) {
-            static_cast<Trace*>(self)->message(id, time, output, message);
-          },
-          [](void* self, std::int32_t id, Time time, Transition kind, const Word* state, Time next) {
-            static_cast<Trace*>(self)->transition(id, time, kind, state, next);
-          }};
+  Tracer tracer = {
+      this, [](void* self, const ComponentInfo& component) { return static_cast<Trace*>(self)->watch(component); },
+      [](void* self, std::int32_t id, Time time, bool output, Message message) {
+        static_cast<Trace*>(self)->message(id, time, output, message);
+      },
+      [](void* self, std::int32_t id, Time time, Transition kind, const Word* state, Time next) {
+        static_cast<Trace*>(self)->transition(id, time, kind, state, next);
+      }};
+  if (looks_inside())
+    tracer.wait = [](void* self, Word handle, const WaitInfo& wait) { static_cast<Trace*>(self)->wait(handle, wait); };
+  return tracer;
 }
 
 std::int32_t Trace::watch(const ComponentInfo& component) {
@@ -38,12 +42,13 @@ std::int32_t Trace::watch(const ComponentInfo& component) {
     if (watch.glob.matches(component.path)) watched = watch.matched = true;
   }
   if (!watched) return -1;
-  if (model_.changes != 0) {
-    const auto [known, is_new] = numbers_.try_emplace(component.path, count_);
-    if (!is_new) return known->second;
+  const std::int32_t id = model_.changes != 0 ? numbers_.try_emplace(component.path, count_).first->second : count_;
+  if (id == count_) {
+    add(component);
+    ++count_;
   }
-  add(component);
-  return count_++;
+  meet(id, component);
+  return id;
 }
 
 std::string Trace::Watch::complaint() const {

@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "runtime/data/output_file.h"
+#include "runtime/host/engine.h"
 #include "runtime/host/run_options.h"
-#include "runtime/kernel/model.h"
 
 namespace devs {
 
@@ -33,6 +33,11 @@ class Trace {
   // At the end of the run.
   void warn_of_idle_watches() const;
 
+  // Whether it wants the waits of processes, and these two calls, in which it may peek at reports.
+  virtual bool looks_inside() const { return false; }
+  virtual void pass_time_to(Simulation&, Time) {}
+  virtual void take_last_look(Simulation&, Time) {}
+
   virtual void finish(Time end) = 0;
 
  protected:
@@ -41,6 +46,9 @@ class Trace {
   // Components are numbered from 0 as they are added. Only the elements of dynamic arrays come after the first
   // step, and one that has the path of an earlier one takes its number.
   virtual void add(const ComponentInfo& component) = 0;
+  // After add(), and for each later component that takes the same number.
+  virtual void meet(std::size_t, const ComponentInfo&) {}
+  virtual void wait(Word, const WaitInfo&) {}
   virtual void message(std::size_t component, Time time, bool output, Message message) = 0;
   virtual void transition(std::size_t component, Time time, Transition kind, const Word* state, Time next) = 0;
 

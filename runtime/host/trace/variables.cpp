@@ -48,6 +48,7 @@ PageData PlottedVariable::data(Int decimals) {
   if (is_time) data["unit"] = "s";
   if (!members.empty()) data["members"] = members;
   if (track.span() != 0) data["thinned"] = as_number(Kind::Time, track.span(), decimals);
+  if (is_sampled) data["sampled"] = true;
   if (has_ramps) data["ramps"] = std::move(ramps);
   data["times"] = std::move(times);
   data["values"] = std::move(values);

@@ -16,6 +16,7 @@ struct PlottedVariable {
   bool is_time = false;
   std::vector<std::string> members = {};  // the names along its axis, if it has no numbers
   const char* gap = "nan";                // what NaN stands for
+  bool is_sampled = false;                // it was looked at only now and then
 
   PageData data(Int decimals);
 };

@@ -1,6 +1,8 @@
 """Uses the pages of --trace that pages.test has written."""
 
 import csv
+import json
+import math
 import unittest
 from pathlib import Path
 
@@ -108,6 +110,62 @@ class Traces(PageTest):
         self.assertFalse([title for title in self.texts(".title") if "._" in title])
         self.type_into("Filter", "line")
         self.assertTrue([title for title in self.texts(".title") if title.startswith("doctors._line")])
+
+    def test_longest_queue(self) -> None:
+        self.open("emergency")
+        self.assertIn("doctors.waiting", self.texts(".title")[:5])
+        self.type_into("Filter", "Doctors.waiting")
+        rows = csv.DictReader(Path("doctors.csv").read_text().splitlines())
+        states = [(float(row["time"]), json.loads(row["value"])["_line"]) for row in rows if row["next"]]
+        queue = {time: len(line["plain"]) + len(line["others"]) for time, line in states}
+        time = max(queue, key=lambda each: queue[each])
+        days, rest = divmod(round(time), 86400)
+        clock = f"{days}d {rest // 3600:02}:{rest // 60 % 60:02}:{rest % 60:02}"
+        self.assertEqual(self.extremes("doctors.waiting")[1], f"max {queue[time]} at {clock}")
+        self.press("max")
+        self.assertEqual(self.readout("doctors.waiting"), f"{queue[time]} since {clock}")
+
+    def test_trajectory(self) -> None:
+        landing = math.sqrt(2 * 10 / 9.81)
+        for seconds, velocity in [(1.8 * landing, 0), (landing - 1e-4, -14.006), (landing + 1e-4, 11.205)]:
+            self.open("ball", f"#filter=value&at={seconds}")
+            self.assertAlmostEqual(float(self.readout("velocity.value").split()[0]), velocity, delta=0.002)
+        self.type_into("From", "2")
+        self.assertRegex(self.extremes("height.value")[1], r"^max 6\.(4|399)\d* at 2\.5[67]\d* s$")
+
+    def test_no_retransmission_is_thinned_away(self) -> None:
+        self.open("link", "#from=8.85&to=9.45", width=380)
+        self.assertEqual(self.texts(".dygraph-axis-label-x", self.card("Events")), ["00:00:09", ":09.2", ":09.4"])
+        self.assertEqual(self.script("return events.gaps"), [])
+        self.assertGreater(self.script("return events.times.length"), 50_000)
+
+    def test_network(self) -> None:
+        self.open("plant")
+        self.assertEqual(self.texts(".arrow"), ["feeder.part → line.put"])
+        self.one(".box[aria-label=line]").click()
+        self.assertEqual(sorted(self.texts(".arrow")), ["press[*].done → done", "put → press[*].put"])
+        self.assertEqual(self.texts(".box .model"), ["2 × Press"])
+        self.assertIn(PHASE, self.texts(".title"))
+        self.press("Plant")
+        self.one(".box[aria-label=feeder]").send_keys(Keys.ENTER)
+        self.assertEqual(self.texts(".title"), ["Network", "Events", "feeder.sent"])
+
+    def test_processes_of_a_component_that_comes_and_goes(self) -> None:
+        self.open("tills", "#filter=lane")
+        self.assertEqual(self.texts(".arrow"), ["boss.close → lane[*].delete\nboss.open → lane[*].new"])
+        queue = "lane[7] at tills.devs:8  till.acquire();"
+        self.assertEqual(self.extremes(queue), ["min 0 at 0 s", "max 2 at 1 s"])
+        lanes = self.chart("Where processes wait")
+        self.assert_drawn(lanes)
+        self.point(lanes, self.x_of(lanes, 4), 55).perform()
+        self.assertEqual(self.tooltip(), "lane[7]: shopper#2\nwaits from 1 s to 5 s\ntills.devs:8  till.acquire();")
+        self.assertEqual(self.readout(queue), "1 since 3 s")
+        self.assertAlmostEqual(float(self.readout("lane[7].age").split()[0]), 3, delta=0.02)
+        self.point(lanes, self.x_of(lanes, 6), 55).perform()
+        self.assertIn("from 5 s to 7 s\ntills.devs:9  wait 2s;", self.tooltip())
+        for seconds, served in [(0.5, "absent at "), (8, "3 since 7 s"), (9.5, "none since 9 s")]:
+            self.point(lanes, self.x_of(lanes, seconds), 55).perform()
+            self.assertIn(served, self.readout("lane[7].served"))
 
     def test_heat_map(self) -> None:
         self.open("fire")
