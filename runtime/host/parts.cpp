@@ -146,7 +146,8 @@ NamedParts find_parts(const ModelInfo& model, const std::string& option, const s
       close == std::string::npos ? void(many = true) : void(at = close + 1);
       type = &as_shown(*type->element);
     } else if (is_record(*type)) {
-      const bool has_field = at < name.size() && name[at++] == '.';
+      const bool has_field = at < name.size() && name[at] == '.';
+      at += has_field ? 1 : 0;
       const FieldInfo* field = std::ranges::find(type->fields, has_field ? take_word() : "", &FieldInfo::name);
       if (field == type->fields.end())
         throw refusal("after " + so_far + " must come a dot and one of its parts: " + names_of(type->fields));

@@ -17,13 +17,22 @@ void add_columns(const std::string& name, const TypeInfo& declared, std::vector<
     add_columns(name.empty() ? field.name : name + "." + field.name, *field.type, columns);
 }
 
+// A segment quotes all text that does not begin with one of A to Z. Here any alphabet is bare, but not symbols and
+// full-width forms, whose `=` or `-` a spreadsheet may take for the real one.
+std::string cell_of(const TypeInfo& type, const Word* words, Int decimals) {
+  const auto* bytes = reinterpret_cast<const unsigned char*>(words + 1);
+  const bool is_bare =
+      type.kind == Kind::String && *words > 0 && bytes[0] >= 0xC3 && bytes[0] != 0xE2 && bytes[0] != 0xEF;
+  return value_text(&type, words, is_bare ? Style::Str : Style::Cell, decimals);
+}
+
 // `words` is null inside a `none`, whose cells are empty.
 void append_cells(std::string& row, const TypeInfo& declared, const Word* words, Int decimals) {
   const TypeInfo& type = without_option(declared);
   if (words != nullptr) words = held_value(declared, words);
   if (!is_record(type)) {
     row += ',';
-    if (words != nullptr) append_csv_cell(row, value_text(&type, words, Style::Cell, decimals));
+    if (words != nullptr) append_csv_cell(row, cell_of(type, words, decimals));
     return;
   }
   for (const FieldInfo& field : type.fields) {

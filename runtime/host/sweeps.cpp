@@ -31,7 +31,7 @@ bool is_name(std::string_view cell) {
 }
 
 // The header is the first of the widest rows that begin with a name.
-std::size_t score_header(const Cells& row, char) {
+std::size_t score_names(const Cells& row, char) {
   const auto is_filled = [](std::string_view cell) { return !trimmed(cell).empty(); };
   const auto first = std::ranges::find_if(row, is_filled);
   return first != row.end() && is_name(trimmed(*first)) ? std::ranges::count_if(row, is_filled) : 0;
@@ -109,7 +109,7 @@ std::vector<Sweep> read_points(const std::string& path) {
   InputFile file(path);
   const std::string no_header = "found no header that names parameters";
   CsvReader csv(file.name(), [&](std::string& text) { return file.read_more(text); },
-                {score_header, SIZE_MAX, true, no_header});
+                {score_names, SIZE_MAX, true, no_header});
   if (!csv.next()) throw error_at(file.name(), 1, no_header);
   std::vector<Sweep> columns;
   for (const std::string_view cell : csv.cells()) {

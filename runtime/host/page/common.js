@@ -104,7 +104,7 @@ function countUpTo(values, limit) {
 function numberAxis(whole, pixelsPerLabel) {
   const ticker = (...given) => Dygraph.numericTicks(...given).filter(({ v }) => !whole || Number.isInteger(v));
   const label = (value) =>
-    Math.abs(value) >= 1e6 ? Number(value.toPrecision(6)).toExponential() : formatNumber(value);
+    Math.abs(value) >= (isNarrow() ? 1e5 : 1e6) ? Number(value.toPrecision(6)).toExponential() : formatNumber(value);
   return { ticker, pixelsPerLabel, axisLabelFormatter: (value) => label(Math.abs(value) < 1e-14 ? 0 : value) };
 }
 

@@ -1,6 +1,7 @@
 // An array of components as a picture: one variable of each, at the time of the cursor.
 
 const leastStrip = 25; // a one-dimensional array that is shorter reads better as charts
+const longestStrip = 200; // a longer one is wrapped into rows, so that each cell can be seen
 const largestGrid = 1 << 22;
 const sliderSteps = 1000;
 // Both scales run from light to dark, so that they can be read without telling hues apart.
@@ -32,6 +33,9 @@ function findGrids(components) {
     const [left, right] = extent(grid.cells.map((cell) => cell.column));
     Object.assign(grid, { width: right - left + 1, height: bottom - top + 1 });
     for (const cell of grid.cells) cell.place = (cell.row - top) * grid.width + cell.column - left;
+    if (!grid.flat || grid.width <= longestStrip) continue;
+    const width = Math.ceil(Math.sqrt(2.5 * grid.width));
+    Object.assign(grid, { width, height: Math.ceil(grid.width / width) });
   }
   return [...arrays.values()].filter(
     (grid) => grid.cells.length >= (grid.flat ? leastStrip : 4) && grid.width * grid.height <= largestGrid,
@@ -95,8 +99,9 @@ function addHeatMap(parent, grid, onPick) {
   const canvas = element("canvas", { width: grid.width, height: grid.height });
   const mark = element("div", { className: "chosen", hidden: true });
   const map = element("div", { className: "heat-map", tabIndex: 0, role: "group", ariaLabel: grid.name }, canvas, mark);
-  map.style.width = grid.flat ? "100%" : `min(100%, ${(420 * grid.width) / grid.height}px)`;
-  if (grid.flat) canvas.style.height = "48px";
+  const isStrip = grid.flat && grid.height === 1;
+  map.style.width = isStrip ? "100%" : `min(100%, ${(420 * grid.width) / grid.height}px)`;
+  if (isStrip) canvas.style.height = "48px";
   const slider = element("input", { type: "range", max: sliderSteps, ariaLabel: "Time" });
   const clock = element("output");
   const legend = element("div", { className: "legend" });
@@ -145,7 +150,7 @@ function addHeatMap(parent, grid, onPick) {
   map.addEventListener("click", (event) => pick(cellAt(...placeIn(map, event))));
   onHover(map, describe);
   onKeys(map, { ArrowUp: move(-1, 0), ArrowDown: move(1, 0), ArrowLeft: move(0, -1), ArrowRight: move(0, 1) });
-  const size = grid.flat ? counted(grid.width, "component") : `${grid.height} × ${grid.width}`;
+  const size = grid.flat ? counted(grid.cells.length, "component") : `${grid.height} × ${grid.width}`;
   const heading = element(
     "h3",
     {},

@@ -54,7 +54,8 @@ function timeFormat(length) {
   const ticks = (from, to, pixels) => {
     const isClock = hasClock || origin !== null;
     const least =
-      ((to - from) * (origin !== null || (hasClock && to - from < 600) ? 84 : 66)) / Math.max(pixels - 40, 1);
+      ((to - from) * (origin !== null || (hasClock && (length < 3600 || to - from < 600)) ? 84 : 66)) /
+      Math.max(pixels - 40, 1);
     const decades = (base) => {
       const power = base * 10 ** Math.floor(Math.log10(least / base));
       return [0.1, 0.2, 0.5, 1, 2, 5, 10].map((factor) => factor * power);
@@ -65,7 +66,8 @@ function timeFormat(length) {
     const shift = origin === null ? 0 : origin % Math.max(step, 86400);
     const first = Math.ceil((Math.max(from, 0) + shift) / step - 1e-9);
     const count = clamp(Math.floor((to + shift) / step + 1e-9) - first + 1, 0, 100);
-    const label = (seconds) => text(seconds, step, true).replace(/^.*(:\d\d\.\d+)$/, "$1");
+    const label = (seconds) =>
+      text(seconds, length < 3600 ? Math.min(step, 1) : step, true).replace(/^.*(:\d\d\.\d+)$/, "$1");
     return Array.from({ length: count }, (_, index) => (first + index) * step - shift).map((v) => ({
       v,
       label: label(v),

@@ -205,6 +205,11 @@ class Traces(PageTest):
         self.assertEqual(self.tooltip(), "cell[2,1]\nheat = 20 since 10 s")
         self.assertEqual(self.texts(".extremes button"), ["min 0 at 0 s", "max 20 at 10 s"])
 
+    def test_a_long_array_is_wrapped(self) -> None:
+        self.open("rod")
+        self.chart("cell").send_keys(Keys.DOWN, Keys.DOWN)
+        self.assertEqual(self.tooltip(), "cell[50]\nheat = 250 since 5 s")
+
     def test_thinning_is_marked(self) -> None:
         self.open("long", "#filter=busy")
         self.assertIn("thinned", self.one(".notice").text)
