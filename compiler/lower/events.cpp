@@ -100,7 +100,9 @@ class EventWriter {
   FunctionId write_settle(const Conditions& conditions) {
     Function function = story_.new_function("settle");
     std::vector<Node> body;
-    if (has_processes()) body.push_back(run_processes(function, conditions));
+    if (has_processes())
+      body.push_back(only_if(either(story_.in_own_event, truth(true), story_.schedule("is_stirred")),
+                             {run_processes(function, conditions)}));
     if (story_.reach.has(Op::Stop))
       body.push_back(only_if(either(story_.holding, truth(false), story_.stopping), {node_of(Op::Stop, nullptr, 0)}));
     function.body = block(std::move(body));

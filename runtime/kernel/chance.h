@@ -17,7 +17,10 @@ inline bool finite(double a) { return __builtin_isfinite(a); }
 inline bool positive(double a) { return a > 0 && finite(a); }
 inline bool not_negative(double a) { return a >= 0 && finite(a); }
 
-double random(auto& at) { return static_cast<double>(at.bits() >> 11) * 0x1p-53; }
+inline double fraction_of(Word bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
+inline double exponential_of(Word bits) { return 0.0 - log(1 - fraction_of(bits)); }
+
+double random(auto& at) { return fraction_of(at.bits()); }
 
 // In (0, 1], so that its logarithm is finite.
 double random_above_zero(auto& at) { return 1 - random(at); }
@@ -29,7 +32,10 @@ double exp_for(auto& at, double a) { return at.in_process_form() ? portable::exp
 double pow_for(auto& at, double a, double b) { return at.in_process_form() ? portable::pow(a, b) : pow(a, b); }
 
 double standard_exponential(auto& at) {
-  return at.in_process_form() ? ziggurat::exponential(at) : 0.0 - log(random_above_zero(at));
+  if (at.in_process_form()) return ziggurat::exponential(at);
+  // Compiled code may have it ready.
+  if constexpr (requires { at.exponential(); }) return at.exponential();
+  return exponential_of(at.bits());
 }
 
 double standard_normal(auto& at) {

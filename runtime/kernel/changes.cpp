@@ -63,12 +63,12 @@ void review_later(Run* run, Handle handle) { append(run, run->flux.to_review, &h
 void make_element(Run* run, Request& request) {
   const Elements& array = array_at(run, request.array);
   Record* owner = run->record(request.owner);
-  if (array.handle_of(request.index) != 0)
+  if (array.handle_of(run, request.index) != 0)
     At{run, owner, request.site}.fail(Fault::IndexInUse, text_operand(request.name), request.index);
   request.maker(run, owner, request.index, request.arguments());
   if (request.type != nullptr) release(run, request.type, request.arguments());
   if (!run->plan.reviews_steps()) return;
-  const Component made = as_component(run, array.handle_of(request.index));
+  const Component made = as_component(run, array.handle_of(run, request.index));
   if (run->plan.traced != 0) trace_beginning(run, made);
   for_each_record(run, made, [run](Component component) {
     if (component.type->check_invariants != nullptr) review_later(run, run->handle(component.record));
@@ -106,7 +106,7 @@ void devs_change_structure(Run* run) {
   if (run->plan.traced != 0) trace_step(run, touched);
   for_each_request(run, [run](const Request& request) {
     if (request.maker != nullptr || !exists(run, request.owner)) return;
-    if (const Handle element = array_at(run, request.array).handle_of(request.index)) delete_element(run, element);
+    if (const Handle element = array_at(run, request.array).handle_of(run, request.index)) delete_element(run, element);
   });
   if (run->plan.has_invariants != 0) list_survivors(run, {run->touched, touched});
 

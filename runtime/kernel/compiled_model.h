@@ -79,12 +79,14 @@ struct Plan {
   Word has_windows = 0;
   Word has_invariants = 0;
   Word has_selectors = 0;
-  Word reorders = 0;  // whether tie order differs from declaration order
+  Word tally_size = 0;   // of Run::tallies
+  Word draws_ahead = 0;  // then the streams of atomic models in `ta` form are each the start of a Supply
+  Word reorders = 0;     // whether tie order differs from declaration order
   Word traced = 0;
   Word outgrows_cache = 0;  // then records are prefetched
   Word addresses = 0;       // then each message's sender is noted
   Word changes = 0;         // whether there is a dynamic array; `handle_bits` and `ring_pages` then grow, in Run::plan
-  Word straddles = 0;       // whether a timed component's record may lie across two cache lines
+  Word prefetched_lines = 1;  // of each record
 
   bool reviews_steps() const { return has_invariants != 0 || traced != 0; }
 };
@@ -167,6 +169,7 @@ struct Selector {
   // In CompiledModel::selector_words: its children's handles, then each rule as the winner, a count and that many
   // handles in order.
   Word words;
+  Word tally = never;  // where its part of Run::tallies starts, if it has `select any` among many
 };
 
 // What all the elements of one dynamic array share. The arena keeps unused room for one element's records where the

@@ -10,19 +10,29 @@
 namespace devs {
 namespace {
 
-using Slot = Elements::Slot;
+using Entry = Elements::Entry;
 
 constexpr Word least_capacity = 4;
 
-Buffer* new_slots(Run* run, Word count) { return new_buffer({run}, 2 * count, sizeof(Word)); }
-
-void resize_table(Run* run, Elements& array, Word capacity) {
-  const Elements old = array;
-  array.table.buffer = new_slots(run, capacity);
-  std::fill_n(array.slots(), capacity, Slot{});
-  for (const Slot& slot : Span<Slot>{old.slots(), old.capacity()}) {
-    if (slot.handle != 0) array.find(slot.index) = slot;
+Word prime_below(Word bound) {
+  for (Word candidate = bound - 1;; candidate -= 2) {
+    Word divisor = 3;
+    while (divisor * divisor <= candidate && candidate % divisor != 0) divisor += 2;
+    if (divisor * divisor > candidate) return candidate;
   }
+}
+
+void add_to_table(const Run* run, const Elements& array, Handle element) {
+  header_of(run, element).next = std::exchange(array.bucket(header_of(run, element).index), element);
+}
+
+// Afterwards there are 2 to 4 buckets for each element.
+void resize_table(Run* run, Elements& array) {
+  const Elements old = array;
+  const Word words = std::bit_ceil(std::max(array.count, least_capacity));
+  array.table = {new_buffer({run}, words, sizeof(Word)), 0, static_cast<std::uint32_t>(prime_below(2 * words))};
+  std::fill_n(array.buckets(), 2 * words, 0);
+  old.for_each(run, [&](Handle element) { add_to_table(run, array, element); });
   if (old.table.buffer != nullptr) free_buffer(run, old.table.buffer);
 }
 
@@ -91,11 +101,14 @@ void devs_shape_elements(Run* run, Elements* array, Word key, Record* guardian) 
 Word devs_begin_element(Run* run, Record* owner, Elements* array, Int index, bool draws, Making* outer) {
   const Pattern& pattern = run->model->patterns[array->pattern];
   const Handle element = take_block(run, pattern);
-  header_of(run, element) = {index, run->handle(owner), run->handle(reinterpret_cast<Record*>(array)), array->pattern,
-                             ElementHeader::alive};
-  if (2 * ++array->count > array->capacity())
-    resize_table(run, *array, std::max(2 * array->capacity(), least_capacity));
-  array->find(index) = {index, element};
+  header_of(run, element) = {run->handle(owner),
+                             run->handle(reinterpret_cast<Record*>(array)),
+                             array->pattern,
+                             ElementHeader::alive,
+                             0,
+                             index};
+  if (3 * ++array->count > 2 * Word{array->table.length}) resize_table(run, *array);
+  add_to_table(run, *array, element);
   array->ordered.length = 0;
 
   const auto* children =
@@ -116,28 +129,27 @@ void devs_order_elements(Run* run, Elements* array) {
   Buffer*& buffer = array->ordered.buffer;
   const Word room = std::bit_ceil(array->count);
   if (buffer != nullptr && Word{buffer->mask} + 1 != 2 * room) free_buffer(run, std::exchange(buffer, nullptr));
-  if (buffer == nullptr) buffer = new_slots(run, room);
-  auto* first = reinterpret_cast<Slot*>(buffer->slots());
-  Slot* end = std::copy_if(array->slots(), array->slots() + array->capacity(), first,
-                           [](const Slot& slot) { return slot.handle != 0; });
-  std::ranges::sort(first, end, {}, &Slot::index);
+  if (buffer == nullptr) buffer = new_buffer({run}, 2 * room, sizeof(Word));
+  auto* first = reinterpret_cast<Entry*>(buffer->slots());
+  Entry* end = first;
+  array->for_each(run, [&](Handle element) { *end++ = {header_of(run, element).index, element}; });
+  std::ranges::sort(first, end, {}, &Entry::index);
   array->ordered.length = static_cast<std::uint32_t>(array->count);
 }
 
-// Each later slot of the run moves back into the gap, unless that would put it before its home.
 void unlist_element(Run* run, Handle element) {
   const ElementHeader& header = header_of(run, element);
   Elements& array = array_at(run, header.array);
-  Slot* slots = array.slots();
-  const Word mask = array.capacity() - 1;
-  Word gap = &array.find(header.index) - slots;
-  for (Word at = (gap + 1) & mask; slots[at].handle != 0; at = (at + 1) & mask) {
-    if (((at - array.home(slots[at].index)) & mask) >= ((at - gap) & mask)) slots[std::exchange(gap, at)] = slots[at];
+  Handle& first = array.bucket(header.index);
+  if (first == element) {
+    first = static_cast<Handle>(header.next);
+  } else {
+    Word before = first;
+    while (header_of(run, before).next != element) before = header_of(run, before).next;
+    header_of(run, before).next = header.next;
   }
-  slots[gap] = {};
   array.ordered.length = 0;
-  if (8 * --array.count < array.capacity() && array.capacity() > least_capacity)
-    resize_table(run, array, array.capacity() / 2);
+  if (16 * (--array.count + least_capacity) < array.table.length) resize_table(run, array);
 }
 
 void free_block(Run* run, Handle element) {

@@ -2,6 +2,8 @@
 // children.
 #pragma once
 
+#include <utility>
+
 #include "runtime/kernel/services.h"
 
 namespace devs {
@@ -9,51 +11,60 @@ namespace devs {
 struct ElementHeader {
   static constexpr Handle alive = no_handle;
 
-  Int index;
   Handle owner;
   Handle array;  // its Elements, as if that were a record
   std::uint32_t pattern;
   Handle next_free;  // `alive` until it is deleted
+  Word next;         // in its bucket, or 0
+  Int index;
 };
+
+inline ElementHeader& header_of(const Run* run, Word element) {
+  return reinterpret_cast<ElementHeader*>(run->record(static_cast<Handle>(element)))[-1];
+}
 
 // A dynamic array, in its owner's record. It starts as all zeros. To the rest of the kernel its two buffers are those
 // of lists of ints, so they are copied and freed as any state is.
 struct Elements {
-  struct Slot {
+  struct Entry {
     Int index;
-    Word handle;  // 0 if the slot is free
+    Word handle;
   };
 
-  Ref table;    // a hash table with linear probing, at most half full
-  Ref ordered;  // the slots that are in use, by index; its length is 0 after a change
+  Ref table;  // a hash table, whose length is its number of buckets: a prime, so that a range of indices fills a range
+              // of them
+  Ref ordered;  // the entries by index; its length is 0 after a change
   Word count;
   Int sender;  // the index of the element that the present message has left
   Word key;    // of its path, for random streams
   std::uint32_t pattern;
   Handle guardian;
 
-  Word capacity() const { return table.buffer == nullptr ? 0 : (Word{table.buffer->mask} + 1) / 2; }
-  Slot* slots() const { return table.buffer == nullptr ? nullptr : reinterpret_cast<Slot*>(table.buffer->slots()); }
-  Word home(Int index) const { return static_cast<Word>(index) * 0x9e3779b97f4a7c15 >> 32 & table.buffer->mask / 2; }
+  Handle* buckets() const { return reinterpret_cast<Handle*>(table.buffer->slots()); }
+  // Adding 2^63 keeps the negative indices next to the others.
+  Handle& bucket(Int index) const { return buckets()[(static_cast<Word>(index) ^ Word{1} << 63) % table.length]; }
 
-  // The index's slot, or else the free one where it would go. There must be a table.
-  Slot& find(Int index) const {
-    auto* all = reinterpret_cast<Slot*>(table.buffer->slots());
-    Word at = home(index);
-    while (all[at].handle != 0 && all[at].index != index) at = (at + 1) & table.buffer->mask / 2;
-    return all[at];
+  // 0 if there is none.
+  Handle handle_of(const Run* run, Int index) const {
+    Word found = count == 0 ? 0 : bucket(index);
+    while (found != 0 && header_of(run, found).index != index) found = header_of(run, found).next;
+    return static_cast<Handle>(found);
   }
-  Handle handle_of(Int index) const { return count == 0 ? 0 : static_cast<Handle>(find(index).handle); }
 
-  const Slot& in_order(Run* run, Word position) {
+  // In no order. `visit` may move the element to another table, or free it.
+  template <class Visit>
+  void for_each(const Run* run, const Visit& visit) const {
+    for (Word at = 0; at < table.length; ++at) {
+      for (Word next = buckets()[at]; next != 0;)
+        visit(static_cast<Handle>(std::exchange(next, header_of(run, next).next)));
+    }
+  }
+
+  const Entry& in_order(Run* run, Word position) {
     if (ordered.length == 0) devs_order_elements(run, this);
-    return reinterpret_cast<const Slot*>(ordered.buffer->slots())[position];
+    return reinterpret_cast<const Entry*>(ordered.buffer->slots())[position];
   }
 };
-
-inline ElementHeader& header_of(const Run* run, Handle element) {
-  return reinterpret_cast<ElementHeader*>(run->record(element))[-1];
-}
 
 inline Elements& array_at(const Run* run, Handle array) { return *reinterpret_cast<Elements*>(run->record(array)); }
 

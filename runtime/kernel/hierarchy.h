@@ -87,10 +87,9 @@ template <class Visit>
 void for_each_record(const Run* run, Component component, const Visit& visit) {
   for (const ChildDeclaration& declared : component.type->children) {
     if (declared.dynamic != 0) {
-      const Elements& array = made_by<Elements>(component, declared);
-      for (const Elements::Slot& slot : Span<Elements::Slot>{array.slots(), array.capacity()}) {
-        if (slot.handle != 0) for_each_record(run, child_at(run, declared, slot.handle), visit);
-      }
+      made_by<Elements>(component, declared).for_each(run, [&](Handle element) {
+        for_each_record(run, child_at(run, declared, element), visit);
+      });
       continue;
     }
     const Children& children = made_by<Children>(component, declared);

@@ -1,4 +1,7 @@
-// Ordered maps: AVL trees whose nodes fill the first slots of one buffer, so that a copy is one memcpy.
+// Ordered maps: AVL trees whose nodes fill the first slots of one buffer, so that a copy is one memcpy. Generated code
+// searches them, with the comparison of its own keys. Nothing here that it calls compares a key.
+//
+// Invariant: each node knows its parent and its height, and the heights of its two subtrees differ by at most 1.
 #include <algorithm>
 #include <cstring>
 
@@ -7,160 +10,146 @@
 namespace devs {
 namespace {
 
-// A task's first word is its age, which no other has.
-bool is_ordered_by_an_int(const TypeInfo* key) {
-  return key->kind == Kind::Int || key->kind == Kind::Time || key->form == StructForm::Task;
-}
-
+// The map has a buffer of its own.
 class Tree {
  public:
-  Tree(const Ref& map, const TypeInfo* type)
-      : slots_(map.buffer == nullptr ? nullptr : map.buffer->slots()),
-        stride_(slot_size(type)),
-        type_(type),
-        root_(map.length == 0 ? no_node : map.head) {}
+  Tree(Ref& map, const TypeInfo* type) : map_(map), slots_(map.buffer->slots()), stride_(slot_size(type)) {}
 
-  std::uint32_t root() const { return root_; }
   MapNode& node(std::uint32_t number) const { return *reinterpret_cast<MapNode*>(slots_ + number * stride_); }
   char* key(std::uint32_t number) const { return slots_ + number * stride_ + sizeof(MapNode); }
-  char* value(std::uint32_t number) const { return slots_ + number * stride_ + value_offset(type_); }
 
-  // The link that leads to the key's node, or where that would be.
-  std::uint32_t& link_to(const void* wanted) {
-    std::uint32_t* link = &root_;
-    while (*link != no_node) {
-      const int found = compare(wanted, *link);
-      if (found == 0) break;
-      link = &node(*link).child[found > 0 ? 1 : 0];
+  void attach(std::uint32_t fresh, std::uint32_t parent, bool to_right) {
+    node(fresh) = {{no_node, no_node}, parent, 1};
+    (parent == no_node ? map_.head : node(parent).child[to_right ? 1 : 0]) = fresh;
+    rebalance_from(parent);
+  }
+
+  // Its key and value are no longer needed.
+  void detach(std::uint32_t gone) {
+    if (node(gone).child[0] != no_node && node(gone).child[1] != no_node) {
+      std::uint32_t successor = node(gone).child[1];
+      while (node(successor).child[0] != no_node) successor = node(successor).child[0];
+      std::memcpy(key(gone), key(successor), stride_ - sizeof(MapNode));
+      gone = successor;
     }
-    return *link;
-  }
-
-  // Each returns the new top of the subtree.
-  std::uint32_t insert(std::uint32_t top, std::uint32_t fresh) {
-    if (top == no_node) return fresh;
-    std::uint32_t& child = node(top).child[compare(key(fresh), top) > 0 ? 1 : 0];
-    child = insert(child, fresh);
-    return balance(top);
-  }
-
-  std::uint32_t unlink(std::uint32_t top, std::uint32_t gone) {
-    MapNode& here = node(top);
-    if (top != gone) {
-      std::uint32_t& child = here.child[compare(key(gone), top) > 0 ? 1 : 0];
-      child = unlink(child, gone);
-      return balance(top);
-    }
-    if (here.child[0] == no_node || here.child[1] == no_node) return here.child[here.child[0] == no_node ? 1 : 0];
-    const std::uint32_t successor = outermost(here.child[1], 0);
-    const std::uint32_t right = unlink(here.child[1], successor);
-    node(successor) = {{here.child[0], right}, 0};
-    return balance(successor);
-  }
-
-  std::uint32_t outermost(std::uint32_t top, int side) const {
-    while (node(top).child[side] != no_node) top = node(top).child[side];
-    return top;
+    const std::uint32_t parent = node(gone).parent;
+    replace(gone, node(gone).child[node(gone).child[0] == no_node ? 1 : 0]);
+    rebalance_from(parent);
+    // The last node fills the hole.
+    const std::uint32_t last = --map_.length;
+    if (gone == last) return;
+    std::memcpy(&node(gone), &node(last), stride_);
+    replace(last, gone);
+    for (const int side : {0, 1}) adopt(gone, side, node(gone).child[side]);
   }
 
  private:
-  int compare(const void* wanted, std::uint32_t number) const {
-    if (!is_ordered_by_an_int(type_->key)) return devs_compare(type_->key, wanted, key(number));
-    const Int left = *static_cast<const Int*>(wanted);
-    const Int right = *reinterpret_cast<const Int*>(key(number));
-    return (left > right ? 1 : 0) - (left < right ? 1 : 0);
-  }
-
-  Word height(std::uint32_t top, int side) const {
+  std::uint32_t height(std::uint32_t top, int side) const {
     const std::uint32_t child = node(top).child[side];
     return child == no_node ? 0 : node(child).height;
   }
 
-  void measure(std::uint32_t top) { node(top).height = 1 + std::max(height(top, 0), height(top, 1)); }
+  void measure(std::uint32_t top) const { node(top).height = 1 + std::max(height(top, 0), height(top, 1)); }
 
-  std::uint32_t lift(std::uint32_t top, int side) {
+  void adopt(std::uint32_t parent, int side, std::uint32_t child) const {
+    node(parent).child[side] = child;
+    if (child != no_node) node(child).parent = parent;
+  }
+
+  // In its parent.
+  void replace(std::uint32_t old, std::uint32_t fresh) const {
+    const std::uint32_t parent = node(old).parent;
+    if (parent != no_node) return adopt(parent, node(parent).child[1] == old ? 1 : 0, fresh);
+    map_.head = fresh;
+    if (fresh != no_node) node(fresh).parent = no_node;
+  }
+
+  std::uint32_t lift(std::uint32_t top, int side) const {
     const std::uint32_t child = node(top).child[side];
-    node(top).child[side] = node(child).child[1 - side];
-    node(child).child[1 - side] = top;
+    replace(top, child);
+    adopt(top, side, node(child).child[1 - side]);
+    adopt(child, 1 - side, top);
     measure(top);
     measure(child);
     return child;
   }
 
-  std::uint32_t balance(std::uint32_t top) {
-    const int tall = height(top, 1) > height(top, 0) ? 1 : 0;
-    if (height(top, tall) <= height(top, 1 - tall) + 1) {
-      measure(top);
-      return top;
+  // Up to the first subtree whose height stays as it was.
+  void rebalance_from(std::uint32_t top) const {
+    for (; top != no_node; top = node(top).parent) {
+      const std::uint32_t before = node(top).height;
+      const std::uint32_t left = height(top, 0);
+      const std::uint32_t right = height(top, 1);
+      node(top).height = 1 + std::max(left, right);
+      if (left > right + 1 || right > left + 1) {
+        const int tall = right > left ? 1 : 0;
+        const std::uint32_t child = node(top).child[tall];
+        if (height(child, 1 - tall) > height(child, tall)) lift(child, 1 - tall);
+        top = lift(top, tall);
+      }
+      if (node(top).height == before) return;
     }
-    std::uint32_t& child = node(top).child[tall];
-    if (height(child, 1 - tall) > height(child, tall)) child = lift(child, 1 - tall);
-    return lift(top, tall);
   }
 
+  Ref& map_;
   char* slots_;
   std::size_t stride_;
-  const TypeInfo* type_;
-  std::uint32_t root_;
 };
 
-std::uint32_t find_node(At at, const Ref& map, const TypeInfo* type, const void* key, bool required) {
-  const bool may_hold_nan =
-      type->key->kind == Kind::Real || (type->key->kind == Kind::Struct && !is_ordered_by_an_int(type->key));
-  if (may_hold_nan && devs_compare(type->key, key, key) != 0) at.fail(Fault::NanKey);
-  const std::uint32_t number = Tree(map, type).link_to(key);
-  if (number != no_node || !required) return number;
-  TextBuilder text(at.run, at.run->text);
-  format_value(sink_into(text), type->key, encode(at.run, type->key, key), Style::Json, at.run->model->info.decimals);
-  at.fail(Fault::MissingKey, text_operand(text.c_str()));
+struct SearchEnd {
+  std::uint32_t node = no_node;
+  int order = -1;  // of the key to that node's
+};
+
+SearchEnd search(const Ref& map, const TypeInfo* type, const void* key) {
+  SearchEnd end;
+  for (std::uint32_t next = map.length == 0 ? no_node : map.head; next != no_node && end.order != 0;) {
+    const char* node = slot(map, type, next);
+    end = {next, devs_compare(type->key, key, node + sizeof(MapNode))};
+    next = reinterpret_cast<const MapNode*>(node)->child[end.order > 0 ? 1 : 0];
+  }
+  return end;
+}
+
+bool has_own_room(const Ref& map, Word more) {
+  return map.buffer != nullptr && map.buffer->owners == 1 && map.length + more <= Word{map.buffer->mask} + 1;
 }
 
 }  // namespace
 
-void* devs_map_find(DEVS_AT, const Ref* map, const TypeInfo* type, const void* key, bool required) {
-  const std::uint32_t number = find_node({run, self, site}, *map, type, key, required);
-  return number == no_node ? nullptr : Tree(*map, type).value(number);
+const void* find_in_map(const Ref& map, const TypeInfo* type, const void* key) {
+  const SearchEnd end = search(map, type, key);
+  return end.order == 0 ? slot(map, type, end.node) + value_offset(type) : nullptr;
 }
 
-void* devs_map_change(DEVS_AT, Ref* map, const TypeInfo* type, const void* key) {
-  devs_reserve(run, self, site, map, type, 0);
-  return devs_map_find(run, self, site, map, type, key, true);
+void* insert_in_map(Run* run, Ref& map, const TypeInfo* type, const void* key) {
+  if (devs_compare(type->key, key, key) != 0) At{run}.fail(Fault::NanKey);
+  const SearchEnd end = search(map, type, key);
+  if (end.order == 0) return slot(map, type, end.node) + value_offset(type);
+  return devs_map_attach(run, nullptr, 0, &map, type, key, end.node, end.order > 0);
 }
 
-// A new entry's value is all zeros.
-void* devs_map_insert(DEVS_AT, Ref* map, const TypeInfo* type, const void* key) {
-  std::uint32_t number = find_node({run, self, site}, *map, type, key, false);
-  devs_reserve(run, self, site, map, type, number == no_node ? 1 : 0);
+void* devs_map_attach(DEVS_AT, Ref* map, const TypeInfo* type, const void* key, std::uint32_t parent, bool to_right) {
+  if (!has_own_room(*map, 1) || map->length == max_length) devs_reserve(run, self, site, map, type, 1);
   Tree tree(*map, type);
-  if (number == no_node) {
-    number = map->length++;
-    tree.node(number) = {{no_node, no_node}, 1};
-    copy_value(type->key, tree.key(number), key);
-    std::memset(tree.value(number), 0, type->element->size);
-    map->head = tree.insert(tree.root(), number);
-  }
-  return tree.value(number);
+  const std::uint32_t fresh = map->length++;
+  tree.attach(fresh, parent, to_right);
+  copy_value(type->key, tree.key(fresh), key);
+  return std::memset(slot(*map, type, fresh) + value_offset(type), 0, type->element->size);
 }
 
-void devs_map_remove(DEVS_AT, Ref* map, const TypeInfo* type, const void* key, void* removed) {
-  const std::uint32_t number = find_node({run, self, site}, *map, type, key, true);
-  devs_reserve(run, self, site, map, type, 0);
-  map->head = Tree(*map, type).unlink(map->head, number);
+void devs_map_detach(DEVS_AT, Ref* map, const TypeInfo* type, std::uint32_t node, void* removed) {
+  if (!has_own_room(*map, 0)) devs_reserve(run, self, site, map, type, 0);
   Tree tree(*map, type);
-  std::memcpy(removed, tree.value(number), type->element->size);
-  release(run, type->key, tree.key(number));
-  // The last node fills the hole.
-  const std::uint32_t last = --map->length;
-  if (number == last) return;
-  tree.link_to(tree.key(last)) = number;
-  std::memcpy(&tree.node(number), &tree.node(last), slot_size(type));
-  map->head = tree.root();
+  std::memcpy(removed, slot(*map, type, node) + value_offset(type), type->element->size);
+  if (type->key->managed != 0) release(run, type->key, tree.key(node));
+  tree.detach(node);
 }
 
-const void* devs_map_end_key(DEVS_AT, const Ref* map, const TypeInfo* type, bool last) {
-  if (map->length == 0) At{run, self, site}.fail(Fault::EmptyMap);
-  const Tree tree(*map, type);
-  return tree.key(tree.outermost(tree.root(), last ? 1 : 0));
+void devs_map_lacks(DEVS_AT, const TypeInfo* type, const void* key) {
+  TextBuilder text(run, run->text);
+  format_value(sink_into(text), type->key, encode(run, type->key, key), Style::Json, run->model->info.decimals);
+  devs_fail(run, self, site, Fault::MissingKey, text_operand(text.c_str()), 0);
 }
 
 void devs_map_list(DEVS_AT, const Ref* map, const TypeInfo* type, Ref* list, const TypeInfo* list_type, bool values) {

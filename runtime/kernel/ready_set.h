@@ -20,6 +20,8 @@ class ReadySet {
 
   bool empty() const { return *top_ == 0; }
 
+  bool contains(Handle handle) const { return (levels_[0][handle / 64] & bit(handle)) != 0; }
+
   void insert(Handle handle) {
     for (std::size_t level = 0; level < depth_; ++level, handle /= 64) levels_[level][handle / 64] |= bit(handle);
   }

@@ -68,7 +68,8 @@ struct Run {
   Word round;               // Lockstep's lifetime
   ReadySet ready;           // classic DEVS on a calendar: those due now. Parallel DEVS: scratch for sorting.
   ReadySet ready_windows;
-  Handle* due_now;  // Parallel DEVS on a calendar: those given a lifetime of 0 in this step, perhaps twice
+  std::uint32_t* tallies;  // select.cpp
+  Handle* due_now;         // Parallel DEVS on a calendar: those given a lifetime of 0 in this step, perhaps twice
   std::size_t due_now_count, due_now_capacity;
   Calendar calendar;
 

@@ -50,6 +50,7 @@ void make_schedule(Run* run) {
   const std::size_t handles = plan.changes != 0 ? 1 : run->model->arena_bytes / sizeof(Word) + 1;
   run->ready.place(zeroed<Word>(run, ReadySet::words_needed(handles)), handles);
   if (plan.has_windows != 0) run->ready_windows.place(zeroed<Word>(run, ReadySet::words_needed(handles)), handles);
+  if (plan.tally_size != 0) run->tallies = zeroed<std::uint32_t>(run, plan.tally_size);
   if (plan.schedule == Schedule::Calendar) make_calendar(run);
 }
 
@@ -131,7 +132,7 @@ std::uint32_t devs_scan_slot(Run* run, Record* self) {
 void devs_sort_handles(Run* run, Handle* handles, std::size_t count) {
   if (count <= sorted_by_comparison) return std::sort(handles, handles + count);
   if (std::is_sorted(handles, handles + count)) return;
-  if (run->plan.changes != 0) return std::sort(handles, handles + count);
+  if (run->plan.changes != 0 || !run->ready.empty()) return std::sort(handles, handles + count);
   for (const Handle handle : Span<Handle>{handles, count}) run->ready.insert(handle);
   run->ready.drain(handles);
 }

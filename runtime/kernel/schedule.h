@@ -8,7 +8,14 @@ namespace devs {
 // Classic DEVS on a calendar.
 inline void make_ready(Run* run, const Plan& plan, Handle handle) {
   if (plan.changes != 0) return devs_enter_ties(run, handle);
-  (plan.has_windows != 0 && run->record(handle)->flag ? run->ready_windows : run->ready).insert(handle);
+  if (plan.has_windows != 0 && run->record(handle)->flag) return run->ready_windows.insert(handle);
+  if (plan.tally_size != 0 && !run->ready.contains(handle)) devs_count_ready(run, handle, 1);
+  run->ready.insert(handle);
+}
+
+inline void make_unready(Run* run, const Plan& plan, Handle handle) {
+  if (plan.tally_size != 0 && run->ready.contains(handle)) devs_count_ready(run, handle, -1);
+  run->ready.remove(handle);
 }
 
 // Makes the gathered ones ready. Only one of them will go in this step, so none counts as touched yet.
@@ -50,11 +57,14 @@ inline std::size_t add_if_due(Run* run, Calendar::Event event, std::size_t count
 // How far ahead in a list of components a record is fetched, and how far ahead its receivers are.
 inline constexpr std::size_t record_lead = 16;
 inline constexpr std::size_t receiver_lead = 6;
+inline constexpr std::size_t process_lead = 2;  // and the frame of the process that will go on
 static_assert(record_lead < spare_handles && record_lead < Calendar::padding);
 
 [[gnu::always_inline]] inline void prefetch_record(Run* run, const Plan& plan, Handle handle) {
   __builtin_prefetch(run->record(handle));
-  if (plan.straddles != 0) __builtin_prefetch(run->record(handle) + 1);
+  if (plan.prefetched_lines == 2) return __builtin_prefetch(reinterpret_cast<char*>(run->record(handle)) + 32);
+  for (Word line = 1; line < plan.prefetched_lines; ++line)
+    __builtin_prefetch(reinterpret_cast<char*>(run->record(handle)) + 64 * line);
 }
 
 template <class T>

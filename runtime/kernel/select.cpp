@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runtime/kernel/hierarchy.h"
+#include "runtime/kernel/schedule.h"
 #include "runtime/kernel/streams.h"
 #include "runtime/kernel/ties.h"
 
@@ -29,6 +30,44 @@ const Selector* outermost_selector(const Span<Selector>& selectors, Word from, H
   return found;
 }
 
+// Which of a selector's children are imminent, so that the nth of them is found without a list of all.
+//
+// Invariant: ready_below[c] counts the members of Run::ready in child c. `tree` is a Fenwick tree over those children
+// for which that is not 0, from index 1, and tree[0] is their number.
+class Tally {
+ public:
+  Tally(const Run* run, const Selector& selector)
+      : size_(selector.child_count), ready_below_(run->tallies + selector.tally), tree_(ready_below_ + size_) {}
+
+  Word imminent() const { return tree_[0]; }
+
+  void count(Word child, std::int32_t change) const {
+    ready_below_[child] += change;
+    if (ready_below_[child] != (change > 0 ? 1 : 0)) return;
+    tree_[0] += change;
+    for (Word at = child + 1; at <= size_; at += at & (0 - at)) tree_[at] += change;
+  }
+
+  Word nth(Word skipped) const {
+    Word child = 0;
+    for (Word stride = std::bit_floor(size_); stride > 0; stride /= 2) {
+      if (child + stride <= size_ && tree_[child + stride] <= skipped) skipped -= tree_[child += stride];
+    }
+    return child;
+  }
+
+ private:
+  Word size_;
+  std::uint32_t* ready_below_;
+  std::uint32_t* tree_;
+};
+
+Word choose_child(const Selector& selector, Record* record, Word count) {
+  if (selector.streams == never || count == 1) return 0;
+  return choose_between(*reinterpret_cast<Streams*>(reinterpret_cast<char*>(record) + selector.streams), 0,
+                        static_cast<Int>(count) - 1);
+}
+
 // Which of the selector's imminent children goes. Their handles are in tie order, and as in their patterns.
 Word decide(const Run* run, const Selector& selector, Record* record, const Handle* imminent, Word count) {
   const Word* rule = run->model->selector_words + selector.words + selector.child_count;
@@ -36,15 +75,18 @@ Word decide(const Run* run, const Selector& selector, Record* record, const Hand
     if (std::equal(imminent, imminent + count, rule + 2, rule + 2 + rule[1]))
       return std::find(imminent, imminent + count, rule[0]) - imminent;
   }
-  if (selector.streams == never || count == 1) return 0;
-  return choose_between(*reinterpret_cast<Streams*>(reinterpret_cast<char*>(record) + selector.streams), 0,
-                        static_cast<Int>(count) - 1);
+  return choose_child(selector, record, count);
 }
 
 // The handle of the child that goes, of a selector that has a ready component below it.
 Handle pick_child(Run* run, const Selector& selector, Handle first_ready) {
   const Word* children = run->model->selector_words + selector.words;
   const Word* rules = children + selector.child_count;
+  if (selector.tally != never && Tally(run, selector).imminent() > selector.largest_rule) {
+    const Tally tally(run, selector);
+    return static_cast<Handle>(
+        children[tally.nth(choose_child(selector, run->record(selector.handle), tally.imminent()))]);
+  }
   Handle* imminent = run->imminent;
   Word count = 0;
   for (Handle ready = first_ready;
@@ -119,6 +161,18 @@ Handle select_in_changing_network(Run* run) {
 
 }  // namespace
 
+void devs_count_ready(Run* run, Handle handle, std::int32_t change) {
+  const Span<Selector>& selectors = run->model->selectors;
+  const Selector* after = std::ranges::upper_bound(selectors, Word{handle}, {}, &Selector::handle);
+  for (Word index = after - selectors.data - 1; index != never; index = selectors[index].parent) {
+    const Selector& selector = selectors[index];
+    if (selector.tally == never || handle >= selector.end) continue;
+    const Word* children = run->model->selector_words + selector.words;
+    Tally(run, selector)
+        .count(std::upper_bound(children, children + selector.child_count, Word{handle}) - children - 1, change);
+  }
+}
+
 // Takes the one that goes out of those that are ready.
 Handle devs_select(Run* run) {
   if (run->plan.changes != 0) return select_in_changing_network(run);
@@ -132,7 +186,7 @@ Handle devs_select(Run* run) {
     from = pick_child(run, *selector, chosen);
     chosen = run->ready.next(from);
   }
-  run->ready.remove(chosen);
+  make_unready(run, run->plan, chosen);
   return chosen;
 }
 

@@ -8,6 +8,7 @@ namespace devs {
 #define DEVS_AT Run *run, Record *self, Site site
 
 struct Elements;
+struct Supply;
 
 // Makes an element of a dynamic array, with arguments that it borrows.
 using ElementMaker = void (*)(Run* run, Record* owner, Int index, const char* arguments);
@@ -31,16 +32,15 @@ void devs_list_sort(DEVS_AT, Ref* list, const TypeInfo* type);
 // Keeps the buffer for the next elements, unless it is shared.
 void devs_list_clear(Run* run, Ref* list, const TypeInfo* type);
 
-// maps.cpp. The first three return the value's place.
-void* devs_map_find(DEVS_AT, const Ref* map, const TypeInfo* type, const void* key, bool required);
-void* devs_map_change(DEVS_AT, Ref* map, const TypeInfo* type, const void* key);
-void* devs_map_insert(DEVS_AT, Ref* map, const TypeInfo* type, const void* key);
-void devs_map_remove(DEVS_AT, Ref* map, const TypeInfo* type, const void* key, void* removed);
-const void* devs_map_end_key(DEVS_AT, const Ref* map, const TypeInfo* type, bool last);
+// maps.cpp
+// Adds a key, below the node at which its search has ended. Returns the place of its value, which is all zeros.
+void* devs_map_attach(DEVS_AT, Ref* map, const TypeInfo* type, const void* key, std::uint32_t parent, bool to_right);
+void devs_map_detach(DEVS_AT, Ref* map, const TypeInfo* type, std::uint32_t node, void* removed);
+[[noreturn, gnu::cold]] void devs_map_lacks(DEVS_AT, const TypeInfo* type, const void* key);
 void devs_map_list(DEVS_AT, const Ref* map, const TypeInfo* type, Ref* list, const TypeInfo* list_type, bool values);
 
 // strings.cpp
-void devs_join(DEVS_AT, Ref* joined, const Ref* left, const Ref* right);
+void devs_append_text(DEVS_AT, Ref* text, const Ref* more);
 void devs_str(DEVS_AT, Ref* text, const TypeInfo* type, const void* value);
 void devs_print(DEVS_AT, const Ref* line);
 Int devs_text_byte(DEVS_AT, const Ref* text, Int position);
@@ -82,6 +82,11 @@ std::size_t devs_calendar_gather(Run* run, Word limit);
 
 // select.cpp
 Handle devs_select(Run* run);
+// One has joined Run::ready, or left it.
+void devs_count_ready(Run* run, Handle handle, std::int32_t change);
+
+// supply.cpp
+void devs_draw_ahead(Supply* supply);
 
 // elements.cpp
 void devs_shape_elements(Run* run, Elements* array, Word key, Record* guardian);
@@ -106,8 +111,8 @@ void devs_leave_ties(Run* run, Handle handle);
 // clang-format off
 #define DEVS_SERVICES(X) \
   X(devs_fail) X(devs_free) X(devs_compare) X(devs_decode) X(devs_reserve) X(devs_list_insert) X(devs_list_remove) \
-  X(devs_list_fill) X(devs_list_sort) X(devs_list_clear) X(devs_map_find) X(devs_map_change) X(devs_map_insert) \
-  X(devs_map_remove) X(devs_map_end_key) X(devs_map_list) X(devs_join) X(devs_str) X(devs_print) X(devs_output) \
+  X(devs_list_fill) X(devs_list_sort) X(devs_list_clear) X(devs_map_attach) X(devs_map_detach) X(devs_map_lacks) \
+  X(devs_draw_ahead) X(devs_count_ready) X(devs_map_list) X(devs_append_text) X(devs_str) X(devs_print) X(devs_output) \
   X(devs_trace_message) X(devs_review_step) X(devs_grow_outbox) X(devs_sort_handles) X(devs_thin_due_now) \
   X(devs_calendar_add) X(devs_calendar_extend) X(devs_calendar_gather) X(devs_scan_gather) X(devs_scan_slot) \
   X(devs_select) X(devs_text_byte) X(devs_text_cut) X(devs_text_find) X(devs_text_parse) X(devs_warn) \

@@ -1,5 +1,7 @@
 // The operations on strings, str() and print().
+#include <algorithm>
 #include <cstdio>
+#include <cstring>
 
 #include "runtime/kernel/hierarchy.h"
 #include "runtime/kernel/text_operations.h"
@@ -37,8 +39,21 @@ void devs_text_parse(DEVS_AT, char* optional, const TypeInfo* type, const Ref* t
   decode(run, held.type, words, optional + held.offset);
 }
 
-void devs_join(DEVS_AT, Ref* joined, const Ref* left, const Ref* right) {
-  *joined = new_string({run, self, site}, string_bytes(*left), left->length, string_bytes(*right), right->length);
+// A string that has grown once is given room to grow again.
+void devs_append_text(DEVS_AT, Ref* text, const Ref* more) {
+  const At at{run, self, site};
+  if (more->length == 0) return;
+  const Word total = Word{text->length} + more->length;
+  if (total > max_length) at.fail(Fault::TooLong);
+  Buffer* const old = text->buffer;
+  const bool is_own = old != nullptr && old->owners == 1;
+  const bool fits = is_own && total <= old->mask;
+  Buffer* buffer = fits ? old : new_buffer(at, (is_own ? std::min<Word>(total + total / 2, max_length) : total) + 1, 1);
+  if (!fits) std::memcpy(buffer->slots(), string_bytes(*text), text->length);
+  std::memcpy(buffer->slots() + text->length, string_bytes(*more), more->length);
+  buffer->slots()[total] = 0;
+  *text = {buffer, 0, static_cast<std::uint32_t>(total)};
+  if (!fits && old != nullptr && --old->owners == 0) free_buffer(run, old);
 }
 
 void devs_str(DEVS_AT, Ref* text, const TypeInfo* type, const void* value) {

@@ -29,7 +29,7 @@ bool equal_containers(const TypeInfo* type, const Ref& left, const Ref& right) {
   }
   for (Word number = 0; equal && number < left.length; ++number) {
     const char* node = slot(left, type, number);
-    const void* other = devs_map_find(nullptr, nullptr, 0, &right, type, node + sizeof(MapNode), false);
+    const void* other = find_in_map(right, type, node + sizeof(MapNode));
     equal = other != nullptr && devs_compare(type->element, node + value_offset(type), other) == 0;
   }
   return equal;
@@ -41,7 +41,7 @@ const Word* decode_map(Run* run, const TypeInfo* type, const Word* words, Ref& m
   char* key = static_cast<char*>(allocate({run}, type->key->size));
   for (Word left = *words++; left > 0; --left) {
     words = decode(run, type->key, words, key);
-    auto* value = static_cast<char*>(devs_map_insert(run, nullptr, 0, &map, type, key));
+    auto* value = static_cast<char*>(insert_in_map(run, map, type, key));
     release(run, type->key, key);
     release(run, type->element, value);
     words = decode(run, type->element, words, value);
@@ -73,15 +73,13 @@ void free_buffer(Run* run, Buffer* buffer) {
   run->heap.release(buffer, buffer->size_class);
 }
 
-Ref new_string(At at, const char* text, std::size_t length, const char* more, std::size_t more_length) {
-  const std::size_t total = length + more_length;
-  if (total > max_length) at.fail(Fault::TooLong);
-  if (total == 0) return {};
-  Buffer* buffer = new_buffer(at, total + 1, 1);
+Ref new_string(At at, const char* text, std::size_t length) {
+  if (length > max_length) at.fail(Fault::TooLong);
+  if (length == 0) return {};
+  Buffer* buffer = new_buffer(at, length + 1, 1);
   std::memcpy(buffer->slots(), text, length);
-  std::memcpy(buffer->slots() + length, more, more_length);
-  buffer->slots()[total] = 0;
-  return {buffer, 0, static_cast<std::uint32_t>(total)};
+  buffer->slots()[length] = 0;
+  return {buffer, 0, static_cast<std::uint32_t>(length)};
 }
 
 void retain(const TypeInfo* type, char* value) {

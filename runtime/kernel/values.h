@@ -8,7 +8,8 @@ namespace devs {
 // A map's slot starts with this, then holds the key and the value.
 struct MapNode {
   std::uint32_t child[2];
-  Word height;
+  std::uint32_t parent;
+  std::uint32_t height;
 };
 inline constexpr std::uint32_t no_node = UINT32_MAX;
 
@@ -56,12 +57,16 @@ void for_each_node(const Ref& map, const TypeInfo* type, std::uint32_t number, c
   for_each_node(map, type, reinterpret_cast<MapNode*>(node)->child[1], visit);
 }
 
+// By the key's TypeInfo, where generated code has a search of its own. Each gives the value's place, or null.
+const void* find_in_map(const Ref& map, const TypeInfo* type, const void* key);
+void* insert_in_map(Run* run, Ref& map, const TypeInfo* type, const void* key);
+
 inline const char* string_bytes(const Ref& text) { return text.buffer == nullptr ? "" : text.buffer->slots(); }
 
 void* allocate(At at, std::size_t bytes);
 Buffer* new_buffer(At at, Word slots, std::size_t slot_bytes);
 void free_buffer(Run* run, Buffer* buffer);
-Ref new_string(At at, const char* text, std::size_t length, const char* more = "", std::size_t more_length = 0);
+Ref new_string(At at, const char* text, std::size_t length);
 void retain(const TypeInfo* type, char* value);
 void release(Run* run, const TypeInfo* type, char* value);
 void copy_value(const TypeInfo* type, void* to, const void* from);

@@ -92,6 +92,10 @@ class OpenCoupling {
   }
 
   void send_to(V record, const PortRef& receiver) {
+    // Nothing could foresee this receiver, so at least its lines come all at once.
+    const Word lines = out_.blueprint.plan.outgrows_cache != 0 ? out_.blueprint.layout(receiver.model).busy_lines() : 0;
+    for (Word line = 1; line < lines; ++line)
+      out_.prefetch(out_.CreateConstGEP1_64(out_.getInt8Ty(), record, line * cache_line));
     const bool may_be_sender = receiver.component && receiver.component == coupling_.source.component;
     if (may_be_sender && !out_.program.parallel && !coupling_.passes_over_sender)
       fail_if(is_sender(receiver.model, record), devs::Fault::SelfAddressed, out_.word(0), out_.word(0));

@@ -10,9 +10,9 @@ namespace devsc {
 
 class CodeEmitter : public RecordEmitter {
  public:
-  CodeEmitter(Unit& target, llvm::Function* function, const Function& code, Unit::Caller called_from,
-              bool process_form);
+  CodeEmitter(Unit& target, llvm::Function* function, FunctionId code, bool process_form);
   void emit_body();
+  void emit_part(const Node& part);
 
  private:
   struct Operand {
@@ -34,6 +34,7 @@ class CodeEmitter : public RecordEmitter {
     llvm::BasicBlock* next;
     llvm::BasicBlock* after;
     std::size_t cleanups;
+    Cleanup snapshot = {};  // of a map, if it can be let go on the way out
   };
 
   // expressions.cpp
@@ -44,6 +45,7 @@ class CodeEmitter : public RecordEmitter {
   void drop(const Operand& operand);
   void drop(const std::vector<Operand>& operands);
   std::vector<Operand> evaluate_operands(const Node& node, std::size_t first = 0, bool must_own = false);
+  void let_go(const std::multimap<const Node*, Node>& releases, const Node& at);
   Found locate(const Node& node);
   Operand read_path(const Node& node);
   V apply(const Node& node, std::uint32_t primitive, const std::vector<V>& operands);
@@ -61,9 +63,10 @@ class CodeEmitter : public RecordEmitter {
   V serve(const Node& node);
   // The kernel's name for a function that draws.
   std::string drawing(std::string_view name) const { return (process_form_ ? "process_" : "") + std::string(name); }
-  V join(V left, V right, Location where);
+  void append(V address, V text, Location where);
 
   // containers.cpp
+  V make_list(const Node& node);
   V make_container(const Node& node);
   Operand read_container(const Node& node);
   V contains(Type type, V list, V wanted);
@@ -75,11 +78,29 @@ class CodeEmitter : public RecordEmitter {
   V find_place(const Node& place, const Operand*& next_index, bool inserting = false);
   V change(const Node& node);
 
+  // maps.cpp
+  struct SearchEnd {
+    V node;  // the key's, or else the last on the way
+    V found;
+    V to_right;
+  };
+  SearchEnd search_map(Type type, V map, V key, Location where);
+  void require_key(Type type, const SearchEnd& end, V key, Location where);
+  // The address of the value. If there is none: null, or an error if it is `required`.
+  V find_in_map(Type type, V map, V key, bool required, Location where);
+  // Likewise in the map at an address, which it unshares. A missing key is inserted, or else is an error.
+  V find_to_change(Type type, V address, V key, bool inserting, Location where);
+  V remove_from_map(Type type, V address, V key, Location where);
+  V end_key(const Node& node, V map);
+  void loop_over_map(const Node& node);
+
   // statements.cpp
+  void make_locals(std::uint32_t parameters);
   void execute(const Node& node);
   V scope(const Node& node);
   V branch(const Node& node);
   void loop(const Node& node);
+  void loop_body(const Node& node, const Loop& targets, V counter);
   void leave(std::size_t cleanups_kept);
   void return_from(V result);
   void assertion(const Node& node);
@@ -96,7 +117,9 @@ class CodeEmitter : public RecordEmitter {
   void shape(const Node& node);
   void make(const Node& node);
 
+  FunctionId code_id_;
   const Function& code_;
+  LastUses last_uses_;
   bool process_form_;
   bool in_scheduler_;
   V streams_;

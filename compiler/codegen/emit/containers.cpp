@@ -28,9 +28,24 @@ std::optional<Value> literal_value(const Node& node) {
 
 }  // namespace
 
+// Each element is stored before the next is made: thousands of values alive at once choke the register allocator.
+V CodeEmitter::make_list(const Node& node) {
+  const Type type = node.type;
+  V address = spill(type, llvm::Constant::getNullValue(unit.type_of(type)));
+  kernel_at("reserve", node.where, {address, unit.type_info(type), word(node.operands.size())});
+  V list = load(type, address);
+  for (std::size_t at = 0; at < node.operands.size(); ++at) {
+    V made = own(evaluate(node[at])).value;
+    store(type->element, direct_slot(type, list, word(at)), made);
+  }
+  let_go(last_uses_.after_operands, node);
+  return CreateInsertValue(list, getInt32(node.operands.size()), 2);
+}
+
 V CodeEmitter::make_container(const Node& node) {
   const Type type = node.type;
   if (const std::optional<Value> known = literal_value(node)) return own({type, constant(type, *known)}).value;
+  if (node.op == Op::MakeList) return make_list(node);
   const std::vector<Operand> operands = evaluate_operands(node, 0, node.op != Op::Fill);
   V result = llvm::Constant::getNullValue(unit.type_of(type));
   if (node.op == Op::MakeStruct) {
@@ -45,17 +60,8 @@ V CodeEmitter::make_container(const Node& node) {
     drop(operands);
     return load(type, address);
   }
-  if (node.op == Op::MakeList) {
-    kernel_at("reserve", node.where, {address, unit.type_info(type), word(operands.size())});
-    V list = load(type, address);
-    for (std::size_t at = 0; at < operands.size(); ++at)
-      store(type->element, slot(type, list, word(at)), operands[at].value);
-    return CreateInsertValue(list, getInt32(operands.size()), 2);
-  }
   for (std::size_t at = 0; at < operands.size(); at += 2) {
-    V place =
-        kernel_at("map_insert", node.where, {address, unit.type_info(type), spill(type->key, operands[at].value)});
-    replace(type->element, place, operands[at + 1].value);
+    replace(type->element, find_to_change(type, address, operands[at].value, true, node.where), operands[at + 1].value);
     drop(operands[at]);
   }
   return load(type, address);
@@ -86,22 +92,20 @@ CodeEmitter::Operand CodeEmitter::read_container(const Node& node) {
   const Type type = node[0].type;
   V container = operands[0].value;
   Operand result{node.type};
-  const auto on_map = [&](const char* service, std::vector<V> arguments) {
-    arguments.insert(arguments.begin(), {spill(type, container), unit.type_info(type)});
-    return kernel_at(service, node.where, arguments);
-  };
   if (node.op == Op::Length) {
     result.value = length(container);
   } else if (type->kind == Kind::List) {
     result.value = node.op == Op::Contains ? contains(type, container, operands[1].value) : reduce(node, container);
   } else if (node.op == Op::EndKey) {
-    result.value = load(node.type, on_map("map_end_key", {getInt1(node.at_back())}));
+    result.value = end_key(node, container);
   } else if (node.op == Op::Keys || node.op == Op::Values) {
     V list = stack_space(node.type->size);
-    on_map("map_list", {list, unit.type_info(node.type), getInt1(node.op == Op::Values)});
+    kernel_at("map_list", node.where,
+              {spill(type, container), unit.type_info(type), list, unit.type_info(node.type),
+               getInt1(node.op == Op::Values)});
     result = {node.type, load(node.type, list), true};
   } else {
-    V found = on_map("map_find", {spill(type->key, operands[1].value), getFalse()});
+    V found = find_in_map(type, container, operands[1].value, false, node.where);
     result.value = node.op == Op::Contains
                        ? CreateIsNotNull(found)
                        : load(node.type, CreateSelect(CreateIsNull(found), spill(node.type, operands[2].value), found));
@@ -156,10 +160,7 @@ V CodeEmitter::find_place(const Node& place, const Operand*& next_index, bool in
   const Type type = place[0].type;
   if (place.op == Op::Member) return offset(whole, type->fields[place.index].offset);
   const Operand& index = *next_index++;
-  if (place.op == Op::Lookup) {
-    return kernel_at(inserting ? "map_insert" : "map_change", place.where,
-                     {whole, unit.type_info(type), spill(index.type, index.value)});
-  }
+  if (place.op == Op::Lookup) return find_to_change(type, whole, index.value, inserting, place.where);
   if (is_schedulers(place[0])) return direct_slot(type, load(type, whole), index.value);
   check_index(place, load(type, whole), index.value);
   unshare(type, whole, place.where);
@@ -176,30 +177,27 @@ V CodeEmitter::change(const Node& node) {
   V result = nullptr;
   switch (node.op) {
     case Op::Assign: replace(type, place, operands[0].value); break;
-    case Op::Update: {
-      V old = load(type, place);
-      replace(type, place,
-              type == string_type ? join(old, operands[0].value, node.where)
-                                  : apply(node, node.index, {old, operands[0].value}));
+    case Op::Update:
+      type == string_type ? append(place, operands[0].value, node.where)
+                          : store(type, place, apply(node, node.index, {load(type, place), operands[0].value}));
       drop(operands);
       break;
-    }
     case Op::Push: push(type, place, operands[0].value, node.at_back(), node.where); break;
     case Op::Pop: result = pop(type, place, node.at_back(), node.where); break;
     case Op::Insert:
       store(type->element, kernel_at("list_insert", node.where, {place, unit.type_info(type), operands[0].value}),
             operands[1].value);
       break;
-    case Op::Remove: {
-      V removed = stack_space(node.type->size);
-      const bool by_key = type->kind == Kind::Map;
-      kernel_at(
-          by_key ? "map_remove" : "list_remove", node.where,
-          {place, unit.type_info(type), by_key ? spill(type->key, operands[0].value) : operands[0].value, removed});
+    case Op::Remove:
+      if (type->kind == Kind::Map) {
+        result = remove_from_map(type, place, operands[0].value, node.where);
+      } else {
+        V removed = stack_space(node.type->size);
+        kernel_at("list_remove", node.where, {place, unit.type_info(type), operands[0].value, removed});
+        result = load(node.type, removed);
+      }
       drop(operands);
-      result = load(node.type, removed);
       break;
-    }
     case Op::Clear: clear(type, place); break;
     case Op::Sort: kernel_at("list_sort", node.where, {place, unit.type_info(type)}); break;
     DEVSC_CASES(DEVSC_VALUE_OPS)

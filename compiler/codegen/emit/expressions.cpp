@@ -22,13 +22,26 @@ void CodeEmitter::drop(const std::vector<Operand>& operands) {
 }
 
 std::vector<CodeEmitter::Operand> CodeEmitter::evaluate_operands(const Node& node, std::size_t first, bool must_own) {
+  must_own = must_own || last_uses_.after_operands.contains(&node);
   std::size_t last_write = 0;
   for (std::size_t at = first; at < node.operands.size(); ++at) last_write = node[at].writes ? at : last_write;
   std::vector<Operand> operands;
   for (std::size_t at = first; at < node.operands.size(); ++at) {
     operands.push_back(must_own || at < last_write ? own(evaluate(node[at])) : evaluate(node[at]));
   }
+  let_go(last_uses_.after_operands, node);
   return operands;
+}
+
+void CodeEmitter::let_go(const std::multimap<const Node*, Node>& releases, const Node& at) {
+  for (auto [each, end] = releases.equal_range(&at); each != end; ++each) {
+    const Node& place = each->second;
+    std::vector<Operand> indices;
+    evaluate_indices(place, indices);
+    const Operand* next_index = indices.data();
+    replace(place.type, find_place(place, next_index), llvm::Constant::getNullValue(unit.type_of(place.type)));
+    drop(indices);
+  }
 }
 
 CodeEmitter::Operand CodeEmitter::evaluate(const Node& node) {
@@ -136,11 +149,8 @@ CodeEmitter::Found CodeEmitter::locate(const Node& node) {
   const Operand index = evaluate(node[1]);
   if (node.op == Op::Element && is_schedulers(node[0]))
     return {direct_slot(type, container, index.value), nullptr, whole.holder};
-  V address =
-      node.op == Op::Element
-          ? slot(type, container, check_index(node, container, index.value))
-          : kernel_at("map_find", node.where,
-                      {spill(type, container), unit.type_info(type), spill(index.type, index.value), getTrue()});
+  V address = node.op == Op::Element ? slot(type, container, check_index(node, container, index.value))
+                                     : find_in_map(type, container, index.value, true, node.where);
   drop(index);
   return {address, nullptr, whole.holder};
 }
@@ -224,7 +234,12 @@ V CodeEmitter::call(const Node& node) {
   const bool in_place = callee.has(WritesSelf);
   std::vector<Operand> indices;
   if (in_place) evaluate_indices(node[0], indices);
-  const std::vector<Operand> operands = evaluate_operands(node, in_place ? 1 : 0, callee.has(WritesSelf | WritesState));
+  const std::uint32_t first = in_place ? 1 : 0;
+  std::vector<Operand> operands = evaluate_operands(node, first, callee.has(WritesSelf | WritesState));
+  for (std::uint32_t at = 0; at < operands.size(); ++at) {
+    if (unit.consumption.consumes(node.callee(), first + at))
+      operands[at] = {operands[at].type, own(operands[at]).value, false};
+  }
   std::vector<V> arguments{run, self, streams_, scratch_};
   const Operand* next_index = indices.data();
   if (in_place) arguments.push_back(find_place(node[0], next_index));
@@ -255,25 +270,25 @@ V CodeEmitter::checked_lane(const Node& node, const Port& port, V lane) {
   return lane;
 }
 
-V CodeEmitter::join(V left, V right, Location where) {
-  V joined = stack_space(string_type->size);
-  kernel_at("join", where, {joined, spill(string_type, left), spill(string_type, right)});
-  return load(string_type, joined);
+// Through a copy, as Emitter::reserve.
+void CodeEmitter::append(V address, V text, Location where) {
+  V copy = spill(string_type, load(string_type, address));
+  kernel_at("append_text", where, {copy, spill(string_type, text)});
+  store(string_type, address, load(string_type, copy));
 }
 
 V CodeEmitter::string_operation(const Node& node) {
   if (node.op == Op::Str && node[0].type == string_type) return owned(node[0]);
   const std::vector<Operand> operands = evaluate_operands(node);
-  V result = nullptr;
+  V text = stack_space(string_type->size);
   if (node.op == Op::Join) {
-    result = join(operands[0].value, operands[1].value, node.where);
+    store(string_type, text, own(operands[0]).value);
+    append(text, operands[1].value, node.where);
   } else {
-    V text = stack_space(string_type->size);
     kernel_at("str", node.where, {text, unit.type_info(node[0].type), spill(node[0].type, operands[0].value)});
-    result = load(string_type, text);
   }
-  drop(operands);
-  return result;
+  drop(operands.back());
+  return load(string_type, text);
 }
 
 }  // namespace devsc

@@ -6,11 +6,14 @@
 namespace devsc {
 
 // Every function of the program takes the run, the running component's record, its random streams and a scratch
-// pointer, and then its own parameters, which it borrows. It returns an owned result.
+// pointer, and then its own parameters, which it borrows or consumes (last_uses.h). It returns an owned result.
 // The scratch pointer is to the `keep` flag in an external transition, and to the fields that are not stored while a
 // component is made.
 // One that draws has a copy of its own for models in process form.
 llvm::Function* compiled(Unit& unit, FunctionId id, bool process_form);
+
+// One that gives a scalar expression of that function, which needs only the first parameter.
+llvm::Function* compiled_part(Unit& unit, FunctionId id, const Node& part);
 
 // Sends a borrowed value from an output of `self`, or from a root input if `self` is the root and `output` is false.
 llvm::Function* sender(Unit& unit, ModelId model, bool output, std::uint32_t port);
@@ -92,6 +95,10 @@ class RecordEmitter : public Emitter {
   V lane_address(const BagLayout& bag, V lane);
   llvm::Type* sum_type(std::uint32_t port);
 };
+
+// prefetch.cpp
+void prefetch_timers(RecordEmitter& out);
+void prefetch_process(RecordEmitter& out);
 
 // A name that is unique in the module, and readable in a profile.
 inline std::string symbol(const Program& program, ModelId model, const std::string& what) {

@@ -25,6 +25,14 @@ bool is_trivial(const Node& node, int& budget) {
          std::ranges::all_of(node.operands, [&](const Node& operand) { return is_trivial(operand, budget); });
 }
 
+bool leaves_loop(const Node& block) {
+  if (block.operands.empty() || (block.operands.back().op != Op::Break && block.operands.back().op != Op::Return))
+    return false;
+  bool may_go_round = false;
+  walk(block, [&](const Node& node) { may_go_round = may_go_round || node.op == Op::Continue; });
+  return !may_go_round;
+}
+
 bool is_short(const Node& body) {
   constexpr std::size_t most_nodes = 110;
   std::size_t nodes = 0;
@@ -42,35 +50,53 @@ llvm::Function* compiled(Unit& unit, FunctionId id, bool process_form) {
     parameters.push_back(at == 0 && code.has(WritesSelf) ? unit.pointer : unit.type_of(code.locals[at].type));
   }
   return unit.function(code.name + "." + std::to_string(id.index()) + (process_form ? ".process" : ""),
-                       unit.type_of(code.result), parameters,
-                       [&unit, &code, id, process_form](llvm::Function* function) {
-                         CodeEmitter(unit, function, code, unit.noted_caller(id), process_form).emit_body();
+                       unit.type_of(code.result), parameters, [&unit, id, process_form](llvm::Function* function) {
+                         CodeEmitter(unit, function, id, process_form).emit_body();
                        });
 }
 
-CodeEmitter::CodeEmitter(Unit& target, llvm::Function* function, const Function& code, Unit::Caller called_from,
-                         bool process_form)
-    : RecordEmitter(target, function, code.owner),
-      code_(code),
-      process_form_(process_form),
-      in_scheduler_(
-          std::ranges::any_of(program.scheduler, [&](const auto& each) { return &program[each.second] == &code; })),
-      streams_(argument(2)),
-      scratch_(argument(3)) {
-  caller = called_from;
-  // Their arguments are mostly constants, and an event passes through many of them.
-  if (in_scheduler_ && is_short(code.body)) function->addFnAttr(llvm::Attribute::AlwaysInline);
-  if (!program.scheduler.empty() && program.in_library(code.where)) function->addFnAttr(llvm::Attribute::InlineHint);
+llvm::Function* compiled_part(Unit& unit, FunctionId id, const Node& part) {
+  std::vector<llvm::Type*> parameters(hidden_parameters, unit.pointer);
+  parameters.push_back(unit.type_of(unit.program[id].locals[0].type));
+  return unit.function(
+      unit.program[id].name + "." + std::to_string(id.index()) + ".part", unit.type_of(part.type), parameters,
+      [&unit, &part, id](llvm::Function* function) { CodeEmitter(unit, function, id, false).emit_part(part); });
 }
 
-void CodeEmitter::emit_body() {
+CodeEmitter::CodeEmitter(Unit& target, llvm::Function* function, FunctionId code, bool process_form)
+    : RecordEmitter(target, function, target.program[code].owner),
+      code_id_(code),
+      code_(program[code]),
+      last_uses_(find_last_uses(program, code, unit.consumption)),
+      process_form_(process_form),
+      in_scheduler_(std::ranges::any_of(program.scheduler, [&](const auto& each) { return each.second == code; })),
+      streams_(argument(2)),
+      scratch_(argument(3)) {
+  caller = unit.noted_caller(code);
+  // Their arguments are mostly constants, and an event passes through many of them.
+  if (in_scheduler_ && is_short(code_.body)) function->addFnAttr(llvm::Attribute::AlwaysInline);
+  if (!program.scheduler.empty() && program.in_library(code_.where)) function->addFnAttr(llvm::Attribute::InlineHint);
+}
+
+void CodeEmitter::make_locals(std::uint32_t parameters) {
   for (const Local& local : code_.locals) {
     const std::size_t index = locals_.size();
-    V given = index < code_.parameter_count ? argument(hidden_parameters + index) : nullptr;
+    V given = index < parameters ? argument(hidden_parameters + index) : nullptr;
     locals_.push_back(given == nullptr                      ? stack_space(local.type->size)
                       : index == 0 && code_.has(WritesSelf) ? given
                                                             : spill(local.type, given));
+    if (given != nullptr && unit.consumption.consumes(code_id_, index))
+      cleanups_.push_back({local.type, locals_.back()});
   }
+}
+
+void CodeEmitter::emit_part(const Node& part) {
+  make_locals(1);
+  CreateRet(plain(part));
+}
+
+void CodeEmitter::emit_body() {
+  make_locals(code_.parameter_count);
   if (code_.recursive) kernel_at("enter", code_.where, {});
   execute(code_.body);
   if (code_.result == nullptr) return_from(nullptr);
@@ -94,6 +120,7 @@ void CodeEmitter::execute(const Node& node) {
   switch (node.op) {
     case Op::Declare:
       store(node[0].type, locals_[node.index], owned(node[0]));
+      let_go(last_uses_.after_operands, node);
       if (is_managed(node[0].type)) cleanups_.push_back({node[0].type, locals_[node.index]});
       break;
     case Op::While:
@@ -131,8 +158,13 @@ V CodeEmitter::scope(const Node& node) {
   const std::size_t outer = cleanups_.size();
   const Unit::Caller outer_caller = caller;
   if (node.index != 0) caller = unit.caller_of_inlined(node.index);
+  if (!loops_.empty() && loops_.back().snapshot.type != nullptr && node.writes && leaves_loop(node)) {
+    const Cleanup map = loops_.back().snapshot;
+    replace(map.type, map.address, llvm::Constant::getNullValue(unit.type_of(map.type)));
+  }
   V result = nullptr;
   for (const Node& statement : node.operands) {
+    let_go(last_uses_.before, statement);
     if (node.type != nullptr && &statement == &node.operands.back()) {
       result = owned(statement);
     } else {
@@ -155,6 +187,7 @@ V CodeEmitter::branch(const Node& node) {
   llvm::BasicBlock* after = block();
   std::vector<std::pair<V, llvm::BasicBlock*>> results;
   const auto arm = [&](const Node& body) {
+    let_go(last_uses_.before, body);
     if (node.type == nullptr) {
       execute(body);
     } else {
@@ -180,7 +213,18 @@ V CodeEmitter::branch(const Node& node) {
   return result;
 }
 
+void CodeEmitter::loop_body(const Node& node, const Loop& targets, V counter) {
+  loops_.push_back(targets);
+  counters_.push_back(counter);
+  execute(node.operands.back());
+  counters_.pop_back();
+  loops_.pop_back();
+  CreateBr(targets.next);
+  SetInsertPoint(targets.next);
+}
+
 void CodeEmitter::loop(const Node& node) {
+  if (node.op == Op::ForEach && (node[0].op == Op::Keys || node[0].op == Op::Values)) return loop_over_map(node);
   const std::size_t outer = cleanups_.size();
   V list = nullptr;
   V counter = nullptr;
@@ -208,13 +252,7 @@ void CodeEmitter::loop(const Node& node) {
     const Type type = code_.locals[node.index].type;
     store(type, locals_[node.index], list == nullptr ? index : load(type, slot(node[0].type, list, index)));
   }
-  loops_.push_back(targets);
-  counters_.push_back(index);
-  execute(node.operands.back());
-  counters_.pop_back();
-  loops_.pop_back();
-  CreateBr(targets.next);
-  SetInsertPoint(targets.next);
+  loop_body(node, targets, index);
   if (counter != nullptr) store(int_type, counter, CreateNSWAdd(index, word(1)));
   CreateBr(head);
 
@@ -253,9 +291,7 @@ void CodeEmitter::print(const Node& node) {
   V line = spill(string_type, constant(string_type, Value::of_string("")));
   for (const Node& operand : node.operands) {
     const Operand text = evaluate(operand);
-    for (V piece : {constant(string_type, Value::of_string(" ")), text.value}) {
-      replace(string_type, line, join(load(string_type, line), piece, node.where));
-    }
+    for (V piece : {constant(string_type, Value::of_string(" ")), text.value}) append(line, piece, node.where);
     drop(text);
   }
   kernel_at("print", node.where, {line});

@@ -40,6 +40,14 @@ void internal_event(RecordEmitter& out) {
   out.restart();
 }
 
+// Makes the internal transition, if that has been put off.
+void catch_up(RecordEmitter& out) {
+  out.when(out.load(bool_type, out.part(out.layout().deferred)), [&] {
+    out.store(bool_type, out.part(out.layout().deferred), out.getFalse());
+    internal_event(out);
+  });
+}
+
 V table_word(Emitter& out, V address, Word index) {
   auto* word = out.CreateLoad(out.getInt32Ty(), out.offset(address, 4 * index));
   word->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(out.unit.context, {}));
@@ -91,6 +99,7 @@ void run_handler(RecordEmitter& out, const Destination& end, V lane, V value) {
   const auto handle = [&] {
     external_event(out, out.model().inputs[end.member].handler, {end.indexed ? lane : nullptr, value});
   };
+  if (out.facts().defers && out.facts().confluence == Confluence::InternalFirst) catch_up(out);
   // A `confluent` block takes the whole bag in place of the handlers.
   if (!out.facts().has_bags) return handle();
   out.when(out.CreateNot(out.load(bool_type, out.part(out.layout().deferred))), handle);
@@ -131,6 +140,13 @@ void pass_loop(RecordEmitter& out, const Destination& end, V onward, V value) {
 
 void pass_stage(RecordEmitter& out, const Destination& end, V index, V onward, V value) {
   const Coupling& coupling = out.model().couplings[end.member];
+  if (end.is_switchboard) {
+    V key = out.CreateCall(compiled_part(out.unit, coupling.filter, out.blueprint.routing.keyed().key_of(coupling)),
+                           {out.run, out.self, out.unit.null, out.unit.null, value});
+    V list = out.kernel("list_of_key", {onward, key});
+    return out.when(out.CreateICmpSGE(list, out.word(0)),
+                    [&] { follow(out, *end.onward, in_table(out, list), value); });
+  }
   if (coupling.action == Coupling::Loop) return pass_loop(out, end, onward, value);
   std::vector<V> arguments{value};
   if (coupling.captures != nullptr) {
@@ -180,13 +196,14 @@ void fire(RecordEmitter& out) {
 
 void prefetch_receivers(RecordEmitter& out) {
   constexpr std::uint32_t most_routes = 8;
-
+  prefetch_timers(out);
   for (const PortSlot& slot : out.blueprint.routing.ports_of(out.id)) {
     const RouteStart& source = *slot.source;
     if (source.destinations.empty()) continue;
     const std::uint32_t count = source.fan_out && source.lanes ? *source.fan_out * *source.lanes : 0;
     // If the routes are not at fixed places, then finding them is the first miss.
     if (count == 0 || count > most_routes) return out.prefetch(out.routes_of(out.id, out.self));
+    if (source.destinations[0]->kind == Route::Exit) continue;
     const RecordLayout& receiver = out.blueprint.layout(source.destinations[0]->model);
     for (std::uint32_t route = 0; route < count; ++route) {
       V record =
@@ -208,9 +225,14 @@ void settle(RecordEmitter& out) {
     external();
     return out.empty_bags();
   }
+  V has_bag = out.kernel("has_bag", {out.self});
+  if (out.facts().confluence == Confluence::InternalFirst) {
+    catch_up(out);
+    out.when(has_bag, external);
+    return out.empty_bags();
+  }
   V deferred = out.load(bool_type, out.part(out.layout().deferred));
   out.store(bool_type, out.part(out.layout().deferred), out.getFalse());
-  V has_bag = out.kernel("has_bag", {out.self});
   const auto one_after_another = [&] {
     out.when(has_bag, external);
     out.when(deferred, [&] { internal_event(out); });
@@ -395,7 +417,8 @@ llvm::Function* restarter(Unit& unit, ModelId model) {
 }
 
 void define_transitions(Unit& unit) {
-  for (const auto& [name, emit] : {std::pair{"fire", &fire}, {"prefetch", prefetch_receivers}}) {
+  for (const auto& [name, emit] :
+       {std::pair{"fire", &fire}, {"prefetch", prefetch_receivers}, {"prefetch_process", prefetch_process}}) {
     Emitter out(unit, unit.module.getFunction(std::string("devs_model_") + name));
     dispatch_on_model(out, &ModelFacts::timed,
                       [&](ModelId id) { out.CreateCall(member(unit, id, name, emit), {out.run, out.self}); });

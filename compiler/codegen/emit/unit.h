@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "compiler/codegen/plan/blueprint.h"
+#include "compiler/codegen/plan/last_uses.h"
 
 namespace devsc {
 
@@ -107,6 +108,7 @@ class Unit {
   llvm::PointerType* const pointer;
   llvm::Constant* const null;
   const bool emits_in_recursion;
+  Consumption consumption{program};
 
  private:
   llvm::GlobalVariable* global(llvm::Constant* contents);

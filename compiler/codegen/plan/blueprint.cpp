@@ -10,6 +10,8 @@ namespace devsc {
 namespace {
 
 constexpr Word cache_bytes = Word{1} << 20;  // about one core's own
+constexpr std::size_t most_listed_children =
+    12;  // `select any` lists those of so many that are due, and counts those of more
 
 }  // namespace
 
@@ -46,7 +48,8 @@ void Blueprint::place_records() {
   for (const InstanceId instance : closure.order) {
     const ModelId model = network[instance].model;
     if (layout(model).fits_one_line()) record_bytes = devs::align_up(record_bytes, layout(model).size);
-    if (!layout(model).fits_one_line() && facts[model].timed() && facts[model].count > 1) chosen.plan.straddles = 1;
+    if (!layout(model).fits_one_line() && facts[model].timed() && facts[model].count > 1)
+      chosen.plan.prefetched_lines = std::max(plan.prefetched_lines, layout(model).busy_lines());
     handles[instance.index()] = record_bytes / sizeof(Word);
     if (plan.schedule == devs::Schedule::Scan && facts[model].timed()) scanned.push_back(handles[instance.index()]);
     if (facts[model].timed()) chosen.plan.some_timed_handle = handles[instance.index()];
@@ -100,8 +103,8 @@ void Blueprint::list_patterns() {
       atomics += network.model_of(instance).atomic ? 1 : 0;
       shape.insert(shape.end(), {network[instance].model.index(), offset});
     }
-    const Word block =
-        devs::align_up(sizeof(devs::ElementHeader) + bytes + (made.size() - 1) * sizeof(devs::Handle), sizeof(Word));
+    const Word used = sizeof(devs::ElementHeader) + bytes + (made.size() - 1) * sizeof(devs::Handle);
+    const Word block = devs::align_up(used, sizeof(Word));
     bytes_for_each_atomic = std::min(bytes_for_each_atomic, block / std::max<Word>(atomics, 1));
     patterns.push_back({.handle = handle,
                         .record_bytes = bytes,
@@ -173,6 +176,10 @@ void Blueprint::list_selectors() {
       selector_words.insert(selector_words.end(), {handles[rule.winner.index()], rule.imminent.size()});
       add_sorted(rule.imminent);
       selector.largest_rule = std::max<Word>(selector.largest_rule, rule.imminent.size());
+    }
+    if (selection.any && children.size() > most_listed_children && plan.changes == 0) {
+      selector.tally = plan.tally_size;
+      chosen.plan.tally_size += 2 * children.size() + 1;
     }
     open.push_back(selectors.size());
     selectors.push_back(selector);

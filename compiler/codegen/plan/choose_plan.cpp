@@ -11,6 +11,9 @@
 namespace devsc {
 namespace {
 
+// More would crowd the cache.
+constexpr std::size_t most_supplies = 256;
+
 bool has_handler(const Program& program, const Destination& end) {
   return end.kind == Route::Input && !program[end.model].external;
 }
@@ -84,6 +87,10 @@ ChosenPlan choose_plan(const Closure& closure, const Facts& facts, const Routing
     set_if(plan.has_windows, facts[id].has(OpensWindow));
     set_if(plan.has_invariants, !program[id].invariants.empty());
   }
+  std::size_t drawing = 0;
+  for (const ModelId id : facts.used)
+    drawing += facts[id].has(Draws) && !program[id].process_form ? facts[id].count : 0;
+  set_if(plan.draws_ahead, plan.changes == 0 && drawing > 0 && drawing <= most_supplies);
   Word largest_value = 0;
   for (const Destination& end : routing.destinations()) {
     set_if(plan.orders_senders, observes_order(program, facts, end));

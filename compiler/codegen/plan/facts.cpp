@@ -204,12 +204,19 @@ class FactFinder {
         if (node.op == Op::Return) for_each_result(node[0], [&](const Node& result) { note_lifetime(id, result); });
       });
     }
-    facts.defers =
-        program_.parallel && facts.timed() && !model.inputs.empty() && model.confluence != Confluence::InternalFirst;
-    facts.has_bags = !model.inputs.empty() && (model.external || (facts.defers && confluent));
+    if (program_.parallel && facts.timed() && !model.inputs.empty()) facts.confluence = model.confluence;
+    facts.defers = facts.confluence != Confluence::InternalFirst || (facts.timed() && lends_state(model));
+    facts.has_bags = !model.inputs.empty() && (model.external || facts.confluence == Confluence::Block);
     facts.bags.resize(model.inputs.size());
     if (model.external) note_bags(facts, program_[model.external].body);
-    if (facts.defers && confluent) note_bags(facts, program_[confluent].body);
+    if (facts.confluence == Confluence::Block) note_bags(facts, program_[confluent].body);
+  }
+
+  // Whether a message may still share a buffer with the state when `internal` runs.
+  bool lends_state(const Model& model) const {
+    const auto takes_bags = [&](ModelId id) { return static_cast<bool>(program_[id].external); };
+    return program_.has(model.internal, WritesState) && std::ranges::any_of(model.outputs, is_managed, &Port::type) &&
+           (program_.parallel || std::ranges::any_of(facts_.used, takes_bags));
   }
 
   static void note_bags(ModelFacts& facts, const Node& node) {

@@ -36,7 +36,10 @@ struct ModelFacts {
   std::uint32_t effects = 0;  // of all its code
   bool selects_any = false;
   bool has_bags = false;
-  bool defers = false;  // its internal transition must wait to see whether it is confluent
+  // Its internal transition must wait to see whether it is confluent; or it waits for the receivers to be done with
+  // what it has sent, so that it need not copy that to change it.
+  bool defers = false;
+  Confluence confluence = Confluence::InternalFirst;
   std::vector<BagUse> bags;
 
   bool timed() const { return !lifetimes.empty() || shared_lifetimes > 0 || free_lifetimes; }

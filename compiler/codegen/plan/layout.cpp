@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <utility>
 
 #include "runtime/kernel/elements.h"
+#include "runtime/kernel/supply.h"
 
 namespace devsc {
 namespace {
@@ -25,7 +27,7 @@ class Packer {
   // First fit, the most strictly aligned first. Returns the record's size.
   Word pack() {
     std::ranges::stable_sort(requests_, std::greater(), &Request::alignment);
-    for (const Request& request : requests_) {
+    for (const Request& request : std::exchange(requests_, {})) {
       Word offset = 0;
       // Gaps are only ever in the header, or at the end.
       while (!is_free(offset, request.size)) {
@@ -80,11 +82,14 @@ class RecordPlanner {
     managed_.clear();
     reserve_header(id, layout);
     layout.fields.resize(model.fields.size());
+    const std::optional<std::uint32_t> scheduler = field_named(model, "$scheduler");
     layout.scratch_size = scratch_guardian + sizeof(Word);
     for (std::size_t field = 0; field < model.fields.size(); ++field) {
       const Type type = model.fields[field].type;
       if (const Word bytes = facts_[id].fields[field].narrow_bytes) {
         packer_.request(bytes, bytes, layout.fields[field]);
+      } else if (field == scheduler) {
+        continue;
       } else if (facts_[id].fields[field].stored) {
         request(type, layout.fields[field]);
       } else if (!facts_[id].fields[field].constant) {
@@ -92,13 +97,21 @@ class RecordPlanner {
         layout.scratch_size += devs::align_up(type->size, sizeof(Word));
       }
     }
-    if (facts_[id].has_streams()) packer_.request(sizeof(devs::Streams), layout.streams);
+    const bool has_supply = plan_.draws_ahead != 0 && model.atomic && !model.process_form;
+    if (facts_[id].has_streams())
+      packer_.request(has_supply ? sizeof(devs::Supply) : sizeof(devs::Streams), layout.streams);
     const bool sends = std::ranges::any_of(routing_.ports_of(id),
                                            [](const PortSlot& slot) { return !slot.source->destinations.empty(); });
     if (facts_[id].count > 1 && (model.atomic ? sends : !routing_.ports_of(id).empty()))
       packer_.request(route_bytes_, layout.routes);
     model.atomic ? add_atomic_parts(id, layout) : add_coupled_parts(model, layout);
     layout.size = packer_.pack();
+    // Last, as most models leave its end unused.
+    if (scheduler) {
+      request(model.fields[*scheduler].type, layout.fields[*scheduler]);
+      layout.size = packer_.pack();
+      layout.scheduler_end = layout.fields[*scheduler] + member_named(model.fields[*scheduler].type, "windows").offset;
+    }
     for (const auto& [type, offset] : managed_) layout.managed.emplace_back(type, *offset);
     for (std::size_t child = 0; child < model.components.size(); ++child) {
       if (!model.components[child].dynamic) continue;
@@ -201,6 +214,16 @@ class RecordPlanner {
 };
 
 }  // namespace
+
+std::optional<std::uint32_t> field_named(const Model& model, std::string_view name) {
+  const auto found = std::ranges::find(model.fields, name, &Field::name);
+  return found == model.fields.end() ? std::nullopt : std::optional<std::uint32_t>(found - model.fields.begin());
+}
+
+const devs::FieldInfo& member_named(Type structure, std::string_view name) {
+  return *std::ranges::find(structure->fields, name,
+                            [](const devs::FieldInfo& field) { return std::string_view(field.name); });
+}
 
 std::vector<RecordLayout> lay_out_records(const Program& program, const Facts& facts, const Routing& routing,
                                           const devs::Plan& plan, Word route_bytes) {

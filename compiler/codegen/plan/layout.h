@@ -25,7 +25,11 @@ struct RecordLayout {
   // Then it is aligned to its size.
   bool fits_one_line() const { return size <= cache_line && std::has_single_bit(size); }
 
+  // That an event is likely to touch, if the record may lie across lines.
+  Word busy_lines() const { return scheduler_end == 0 ? 2 : std::min<Word>(scheduler_end / cache_line + 2, 12); }
+
   Word size = 0;
+  Word scheduler_end = 0;  // of the part that every model with processes uses
   bool tagged = false;
   bool ordered = false;
   std::vector<Word> fields;  // in the record if stored, else in the scratch space of the code that makes it
@@ -41,6 +45,10 @@ struct RecordLayout {
 // The scratch space starts with these two words.
 inline constexpr Word scratch_key = 0;
 inline constexpr Word scratch_guardian = 8;
+
+// For what the lowering of processes adds to a model.
+std::optional<std::uint32_t> field_named(const Model& model, std::string_view name);
+const devs::FieldInfo& member_named(Type structure, std::string_view name);
 
 std::vector<RecordLayout> lay_out_records(const Program& program, const Facts& facts, const Routing& routing,
                                           const devs::Plan& plan, Word route_bytes);

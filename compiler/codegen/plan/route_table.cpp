@@ -68,16 +68,36 @@ class TableBuilder {
   void add_list(Words& out, const RouteStart& source, InstanceId base, const ForEachRoute& for_each_route) {
     const std::size_t count_word = out.size();
     if (!source.fan_out) out.push_back(0);
-    for_each_route([&](const Route& route) {
+    routing_.keyed().group(for_each_route, [&](const auto& next) {
       if (!source.fan_out) ++out[count_word];
-      const std::size_t position = routing_.position(source, route);
-      const Destination& end = *source.destinations[position];
-      out.push_back(handles_[routing_.holder(route).index()] - handles_[base.index()]);
-      if (source.destinations.size() > 1) out.push_back(position);
-      if (source.indexed)
-        out.push_back(route.kind != Route::Stage ? route.at.index : end.indexed ? captures(end, *route.link) : 0);
-      if (source.goes_on) out.push_back(end.onward == nullptr ? 0 : onward(*end.onward, route));
+      add(out, source, base, next);
     });
+  }
+
+  void add(Words& out, const RouteStart& source, InstanceId base, const Route& route) {
+    const std::size_t position = routing_.position(source, route);
+    const Destination& end = *source.destinations[position];
+    out.push_back(handles_[routing_.holder(route).index()] - handles_[base.index()]);
+    if (source.destinations.size() > 1) out.push_back(position);
+    if (source.indexed)
+      out.push_back(route.kind != Route::Stage ? route.at.index : end.indexed ? captures(end, *route.link) : 0);
+    if (source.goes_on) out.push_back(end.onward == nullptr ? 0 : onward(*end.onward, route));
+  }
+
+  void add(Words& out, const RouteStart& source, InstanceId base, const Switchboard& board) {
+    const std::size_t position = routing_.position(source, board);
+    const RouteStart& keyed = *source.destinations[position]->onward;
+    const InstanceId owner = routing_.holder(board.first);
+    Words keys{static_cast<std::uint32_t>(board.routes.size())};
+    for (const auto& [key, routes] : board.routes) {
+      Words list(keyed.fan_out ? 0 : 1, routes.size());
+      for (const Route& route : routes) add(list, keyed, owner, route);
+      keys.insert(keys.end(), {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32), intern(list)});
+    }
+    out.push_back(handles_[owner.index()] - handles_[base.index()]);
+    if (source.destinations.size() > 1) out.push_back(position);
+    if (source.indexed) out.push_back(0);
+    out.push_back(intern(keys));
   }
 
   std::uint32_t onward(const RouteStart& source, const Route& route) {

@@ -69,6 +69,7 @@ Routing::Routing(const Closure& closure, const Facts& facts)
     : closure_(closure),
       program_(*closure.network->program),
       facts_(facts),
+      keyed_(*closure.network),
       surveyed_(closure.network->links.size() + 2 * std::size_t{closure.network->port_count}) {
   const Network& network = *closure.network;
   for (const ModelId id : facts.used) {
@@ -117,12 +118,38 @@ void Routing::survey_sender(const Sender& sender, InstanceId instance) {
 template <class ForEachRoute>
 void Routing::survey_list(RouteStart& source, const ForEachRoute& for_each_route) {
   std::uint32_t count = 0;
-  for_each_route([&](const Route& route) {
+  keyed_.group(for_each_route, [&](const auto& next) {
     ++count;
-    Destination& end = destination(source, route);
-    end.most_a_step += source.most_a_step;
-    if (end.onward != nullptr) survey_onward(*end.onward, route);
+    survey(source, next);
   });
+  note_length(source, count);
+}
+
+void Routing::survey(RouteStart& source, const Route& route) {
+  Destination& end = destination(source, route);
+  end.most_a_step += source.most_a_step;
+  if (end.onward != nullptr) survey_onward(*end.onward, route);
+}
+
+void Routing::survey(RouteStart& source, const Switchboard& board) {
+  const Coupling& coupling = closure_.network->coupling(*board.first.link);
+  Destination*& end = switchboards_[&coupling];
+  if (end == nullptr) {
+    end = &destinations_.emplace_back(Destination{Route::Stage, (*closure_.network)[holder(board.first)].model, false,
+                                                  board.first.link->coupling, coupling.carried});
+    end->onward = &sources_.emplace_back(RouteStart{coupling.carried});
+    end->is_switchboard = true;
+    end->number = destinations_.size() - 1;
+  }
+  if (position(source, board) == source.destinations.size()) source.destinations.push_back(end);
+  source.goes_on = true;
+  for (const auto& [key, routes] : board.routes) {
+    for (const Route& route : routes) survey(*end->onward, route);
+    note_length(*end->onward, routes.size());
+  }
+}
+
+void Routing::note_length(RouteStart& source, std::uint32_t count) {
   if (!std::exchange(source.seen, true)) source.fan_out = count;
   if (source.fan_out != count) source.fan_out.reset();
 }
@@ -151,10 +178,16 @@ Type Routing::type_in_loop(const Link& loop) const {
 std::size_t Routing::position(const RouteStart& source, const Route& route) const {
   const auto [kind, model, output, member, type] = key(route);
   const auto matches = [&](const Destination* end) {
-    return end->kind == kind && end->model == model && end->output == output && end->member == member &&
+    return !end->is_switchboard && end->kind == kind && end->model == model && end->output == output &&
+           end->member == member &&
            (kind != Route::Stage || program_[model].couplings[member].action != Coupling::Loop || end->type == type);
   };
   return std::ranges::find_if(source.destinations, matches) - source.destinations.begin();
+}
+
+std::size_t Routing::position(const RouteStart& source, const Switchboard& board) const {
+  return std::ranges::find(source.destinations, switchboards_.at(&closure_.network->coupling(*board.first.link))) -
+         source.destinations.begin();
 }
 
 Destination& Routing::find_or_add(const Key& key) {

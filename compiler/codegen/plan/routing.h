@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "compiler/codegen/plan/facts.h"
+#include "compiler/codegen/plan/keyed_filters.h"
 
 namespace devsc {
 
@@ -19,6 +20,7 @@ struct Destination {
   Type type = nullptr;           // of the value that it takes
   bool indexed = false;          // by a lane of a port array, or by a Stage's captures
   RouteStart* onward = nullptr;  // for a Tap, an Exit, a Loop, and a Stage that is not open
+  bool is_switchboard = false;   // a Stage that only finds the key, which picks one of its onward lists
   std::uint32_t number = 0;      // among all destinations
   bool small_values = true;      // all who send here emit small constants, whose sum cannot overflow
   double most_a_step = 0;        // of the number of messages that one component gets here, and of their sum as ints
@@ -28,6 +30,7 @@ struct Destination {
 //
 // In the table, a list of routes is a count, unless it is always `fan_out`, and then for each route:
 // the distance in words to its record, [which destination], [its index], [where its onward list is].
+// A Switchboard's onward word leads to a count, and then for each key in order: its two halves, and where its list is.
 struct RouteStart {
   Type type = nullptr;
   bool small_values = false;
@@ -72,6 +75,8 @@ class Routing {
 
   // The position of the route's destination among the source's.
   std::size_t position(const RouteStart& source, const Route& route) const;
+  std::size_t position(const RouteStart& source, const Switchboard& board) const;
+  const KeyedFilters& keyed() const { return keyed_; }
   // The component whose record a route points to.
   InstanceId holder(const Route& route) const;
 
@@ -104,12 +109,17 @@ class Routing {
   void survey_sender(const Sender& sender, InstanceId instance);
   template <class ForEachRoute>
   void survey_list(RouteStart& source, const ForEachRoute& for_each_route);
+  void survey(RouteStart& source, const Route& route);
+  void survey(RouteStart& source, const Switchboard& board);
+  static void note_length(RouteStart& source, std::uint32_t count);
   void survey_onward(RouteStart& source, const Route& route);
   Destination& destination(RouteStart& source, const Route& route);
 
   const Closure& closure_;
   const Program& program_;
   const Facts& facts_;
+  KeyedFilters keyed_;
+  std::map<const Coupling*, Destination*> switchboards_;  // by that of their first route
   std::deque<RouteStart> sources_;
   std::deque<Destination> destinations_;
   std::map<Key, Destination*> known_;

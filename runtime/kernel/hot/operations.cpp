@@ -4,8 +4,12 @@
 #include "runtime/kernel/elements.h"
 #include "runtime/kernel/primitive_calls.h"
 #include "runtime/kernel/process_streams.h"
+#include "runtime/kernel/supply.h"
 
 namespace devs {
+
+extern "C" const Plan devs_plan;
+
 namespace {
 
 template <bool ProcessForm>
@@ -13,7 +17,17 @@ struct Drawing : At {
   Streams* streams;
 
   static constexpr bool in_process_form() { return ProcessForm; }
-  Word bits() const { return ProcessForm ? process_streams::next_bits(streams->draws) : streams->chance_bits(); }
+  Supply& supply() const { return *reinterpret_cast<Supply*>(streams); }
+  Word bits() const {
+    if (ProcessForm) return process_streams::next_bits(streams->draws);
+    return devs_plan.draws_ahead != 0 ? supply().bits[supply().take()] : streams->chance_bits();
+  }
+  double exponential() const {
+    if (devs_plan.draws_ahead == 0) return primitive::exponential_of(bits());
+    const Word at = supply().take();
+    ++supply().exponentials_drawn;
+    return supply().has_exponentials != 0 ? supply().exponentials[at] : primitive::exponential_of(supply().bits[at]);
+  }
   Int choose(Int lo, Int hi) const {
     return ProcessForm ? process_streams::choose_between(*streams, lo, hi) : choose_between(*streams, lo, hi);
   }
@@ -31,8 +45,6 @@ Int discrete(auto at, Buffer* weights, std::uint32_t head, Int count) {
 }  // namespace
 
 extern "C" {
-
-extern const Plan devs_plan;
 
 // A row that draws is exported twice: as it is, and with `process_` in front for a model in process form.
 #define DEVS_EXPORT_AS(name, function, process_form)                                     \
@@ -129,13 +141,29 @@ Record* devs_child(Run* run, const Children* children, Word position) {
 
 // Addresses and dynamic arrays
 
+// In a Switchboard's table (compiler/codegen/plan/routing.h): where the key's list is, or -1.
+Int devs_list_of_key(const std::uint32_t* board, Int key) {
+  struct Entry {
+    std::uint32_t low, high, list;
+
+    Int key() const { return static_cast<Int>(Word{high} << 32 | low); }
+  };
+  const Span<Entry> entries{reinterpret_cast<const Entry*>(board + 1), *board};
+  // The keys are mostly a range.
+  const Word guess = static_cast<Word>(key) - static_cast<Word>(entries[0].key());
+  const Entry* found = guess < entries.size && entries[guess].key() == key
+                           ? &entries[guess]
+                           : std::ranges::lower_bound(entries, key, {}, &Entry::key);
+  return found != entries.end() && found->key() == key ? Int{found->list} : -1;
+}
+
 void devs_note_sender(Run* run, Record* self) { run->sender = run->handle(self); }
 bool devs_sent_from(Run* run, Record* top, Word span) { return lies_within(run, devs_plan, run->sender, top, span); }
 
 Word devs_element_count(const Elements* array) { return array->count; }
 // Null if there is none.
 Record* devs_element(Run* run, const Elements* array, Int index) {
-  const Handle handle = array->handle_of(index);
+  const Handle handle = array->handle_of(run, index);
   return handle == 0 ? nullptr : run->record(handle);
 }
 Record* devs_element_at(Run* run, Elements* array, Word position) {

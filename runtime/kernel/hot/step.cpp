@@ -20,6 +20,8 @@ void devs_model_handle(Run* run, Record* self, char* message);
 void devs_model_settle(Run* run, Record* self);
 // Starts to fetch the records that a component may send to, if they are few.
 void devs_model_prefetch(Run* run, Record* self);
+// Once that has come: starts to fetch the frame of the process that will go on.
+void devs_model_prefetch_process(Run* run, Record* self);
 }
 
 namespace {
@@ -45,6 +47,16 @@ constexpr const Plan& plan = devs_plan;
 [[gnu::always_inline]] inline void prefetch_ahead(Run* run, const Handle* next, bool receivers) {
   prefetch_record(run, plan, next[record_lead]);
   if (receivers) devs_model_prefetch(run, run->record(next[receiver_lead]));
+}
+
+// In a network that changes, a key may name an element that is gone, or the unused room of a pattern.
+[[gnu::always_inline]] inline void prefetch_keys(Run* run, const Plan& sizes, const Key* next) {
+  const auto is_there = [](const Record* record) { return plan.changes == 0 || record->due + 1 > 1; };
+  prefetch_record(run, plan, handle_in(sizes, next[record_lead]));
+  if (Record* record = run->record(handle_in(sizes, next[receiver_lead])); is_there(record))
+    devs_model_prefetch(run, record);
+  if (Record* record = run->record(handle_in(sizes, next[process_lead])); is_there(record))
+    devs_model_prefetch_process(run, record);
 }
 
 [[gnu::always_inline]] inline void count_touch(Run* run, Handle handle) {
@@ -156,11 +168,7 @@ struct Imminent {
     const Handle first = handle_in(sizes, *next);
     std::size_t count = 0;
     do {
-      if (plan.outgrows_cache != 0) {
-        prefetch_record(run, plan, handle_in(sizes, next[record_lead]));
-        // The padding may name the unused room of a pattern.
-        if (plan.changes == 0) devs_model_prefetch(run, run->record(handle_in(sizes, next[receiver_lead])));
-      }
+      if (plan.outgrows_cache != 0) prefetch_keys(run, sizes, next);
       count = add_if_due(run, {due, handle_in(sizes, *next)}, count);
     } while (__builtin_expect(*++next >> sizes.handle_bits == offset, 0));
     const bool alone = next == calendar.next + 1;
@@ -295,7 +303,7 @@ struct Imminent {
   if (plan.parallel == 0 && plan.changes != 0) {
     if (self->place != 0) devs_leave_ties(run, handle);
   } else if (plan.parallel == 0) {
-    if (!run->ready.empty() && old == run->now) run->ready.remove(handle);
+    if (!run->ready.empty() && old == run->now) make_unready(run, plan, handle);
     if (plan.has_windows != 0 && old == run->now) run->ready_windows.remove(handle);
   }
   if (cancels && ++run->calendar.stale > run->calendar.tolerance) [[unlikely]]
