@@ -64,8 +64,10 @@ double uniform(auto& at, double lo, double hi) {
   return lo + (hi - lo) * random(at);
 }
 
+inline constexpr const char* exponential_rule = "exponential(mean) needs a finite mean >= 0";
+
 double exponential(auto& at, double mean) {
-  require(at, not_negative(mean), "exponential(mean) needs a finite mean >= 0");
+  require(at, not_negative(mean), exponential_rule);
   return mean * standard_exponential(at);
 }
 
@@ -168,14 +170,19 @@ inline double real_ticks(Time a) { return a == time_inf ? __builtin_inf() : stat
 
 // For a draw that is not negative. The next event waits for this, and adding a half is the shortest way.
 Time draw_to_ticks(auto& at, double ticks) {
+  if (!(ticks < 0x1p52)) return round_to_ticks(at, ticks);
   // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative, and these bits are the promised ones
-  return at.in_process_form() && ticks < 0x1p52 ? static_cast<Time>(ticks + 0.5) : round_to_ticks(at, ticks);
+  if (at.in_process_form()) return static_cast<Time>(ticks + 0.5);
+  return (static_cast<Time>(2 * ticks) + 1) >> 1;  // exactly round_to_ticks, even just below a half
 }
 
 Time uniform_time(auto& at, Time lo, Time hi) {
   return round_to_ticks(at, uniform(at, real_ticks(lo), real_ticks(hi)));
 }
-Time exponential_time(auto& at, Time mean) { return draw_to_ticks(at, exponential(at, real_ticks(mean))); }
+Time exponential_time(auto& at, Time mean) {
+  require(at, mean >= 0 && mean != time_inf, exponential_rule);
+  return draw_to_ticks(at, static_cast<double>(mean) * standard_exponential(at));
+}
 Time normal_time(auto& at, Time mean, Time sd) {
   return round_to_ticks(at, normal(at, real_ticks(mean), real_ticks(sd)));
 }
