@@ -4,12 +4,11 @@
 #include <charconv>
 
 #include "compiler/driver/commands.h"
+#include "compiler/driver/verify_command.h"
 #include "compiler/explore/accept.h"
 #include "compiler/explore/budget.h"
-#include "compiler/explore/verify.h"
 #include "runtime/data/cell.h"
 #include "runtime/data/input_error.h"
-#include "runtime/data/output_file.h"
 
 namespace devsc {
 namespace {
@@ -69,39 +68,41 @@ void add_accept_command(Commands& commands) {
                          explore::SearchBudget::default_max_states));
 }
 
-devs::ExitStatus run_verify(const explore::VerifyOptions& options, const ModelOptions& model) {
-  const Compilation compilation(model.for_checking(), Compilation::Consumer::Explorer);
-  std::vector<devs::NamedPath> inputs;
-  for (const std::string& file : compilation.program().files) inputs.push_back({"a file of the model", file});
-  devs::check_distinct({{"--witness", options.witness}}, inputs);
-  return explore::verify(compilation.network(), options);
+// A comma in brackets is part of a component's path.
+void add_names(const std::string& list, std::vector<std::string>& names) {
+  names.emplace_back();
+  bool in_brackets = false;
+  for (const char letter : list) {
+    if (letter == '[' || letter == ']') in_brackets = letter == '[';
+    if (letter == ',' && !in_brackets) {
+      names.emplace_back();
+    } else if (letter != ' ' || !names.back().empty()) {
+      names.back() += letter;
+    }
+  }
 }
 
 void add_verify_command(Commands& commands) {
-  const auto options = std::make_shared<explore::VerifyOptions>();
+  const auto command = std::make_shared<VerifyCommand>();
+  explore::VerifyOptions* options = &command->options;
   CLI::App& app = commands.add("verify", "Check every behaviour of a model, over unbounded time",
-                               [options](const ModelOptions& model) { return run_verify(*options, model); });
-  const auto read_checks = [options](const std::vector<std::string>& names) {
-    options->checks.clear();
-    for (const std::string& name : names) {
-      const auto* const found = std::ranges::find(explore::check_names, name);
-      if (found == explore::check_names.end()) {
-        throw CLI::ValidationError("--check", fmt::format("there is no check `{}`; there are {}", name,
-                                                          fmt::join(explore::check_names, ", ")));
-      }
-      options->checks.insert(static_cast<explore::Check>(found - explore::check_names.begin()));
-    }
+                               std::bind_front(&VerifyCommand::run, command));
+  const auto read_checks = [options](const std::vector<std::string>& lists) {
+    for (const std::string& list : lists) add_names(list, options->names);
   };
   app.add_option_function<std::vector<std::string>>(
-         "--check", read_checks, "Any of safety, zeno, deadlock, liveness, settles; the default is the first four")
+         "--check", read_checks,
+         "Any of safety, zeno, deadlock, liveness, settles and the properties; the default is all but settles")
       ->type_name("A,B")
-      ->delimiter(',')
       ->allow_extra_args(false);
   app.add_flag("--all-ties", options->all_ties, "Treat every coupled model with no `select` list as `select any`");
   add_number(
       app, "--max-states", options->max_states, 1,
       fmt::format("Give up after this many states; the default is {}", explore::SearchBudget::default_max_states));
-  add_text(app, "--witness", options->witness, "FILE.csv", "Write the root's events on the first failing path");
+  add_text(app, "--witness", command->witness, "FILE.csv",
+           "Write the root's events on the first failing path, or else on the first that reaches a goal");
+  add_text(app, "--report", command->report, "FILE.json", "Write every verdict");
+  devs::add_sweep_option(app, command->sweeps)->excludes("--witness");
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <fstream>
 
+#include "runtime/data/signals.h"
+
 namespace devsc::explore {
 namespace {
 
@@ -52,6 +54,7 @@ void SearchBudget::admit(std::size_t held, std::size_t most) {
 }
 
 void SearchBudget::watch_memory() {
+  if (devs::interrupted()) throw LimitReached("interrupted");
   const auto now = std::chrono::steady_clock::now();
   if (now < next_look_) return;
   const std::size_t used = peak_memory();

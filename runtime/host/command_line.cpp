@@ -140,14 +140,10 @@ void add_single_run_options(CLI::App& app, RunOptions& options) {
 }
 
 void add_experiment_options(CLI::App& app, RunOptions& options) {
-  const auto read_sweeps = [&](const Texts& texts) {
-    for (const std::string& text : texts) add_sweep(text, options.sweeps);
-  };
   for (CLI::Option* option : {
            add_number(app, "--replications", options.replications, 1, INT64_MAX, "Runs for each combination of values")
                ->excludes("--replication"),
-           add_repeatable(app, "--sweep", "NAME=A,B,C", read_sweeps,
-                          "Try each value of a parameter, or a range such as 5,10,...,50; may be repeated"),
+           add_sweep_option(app, options.sweeps),
            app.add_option_function<std::string>(
                   "--points", [&](const std::string& path) { add_points(path, options); },
                   "Try each row, which has a column for each parameter")
@@ -191,6 +187,14 @@ void add_run_options(CLI::App& app, RunOptions& options) {
   add_single_run_options(app, options);
   add_experiment_options(app, options);
   add_comparing_options(app, options);
+}
+
+CLI::Option* add_sweep_option(CLI::App& app, std::vector<Sweep>& sweeps) {
+  const auto read = [&sweeps](const Texts& texts) {
+    for (const std::string& text : texts) add_sweep(text, sweeps);
+  };
+  return add_repeatable(app, "--sweep", "NAME=A,B,C", read,
+                        "Try each value of a parameter, or a range such as 5,10,...,50; may be repeated");
 }
 
 CLI::Option* add_epoch_option(CLI::App& app, std::string& epoch) {

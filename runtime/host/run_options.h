@@ -77,6 +77,7 @@ struct RunOptions {
 };
 
 void add_run_options(CLI::App& app, RunOptions& options);
+CLI::Option* add_sweep_option(CLI::App& app, std::vector<Sweep>& sweeps);
 CLI::Option* add_epoch_option(CLI::App& app, std::string& epoch);
 
 // CLI11 takes the next word for a value that is left out, as in `--output= --quiet`. Call it once `app` is complete.

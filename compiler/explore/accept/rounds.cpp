@@ -64,7 +64,7 @@ Repetition repeat_for_ever(const Follower& follower, const Slice& slice, std::sp
       found.goes_on = found.stays_in_qa || (!machine.clauses().empty() && has_cycle({.makes_progress = true}));
       found.missed_now = tracker.missed_now();
       return found;
-    } catch (const HorizonMoved&) {
+    } catch (const SearchAgain&) {
       continue;
     }
   }

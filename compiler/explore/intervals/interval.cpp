@@ -5,6 +5,8 @@
 
 #include "runtime/kernel/buffer.h"
 
+#include "compiler/explore/machine/symbol_kind.h"
+
 namespace devsc::explore {
 namespace {
 
@@ -54,6 +56,15 @@ Comparison mirrored(Comparison comparison) {
 }
 
 Interval Interval::of(Type scalar, const Value& value) {
+  if (value.is_symbol()) {
+    constexpr Number last_time = time_inf - 1;
+    switch (kind_of(value)) {
+      case SymbolKind::Moment: return {.lo = 0, .hi = last_time, .clock = Clock::Moment};
+      case SymbolKind::Span: return {.lo = -latest_now, .hi = latest_now, .clock = Clock::Span};
+      case SymbolKind::OtherTime: return {-last_time, last_time};
+      case SymbolKind::Serial: return {.lo = 0, .hi = 2 * greatest_first_serial, .grows = true};
+    }
+  }
   if (scalar == real_type) return std::isnan(value.as_real()) ? Interval{.has_nan = true} : point(value.as_real());
   return scalar == time_type && value.as_int() == time_inf ? Interval{.has_inf = true} : point(value.as_int());
 }

@@ -139,7 +139,21 @@ class NetworkEstimate {
       for (std::size_t variable = 0; variable < masks.size(); ++variable) {
         layout_.include(group.variables[variable], {0, masks[variable].type}, atoms_[id].variables[variable]);
       }
-      include_lifetime(group, atoms_[id].lifetime, longest, model.confluence);
+      const bool is_timed_elsewhere = model.lowered || atoms_[id].anchor.is_set;
+      include_lifetime(group, is_timed_elsewhere ? Lifetime{0, time_inf} : atoms_[id].lifetime, longest,
+                       model.confluence);
+      if (atoms_[id].anchor.is_set) group.remaining.join(Interval::time_passed(0, time_inf));
+      if (const auto scheduler = slice_[estimate.instances[0]].clocked_scheduler)
+        include_timers(group.variables[*scheduler], masks[*scheduler].type, atoms_[id], *scheduler);
+    }
+  }
+
+  // During an event they are in the scheduler, and any of them may be due.
+  void include_timers(Intervals& into, Type type, const AtomState& state, std::uint32_t scheduler) {
+    for (const bool are_due : {false, true}) {
+      Value value = state.variables[scheduler];
+      SchedulerState(type, value).put_timers(state.timers, [&](const Timer& /*timer*/) { return are_due; });
+      layout_.include(into, {0, type}, value);
     }
   }
 
@@ -298,13 +312,16 @@ class NetworkEstimate {
   void judge_conditions(ModelEstimate& estimate) {
     const Model& model = model_of(estimate);
     if (!model.atomic) estimate.groups.emplace_back();
+    std::vector<FunctionId> conditions = model.invariants;
+    conditions.insert(conditions.end(), model.accepting.begin(), model.accepting.end());
+    for (const Property& property : model.properties)
+      conditions.insert(conditions.end(), {property.trigger, property.goal});
+    std::erase(conditions, FunctionId());
     for (const StateGroup& group : estimate.groups) {
-      for (const auto* conditions : {&model.invariants, &model.accepting}) {
-        for (const FunctionId condition : *conditions) {
-          Surroundings around = surroundings(estimate);
-          around.state = state_in(estimate, group);
-          estimator_.run(condition, around);
-        }
+      for (const FunctionId condition : conditions) {
+        Surroundings around = surroundings(estimate);
+        around.state = state_in(estimate, group);
+        estimator_.run(condition, around);
       }
     }
   }

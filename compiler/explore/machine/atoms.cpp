@@ -1,6 +1,7 @@
 // An atomic model's transitions, and the routes of its messages. choices.cpp has the search through `choose`.
 #include "compiler/explore/machine/atoms.h"
 
+#include "compiler/explore/machine/tasks.h"
 #include "compiler/ir/wire.h"
 
 namespace devsc::explore {
@@ -46,6 +47,11 @@ Atoms::Atoms(const Slice& slice, Terms terms, SearchBudget& budget)
   if (terms.run) streams_ = slice.original().streams(terms.run->seed, terms.run->replication);
   if (terms.lists_states) states_met_.resize(count());
   bags_(Bag());
+  if (slice.purpose() != Purpose::Verify || terms.replay) return;
+  symbolic_ = std::make_unique<Symbolic>(evaluator_, network_, count(), std::bind_front(&Atoms::ask, this),
+                                         std::bind_front(&Atoms::open_window, this));
+  evaluator_.use_symbols(symbolic_.get());
+  for (const InstanceId instance : instances_) tracks_elapsed_.push_back(slice[instance].reads_elapsed);
 }
 
 StateId Atoms::add(Atom atom, AtomState state) {
@@ -69,6 +75,15 @@ void Atoms::enter(Atom atom, AtomState state, bool moves) {
   has_several_events_ = false;
   windows_waited_.clear();
   stream_ = {terms_.run ? streams_[instances_[atom].index()].key : 0, current_.draws};
+  if (!symbolic_) return;
+  const bool is_on_time = moves && !current_.lifetime.is_window() && !current_.anchor.is_set;
+  symbolic_->enter(atom, instances_[atom], current_, is_on_time ? Symbolic::Event::OnTime : Symbolic::Event::Other);
+}
+
+bool Atoms::has_reached(const Timer& timer) {
+  if (symbolic_) return ask({Question::Holds, {now_clock, timer.clock, -timer.lifetime.hi}}) == 1;
+  read_time_ = true;
+  return readings_->has_reached(timer.clock, timer.lifetime.hi);
 }
 
 void Atoms::resume_timers(const std::function<bool(const Timer&)>& ends_now) {
@@ -78,14 +93,44 @@ void Atoms::resume_timers(const std::function<bool(const Timer&)>& ends_now) {
       .put_timers(current_.timers, ends_now);
 }
 
-void Atoms::leave() {
+void Atoms::leave(bool step_is_over) {
   current_.draws = stream_.draws;
-  if (const std::optional<std::uint32_t> variable = slice_[instances_[atom_]].clocked_scheduler) {
-    SchedulerState(model().fields[model().first_state + *variable].type, current_.variables[*variable])
-        .take_timers(current_.timers, atom_, count(), windows_waited_, outcome_.timers_started);
+  const SlicedModel& sliced = slice_[instances_[atom_]];
+  const std::optional<std::uint32_t> scheduler = sliced.clocked_scheduler;
+  if (scheduler) {
+    const auto wait_for = [&](Timer::Heap heap, const Value& delay) {
+      if (heap == Timer::Windows) return windows_waited_[delay.as_int()];
+      return symbolic_ ? symbolic_->wait_for(delay) : Wait{{delay.as_int(), delay.as_int()}};
+    };
+    SchedulerState(model().fields[model().first_state + *scheduler].type, current_.variables[*scheduler])
+        .take_timers(current_.timers, atom_, count(), wait_for);
     current_.lifetime = holds_outputs(atom_, current_) ? Lifetime{0, 0} : Lifetime();
   }
+  const bool verifies = slice_.purpose() == Purpose::Verify;
+  if (verifies && step_is_over) {
+    // What is left out must not get a name.
+    for (std::size_t variable = 0; !terms_.unsliced && variable < sliced.state.size(); ++variable)
+      sliced.state[variable].apply(current_.variables[variable]);
+    if (scheduler) renumber_tasks(model(), *scheduler, current_, atom_, count());
+    if (symbolic_) symbolic_->rename(model(), outcome_.copies);
+  }
+  if (step_is_over || !verifies) note_clocks_set();
   outcome_.state = add(atom_, std::move(current_));
+}
+
+void Atoms::note_clocks_set() {
+  const std::optional<ClockSource> own = std::exchange(current_.anchor.source, std::nullopt);
+  if (own && *own != ClockSource()) outcome_.copies.push_back({atom_, *own});
+  for (Timer& timer : current_.timers) {
+    const std::optional<ClockSource> source = std::exchange(timer.anchor.source, std::nullopt);
+    if (!source) continue;
+    if (*source == ClockSource()) {
+      outcome_.timers_started.push_back(timer.clock);
+    } else {
+      outcome_.copies.push_back({timer.clock, *source});
+    }
+  }
+  has_free_clocks_ = has_free_clocks_ || !outcome_.copies.empty();
 }
 
 bool Atoms::holds_outputs(Atom atom, const AtomState& state) const {
@@ -96,6 +141,7 @@ bool Atoms::holds_outputs(Atom atom, const AtomState& state) const {
 Outcomes Atoms::start(Atom atom, Readings& readings) {
   return recall({Starting, atom, 0, 0}, readings, [&] {
     enter(atom, {.variables = {}, .draws = terms_.run ? streams_[instances_[atom].index()].draws : 0}, false);
+    if (symbolic_) symbolic_->enter(atom, instances_[atom], current_, Symbolic::Event::Start);
     const std::span<const Field> fields = std::span(model().fields).subspan(model().first_state);
     for (const Field& field : fields) current_.variables.push_back(blank(field.type));
     initial(instances_[atom]);
@@ -106,22 +152,27 @@ Outcomes Atoms::start(Atom atom, Readings& readings) {
 Outcomes Atoms::output(Atom atom, StateId state, std::optional<ClockId> window, Readings& readings) {
   return recall({Emitting, atom, state, window.value_or(0)}, readings, [&] {
     enter(atom, states_[state], true);
+    if (symbolic_) {
+      const Anchor& anchor =
+          window ? std::ranges::find(current_.timers, *window, &Timer::clock)->anchor : current_.anchor;
+      outcome_.is_too_early = !symbolic_->has_opened(anchor);
+      if (outcome_.is_too_early) return;
+    }
     resume_timers([&](const Timer& timer) {
-      if (window || timer.heap == Timer::Windows) return timer.clock == window;
-      read_time_ = true;
-      return readings.has_reached(timer.clock, timer.lifetime.hi);
+      return window || timer.heap == Timer::Windows ? timer.clock == window : has_reached(timer);
     });
     const Bag emitted = Transitions::output(instances_[atom]);
     for (const PortValue& message : emitted) send({instances_[atom], true, message.port, message.index}, message.value);
     finish_routing();
     if (terms_.replay) outcome_.emitted = add(emitted);
     outcome_.state = state;
-    if (model().lowered || stream_.draws != current_.draws) leave();
+    if (model().lowered || stream_.draws != current_.draws) leave(false);
   });
 }
 
 Outcomes Atoms::route_inputs(BagId inputs, Readings& readings) {
   return recall({Routing, 0, 0, inputs}, readings, [&] {
+    if (symbolic_) symbolic_->enter_outside(root_instance);
     for (const PortValue& message : bags_[inputs])
       send({root_instance, false, message.port, message.index}, message.value);
     finish_routing();
@@ -147,11 +198,27 @@ Outcomes Atoms::transition(Atom atom, StateId state, bool moves, BagId bag, Read
 
 void Atoms::end_lifetime(InstanceId /*instance*/) {
   outcome_.restarted = true;
-  window_.reset();
+  next_wait_.reset();
+  if (symbolic_) symbolic_->restart(tracks_elapsed_[atom_]);
+}
+
+Time Atoms::next_lifetime(InstanceId instance) {
+  // leave() gives it one, and its timers have the rest.
+  if (slice_[instance].clocked_scheduler) return 0;
+  if (!symbolic_ || !model().ta) return Transitions::next_lifetime(instance);
+  const Value lifetime = evaluator_.call(model().ta, instance);
+  if (next_wait_) return 0;
+  symbolic_->at = &slice_.unsliced()[model().ta].body;
+  if (lifetime.is_symbol() ? symbolic_->compare(Comparison::Less, lifetime, {}) : lifetime.as_int() < 0)
+    evaluator_.fail(slice_.unsliced()[model().ta].where, instance, devs::Fault::NegativeLifetime);
+  next_wait_ = symbolic_->wait_for(lifetime);
+  return 0;
 }
 
 void Atoms::begin_lifetime(InstanceId instance, Time lifetime) {
-  current_.lifetime = window_.value_or(Lifetime{lifetime, lifetime});
+  const Wait wait = next_wait_.value_or(Wait{{lifetime, lifetime}});
+  current_.lifetime = wait.lifetime;
+  current_.anchor = wait.anchor;
   keep_lifetime(instance);
 }
 
@@ -161,6 +228,7 @@ void Atoms::keep_lifetime(InstanceId /*instance*/) {
 
 void Atoms::pass(const Endpoint& port, const Value& value) {
   const PortValue message{port.port, port.index, value};
+  if (symbolic_) symbolic_->send(value);
   if (port.output && port.instance == root_instance) root_outputs_.push_back(message);
   if (!port.output && network_.model_of(port.instance).atomic)
     deliveries_[first_atom(port.instance)].push_back(message);
@@ -179,11 +247,13 @@ void Atoms::finish_routing() {
   for (auto& [receiver, bag] : deliveries_) outcome_.deliveries.emplace_back(receiver, add(std::move(bag)));
 }
 
-bool Atoms::holds(InstanceId instance, FunctionId condition, std::span<const StateId> states) {
+Value Atoms::judge(InstanceId instance, FunctionId function, std::span<const StateId> states, Readings* readings) {
   begin_evaluation();
+  readings_ = readings;
+  if (symbolic_) symbolic_->enter_outside(instance);
   judged_ = states;
   try {
-    return evaluator_.call(condition, instance).as_bool();
+    return evaluator_.call(function, instance);
   } catch (const ModelError& error) {
     throw halt_for(error);
   }
@@ -222,17 +292,19 @@ Time Atoms::remaining(InstanceId instance, const Node& at) {
   return left;
 }
 
-Time Atoms::between(InstanceId instance, Time lo, Time hi, const Node& at) {
+Time Atoms::between(InstanceId /*instance*/, Time lo, Time hi, const Node& at) { return open_window({{lo, hi}}, at); }
+
+Time Atoms::open_window(const Wait& window, const Node& at) {
   if (network_.program->parallel) {
     throw Halt{Halt::Undecided, "`between` is for classic DEVS only; use `choose` on a list of times", at.where,
-               instance};
+               instances_[atom_]};
   }
   if (model().lowered) {
-    windows_waited_.push_back({lo, hi});
+    windows_waited_.push_back(window);
     return static_cast<Time>(windows_waited_.size()) - 1;
   }
-  window_ = Lifetime{lo, hi};
-  return lo;
+  next_wait_ = window;
+  return window.lifetime.lo;
 }
 
 }  // namespace devsc::explore

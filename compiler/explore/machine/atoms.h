@@ -10,22 +10,12 @@
 #include "compiler/eval/transitions.h"
 #include "compiler/explore/budget.h"
 #include "compiler/explore/machine/interner.h"
-#include "compiler/explore/machine/step.h"
+#include "compiler/explore/machine/symbolic.h"
 #include "compiler/explore/machine/timers.h"
 #include "compiler/explore/run_key.h"
 #include "compiler/explore/slice/slice.h"
 
 namespace devsc::explore {
-
-struct AtomState {
-  std::vector<Value> variables;
-  Lifetime lifetime = {};
-  Word draws = 0;
-  Timers timers = {};
-
-  bool operator==(const AtomState&) const = default;
-};
-using StateId = std::uint32_t;
 
 struct Outcome {
   StateId state = 0;
@@ -37,6 +27,8 @@ struct Outcome {
   std::vector<std::pair<Atom, BagId>> deliveries = {};  // by receiver
   std::vector<Int> choices = {};
   HaltPtr halt = {};
+  Few<ClockCopy, 2> copies = {};
+  bool is_too_early = false;  // a window has not opened, so there is no such step
 };
 using Outcomes = std::shared_ptr<const std::vector<Outcome>>;
 
@@ -46,6 +38,9 @@ struct Terms {
   bool unsliced = false;           // runs the code as written, with nothing left out
   bool lists_states = false;
 };
+
+// A condition cannot be judged without the zone.
+struct NeedsZone {};
 
 class Atoms : private Transitions, private Router {
  public:
@@ -73,8 +68,11 @@ class Atoms : private Transitions, private Router {
   // Internal if it `moves`, external if it has a bag, confluent if both.
   Outcomes transition(Atom atom, StateId state, bool moves, BagId bag, Readings& readings);
 
-  // Evaluates an invariant or an `accepting`, with a state for each atom. Throws a Halt.
-  bool holds(InstanceId instance, FunctionId condition, std::span<const StateId> states);
+  // Evaluates a condition or a limit, with a state for each atom. Throws a Halt, or NeedsZone if it has no readings.
+  Value judge(InstanceId instance, FunctionId function, std::span<const StateId> states, Readings* readings = nullptr);
+
+  // Whether a clock was ever set from another, or to anything but 0, or code has told its values apart.
+  bool has_free_clocks() const { return has_free_clocks_; }
 
   void set_script(std::span<const Int> choices) { script_ = choices; }
 
@@ -85,17 +83,28 @@ class Atoms : private Transitions, private Router {
   struct BagHash {
     std::size_t operator()(const Bag& bag) const;
   };
-  enum Question : std::uint32_t { Starting, Emitting, Routing, Moving, Receiving };
+  enum Request : std::uint32_t { Starting, Emitting, Routing, Moving, Receiving };
   using Key = std::array<std::uint32_t, 4>;
   struct Choice {
     Int value, last;
   };
 
+  // What code does next, given the answers so far: it asks one more question, or has these outcomes.
+  struct Memory {
+    std::optional<Time> answer;  // the last of those
+    Outcomes outcomes;
+    Question question;
+    std::vector<Memory> by_answer;
+  };
+
   // choices.cpp
   Outcomes recall(const Key& key, Readings& readings, const auto& body) {
-    const auto known = memory_.find(key);
-    return known != memory_.end() ? known->second : enumerate(key, readings, body);
+    const Outcomes* known = remembered(key, readings);
+    return known != nullptr ? *known : enumerate(key, readings, body);
   }
+  const Outcomes* remembered(const Key& key, Readings& readings);
+  void remember(const Key& key, const Outcomes& outcomes);
+  std::optional<Time> ask(const Question& question);
   Outcomes enumerate(const Key& key, Readings& readings, const std::function<void()>& body);
   bool next_choices();
   void begin_evaluation();
@@ -106,7 +115,12 @@ class Atoms : private Transitions, private Router {
   void enter(Atom atom, AtomState state, bool moves);
   // Puts the timers back into the scheduler, if the model has them.
   void resume_timers(const std::function<bool(const Timer&)>& ends_now);
-  void leave();
+  bool has_reached(const Timer& timer);
+  // After `output` the step is not over, and the state goes on to its transition.
+  void leave(bool step_is_over = true);
+  void note_clocks_set();
+  Time open_window(const Wait& window, const Node& at);
+  Time next_lifetime(InstanceId instance) override;
   const Model& model() const { return network_.model_of(instances_[atom_]); }
   void end_lifetime(InstanceId instance) override;
   void begin_lifetime(InstanceId instance, Time lifetime) override;
@@ -134,11 +148,17 @@ class Atoms : private Transitions, private Router {
   std::size_t values_held_ = 0;
   std::vector<std::unordered_set<StateId>> states_met_;
   std::size_t largest_bag_ = 0;
-  std::unordered_map<Key, Outcomes, WordsHash> memory_;
+  std::unordered_map<Key, Memory, WordsHash> memory_;
+  std::size_t outcomes_remembered_ = 0;
+  std::unique_ptr<Symbolic> symbolic_;  // in a search of `verify`
+  std::size_t refusals_heeded_ = 0;
+  std::vector<bool> tracks_elapsed_;  // by atom
+  bool has_free_clocks_ = false;
 
   // The evaluation under way.
   Readings* readings_ = nullptr;
   bool read_time_ = false;
+  std::vector<std::pair<Question, std::optional<Time>>> answers_;
   std::vector<Choice> trail_;
   std::size_t choices_made_ = 0;
   std::span<const Int> script_;
@@ -148,8 +168,8 @@ class Atoms : private Transitions, private Router {
   AtomState current_;
   bool moves_ = false;
   bool has_several_events_ = false;
-  std::optional<Lifetime> window_;
-  std::vector<Lifetime> windows_waited_;
+  std::optional<Wait> next_wait_;  // what `ta` has asked for, if that is more than a number
+  std::vector<Wait> windows_waited_;
   Bag root_outputs_;
   std::map<Atom, Bag> deliveries_;
   std::span<const StateId> judged_;

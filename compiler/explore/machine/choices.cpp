@@ -12,12 +12,19 @@ constexpr int operation_bits = 28;  // for all the ways through one transition t
 constexpr std::size_t most_ways = std::size_t{1} << 22;
 constexpr std::size_t most_choices_in_a_row = 100'000;
 constexpr std::size_t most_remembered = std::size_t{1} << 15;
+constexpr std::size_t most_answers_remembered = 256;
 
 // Outcomes with the same summary differ only in how they came about.
 std::vector<std::uint32_t> summary(const Outcome& outcome) {
   if (outcome.halt) return {outcome.halt->kind};
   std::vector<std::uint32_t> words{outcome.state, outcome.restarted ? 1U : 0U, outcome.stops ? 1U : 0U,
                                    outcome.outputs};
+  words.push_back(outcome.copies.size());
+  for (const auto& [to, source] : outcome.copies) {
+    const auto shift = static_cast<Word>(source.shift);
+    words.insert(words.end(),
+                 {to, source.from, static_cast<std::uint32_t>(shift), static_cast<std::uint32_t>(shift >> 32)});
+  }
   words.push_back(outcome.timers_started.size());
   words.insert(words.end(), outcome.timers_started.begin(), outcome.timers_started.end());
   for (const auto& [receiver, bag] : outcome.deliveries) words.insert(words.end(), {receiver, bag});
@@ -34,6 +41,48 @@ Halt too_many_choices(InstanceId instance, Location where) {
 void Atoms::begin_evaluation() {
   evaluator_.limit_operations(std::uint64_t{1} << operation_bits);
   judged_ = {};
+  answers_.clear();
+}
+
+std::optional<Time> Atoms::ask(const Question& question) {
+  if (readings_ == nullptr) throw NeedsZone();
+  const auto is_instant = [&](ClockId clock) { return clock == start_clock || instant_of(clock, count()); };
+  has_free_clocks_ = has_free_clocks_ || is_instant(question.about.plus) || is_instant(question.about.minus);
+  return answers_.emplace_back(question, readings_->answer(question)).second;
+}
+
+const Outcomes* Atoms::remembered(const Key& key, Readings& readings) {
+  if (symbolic_ && std::exchange(refusals_heeded_, symbolic_->refusals()) != symbolic_->refusals()) {
+    memory_.clear();
+    for (auto& met : states_met_) met.clear();
+  }
+  const auto known = memory_.find(key);
+  if (known == memory_.end()) return nullptr;
+  const Memory* memory = &known->second;
+  while (!memory->outcomes) {
+    const std::optional<Time> answer = readings.answer(memory->question);
+    const auto next = std::ranges::find(memory->by_answer, answer, &Memory::answer);
+    if (next == memory->by_answer.end()) return nullptr;
+    memory = &*next;
+  }
+  return &memory->outcomes;
+}
+
+void Atoms::remember(const Key& key, const Outcomes& outcomes) {
+  if (read_time_ || terms_.replay || answers_.size() > most_answers_remembered) return;
+  if (++outcomes_remembered_ > most_remembered) {
+    memory_.clear();
+    outcomes_remembered_ = 0;
+  }
+  Memory* memory = &memory_[key];
+  for (const auto& [question, answer] : answers_) {
+    memory->question = question;
+    auto& known = memory->by_answer;
+    const auto next = std::ranges::find(known, answer, &Memory::answer);
+    memory = next != known.end() ? &*next : &known.emplace_back();
+    memory->answer = answer;
+  }
+  memory->outcomes = outcomes;
 }
 
 Outcomes Atoms::enumerate(const Key& key, Readings& readings, const std::function<void()>& body) {
@@ -58,7 +107,7 @@ Outcomes Atoms::enumerate(const Key& key, Readings& readings, const std::functio
       outcome_.halt = std::make_shared<Halt>(halt);
     }
     const bool gives_up = outcome_.halt && outcome_.halt->kind == Halt::Limit;
-    if (trail_.empty() || seen.insert(summary(outcome_)).second) {
+    if (!outcome_.is_too_early && (trail_.empty() || seen.insert(summary(outcome_)).second)) {
       for (const Choice& choice : trail_) outcome_.choices.push_back(choice.value);
       outcomes.push_back(std::move(outcome_));
     }
@@ -66,8 +115,7 @@ Outcomes Atoms::enumerate(const Key& key, Readings& readings, const std::functio
     budget_.watch_memory();
   }
   Outcomes shared = std::make_shared<std::vector<Outcome>>(std::move(outcomes));
-  if (memory_.size() >= most_remembered) memory_.clear();
-  if (!read_time_ && !terms_.replay) memory_.emplace(key, shared);
+  remember(key, shared);
   return shared;
 }
 

@@ -32,6 +32,12 @@ Machine::Machine(const Slice& slice, Terms terms, SearchBudget& budget)
     const Model& model = slice.network().model_of(InstanceId(id));
     for (const FunctionId invariant : model.invariants) invariants_.push_back({InstanceId(id), invariant});
     for (const FunctionId clause : model.accepting) clauses_.push_back({InstanceId(id), clause});
+    for (const Property& property : model.properties) {
+      // Only `verify` gives their conditions what they read.
+      if (slice.purpose() != Purpose::Verify) break;
+      if (property.trigger) sides_.push_back({InstanceId(id), property.trigger});
+      sides_.push_back({InstanceId(id), property.goal});
+    }
     if (model.lowered) process_atoms_.push_back(atoms_.first_atom(InstanceId(id)));
   }
 }
@@ -160,6 +166,7 @@ void Machine::deliver(Config config, const Picks& sent, Readings& readings, Step
 void Machine::finish(Config config, std::span<const Atom> touched, const Picks& sent, const Picks& picks, Step& step,
                      const Visit& visit) {
   step.restarted.clear();
+  step.copies.clear();
   for (std::size_t place = 0; place < touched.size(); ++place) {
     config.states[touched[place]] = picks[place]->state;
     if (picks[place]->restarted) step.restarted.push_back(touched[place]);
@@ -169,12 +176,13 @@ void Machine::finish(Config config, std::span<const Atom> touched, const Picks& 
     for (const Outcome* outcome : *outcomes) {
       config.stopped = config.stopped || outcome->stops;
       for (const ClockId timer : outcome->timers_started) step.restarted.push_back(timer);
+      for (const ClockCopy& copy : outcome->copies) step.copies.push_back(copy);
     }
   }
   if (!process_atoms_.empty()) std::ranges::sort(step.restarted);
   step.target = add(std::move(config));
-  const auto broken = broken_.find(*step.target);
-  step.halt = broken != broken_.end() ? broken->second : nullptr;
+  step.halt = verdicts_[*step.target].is_broken ? broken_.at(*step.target) : nullptr;
+  step.marks = verdicts_[*step.target].marks;
   step.progress = false;
   visit(step);
 }
@@ -183,18 +191,41 @@ ConfigId Machine::add(Config config) {
   const std::size_t known = configs_.size();
   const ConfigId id = configs_(std::move(config));
   if (id < known) return id;
-  const auto& states = configs_[id].states;
+  verdicts_.emplace_back();
   try {
-    for (const auto& [instance, invariant] : invariants_) {
-      if (atoms_.holds(instance, invariant, {states.data(), states.size()})) continue;
-      std::string cause;
-      devs::format_fault(devs::sink_into(cause), devs::Fault::Invariant, 0, 0, 0);
-      throw Halt{Halt::Error, cause, slice_.unsliced()[invariant].where, instance};
-    }
-  } catch (const Halt& halt) {
-    broken_[id] = std::make_shared<Halt>(halt);
+    const Judgement judgement = judge(id, nullptr);
+    verdicts_[id] = {judgement.marks, judgement.halt != nullptr};
+    if (judgement.halt) broken_[id] = judgement.halt;
+  } catch (const NeedsZone&) {
+    verdicts_[id].needs_zone = true;
   }
   return id;
+}
+
+Judgement Machine::judge(ConfigId id, Readings* readings) {
+  const auto& states = configs_[id].states;
+  const auto holds = [&](const Condition& condition) {
+    return atoms_.judge(condition.instance, condition.function, {states.data(), states.size()}, readings).as_bool();
+  };
+  Judgement judgement;
+  try {
+    for (const Condition& invariant : invariants_) {
+      if (holds(invariant)) continue;
+      std::string cause;
+      devs::format_fault(devs::sink_into(cause), devs::Fault::Invariant, 0, 0, 0);
+      throw Halt{Halt::Error, cause, slice_.unsliced()[invariant.function].where, invariant.instance};
+    }
+    const std::optional<PropertyId>& asked = slice_.asked();
+    for (const Condition& side : sides_) {
+      if (!holds(side) || !asked || asked->instance != side.instance) continue;
+      const Property& property = slice_.network().model_of(side.instance).properties[asked->index];
+      if (side.function == property.trigger) judgement.marks.trigger = true;
+      if (side.function == property.goal) judgement.marks.goal = true;
+    }
+  } catch (const Halt& halt) {
+    judgement.halt = std::make_shared<Halt>(halt);
+  }
+  return judgement;
 }
 
 const Acceptance& Machine::acceptance(ConfigId id) {
@@ -204,9 +235,14 @@ const Acceptance& Machine::acceptance(ConfigId id) {
   const auto& states = configs_[id].states;
   for (std::uint32_t clause = 0; clause < clauses_.size(); ++clause) {
     try {
-      if (atoms_.holds(clauses_[clause].instance, clauses_[clause].function, {states.data(), states.size()})) continue;
+      if (atoms_.judge(clauses_[clause].instance, clauses_[clause].function, {states.data(), states.size()}).as_bool())
+        continue;
+    } catch (const NeedsZone&) {
+      throw LimitReached(slice_.unsliced().sources->position(slice_.unsliced()[clauses_[clause].function].where) +
+                         ": this `accepting` compares times that come from the clock; compare them in a transition, "
+                         "and keep the result");
     } catch (const Halt& halt) {
-      if (halt.kind == Halt::Limit) {
+      if (halt.kind != Halt::Error) {
         throw LimitReached(slice_.unsliced().sources->position(halt.where) + ": " + halt.cause);
       }
       if (!found.halt) found.halt = std::make_shared<Halt>(halt);

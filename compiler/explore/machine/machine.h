@@ -12,7 +12,7 @@ struct Config {
   bool operator==(const Config&) const = default;
 };
 
-// An invariant or an `accepting` of one instance.
+// An invariant, an `accepting` or a side of a property, of one instance.
 struct Condition {
   InstanceId instance;
   FunctionId function;
@@ -22,6 +22,12 @@ struct Condition {
 struct Acceptance {
   std::vector<std::uint32_t> unmet;  // in Machine::clauses(); one that fails to evaluate is unmet
   HaltPtr halt = {};
+};
+
+// What the invariants and the conditions of properties say of a state.
+struct Judgement {
+  HaltPtr halt = {};
+  Marks marks = {};
 };
 
 class Machine {
@@ -49,17 +55,28 @@ class Machine {
   // Those in process form, which alone have timers and hold outputs.
   const std::vector<Atom>& process_atoms() const { return process_atoms_; }
   bool holds_outputs(ConfigId id) const;
-  bool any_lifetime(ConfigId id, const auto& test) const {
-    for (Atom atom = 0; atom < atoms_.count(); ++atom) {
-      if (test(lifetime(id, atom))) return true;
+  // Visits the clock and the lifetime of each atom, and of each timer.
+  void for_each_lifetime(ConfigId id, const auto& visit) const {
+    for (Atom atom = 0; atom < atoms_.count(); ++atom) visit(atom, lifetime(id, atom));
+    for (const Atom atom : process_atoms_) {
+      for (const Timer& timer : timers(id, atom)) visit(timer.clock, timer.lifetime);
     }
-    return false;
   }
+  bool any_lifetime(ConfigId id, const auto& test) const {
+    bool found = false;
+    for_each_lifetime(id, [&](ClockId /*clock*/, Lifetime lifetime) { found = found || test(lifetime); });
+    return found;
+  }
+  const AtomState& state(ConfigId id, Atom atom) const { return atoms_[configs_[id].states[atom]]; }
 
   // Both visit each way in which the step can go, those that halt included, always in the same order.
   void start(const Visit& visit);
   void perform(ConfigId source, const Move& move, Readings& readings, const Visit& visit,
                const Filter* filter = nullptr);
+
+  // Whether its conditions compare times that come from the clock. Then a step has not judged it, and `judge` must.
+  bool needs_zone(ConfigId id) const { return verdicts_[id].needs_zone; }
+  Judgement judge(ConfigId id, Readings* readings);
 
   const std::vector<Condition>& clauses() const { return clauses_; }
   const Acceptance& acceptance(ConfigId id);
@@ -75,6 +92,11 @@ class Machine {
   struct ConfigHash {
     std::size_t operator()(const Config& config) const { return WordsHash()(config.states); }
   };
+  struct Verdict {
+    Marks marks = {};
+    bool is_broken = false;
+    bool needs_zone = false;
+  };
   using Picks = Few<const Outcome*, 10>;
 
   void combine(std::span<const Outcomes> lists, Step& step, const Visit& visit, const auto& with_each);
@@ -88,7 +110,8 @@ class Machine {
   SearchBudget& budget_;
   Atoms atoms_;
   std::vector<Atom> process_atoms_;
-  std::vector<Condition> invariants_, clauses_;
+  std::vector<Condition> invariants_, clauses_, sides_;
+  std::vector<Verdict> verdicts_;  // by configuration
   Interner<Config, ConfigHash> configs_;
   std::unordered_map<ConfigId, HaltPtr> broken_;
   std::vector<const Acceptance*> acceptances_;  // by configuration, once asked for

@@ -13,9 +13,14 @@ using Few = boost::container::small_vector<T, InPlace>;
 
 // An atomic component, numbered in declaration order.
 using Atom = std::uint32_t;
-// An atom's te has the atom's number. The timers of processes come after those, and the search's own clock is last.
+// An atom's te has the atom's number. Then come the timers of processes and the instants in the state, and last these
+// three. A clock's value is the time since its instant, and is negative until then.
 using ClockId = std::uint32_t;
-inline constexpr ClockId watch_clock = UINT32_MAX;
+inline constexpr ClockId now_clock = UINT32_MAX - 2;  // always 0
+inline constexpr ClockId start_clock = UINT32_MAX - 1;
+inline constexpr ClockId watch_clock = UINT32_MAX;  // the search's own
+// Wide enough that sums of times never overflow.
+using Wide = __int128_t;
 // A list of messages. 0 is the empty one.
 using BagId = std::uint32_t;
 // The state variables and lifetimes of all components.
@@ -54,6 +59,36 @@ struct Guard {
   Time bound;
 };
 
+// That one clock minus another is below the bound, or at most the bound.
+struct Difference {
+  ClockId plus, minus;
+  Time bound = 0;
+  bool strict = false;
+
+  Difference negated() const { return {minus, plus, -bound, !strict}; }
+};
+
+// A value for a clock: that of another before the step, plus a time.
+struct ClockSource {
+  ClockId from = now_clock;
+  Time shift = 0;
+
+  bool operator==(const ClockSource&) const = default;
+};
+
+struct ClockCopy {
+  ClockId to;
+  ClockSource source;
+};
+
+// What the conditions of the property in question say of a state.
+struct Marks {
+  bool trigger = false;
+  bool goal = false;
+
+  bool operator==(const Marks&) const = default;
+};
+
 // What sets a step off.
 struct Move {
   enum Kind { Start, Internal, Input, Wait };
@@ -72,16 +107,37 @@ struct Step {
   Few<ClockId, 8> restarted = {};       // in order
   std::optional<ConfigId> target = {};  // none if it halts before its end
   HaltPtr halt = {};
-  bool progress = false;  // it restarts the search's own clock
+  bool progress = false;                     // it restarts the search's own clock
+  Few<ClockCopy, 2> copies = {};             // these override `restarted`
+  std::vector<Difference> tests = {};        // how the questions of its code came out, where the zone left them open
+  std::vector<Difference> later_tests = {};  // likewise of the conditions, about the clocks after it
+  Marks marks = {};                          // of its target
 };
+
+// What code whose times are symbols asks about the clocks.
+struct Question {
+  enum Kind {
+    Holds,  // 1 or 0
+    Value,  // of the difference, if it has just one
+    Miss,   // no answer: the code cannot go on, for want of that value
+  };
+
+  Kind kind;
+  Difference about;
+};
+
+// The search has learned that the states found so far are too coarse, and must begin again.
+struct SearchAgain {};
 
 // What code is told about time. Throws a Halt if it is not known.
 class Readings {
  public:
   virtual ~Readings() = default;
-  virtual Time now(InstanceId reader, const Node& at) = 0;
-  virtual Time elapsed(Atom atom, const Node& at) = 0;
-  virtual bool has_reached(ClockId clock, Time lifetime) = 0;
+  // Code that has no symbols asks these three, and code that has them asks only the last.
+  virtual Time now(InstanceId /*reader*/, const Node& at) { unexpected(at); }
+  virtual Time elapsed(Atom /*atom*/, const Node& at) { unexpected(at); }
+  virtual bool has_reached(ClockId /*clock*/, Time /*lifetime*/) { throw std::logic_error("no timer is known here"); }
+  virtual std::optional<Time> answer(const Question& /*question*/) { throw std::logic_error("no zone is known here"); }
 };
 
 }  // namespace devsc::explore

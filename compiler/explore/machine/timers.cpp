@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "compiler/explore/budget.h"
 #include "compiler/ir/wire.h"
 
 namespace devsc::explore {
@@ -11,16 +10,6 @@ namespace {
 
 constexpr std::array heaps{std::pair(Timer::Waits, "waits"), std::pair(Timer::Windows, "windows"),
                            std::pair(Timer::Afters, "afters")};
-
-// A ticket ends in its place in a table: that of the processes, or that of the arms.
-std::size_t place_of(Int ticket) { return ticket & ((Int{1} << devs::task::slot_bits) - 1); }
-
-// The atoms' own clocks come first.
-ClockId clock_for(Timer::Heap heap, Int ticket, Atom atom, std::size_t atom_count) {
-  const std::size_t clock = (1 + 2 * place_of(ticket) + (heap == Timer::Afters ? 1 : 0)) * atom_count + atom;
-  if (clock >= watch_clock) throw LimitReached("too many processes wait at once; try a smaller network");
-  return clock;
-}
 
 }  // namespace
 
@@ -30,7 +19,9 @@ SchedulerState SchedulerState::operator[](std::string_view field) const {
   return {found->type, value_.own_items()[found - type_->fields.begin()]};
 }
 
-void SchedulerState::put_timers(const Timers& timers, const std::function<bool(const Timer&)>& ends_now) {
+void SchedulerState::clear() const { value_ = blank(type_); }
+
+void SchedulerState::put_timers(const Timers& timers, const std::function<bool(const Timer&)>& ends_now) const {
   for (const auto& [heap, name] : heaps) {
     std::vector<std::array<Int, 3>> entries;
     for (const Timer& timer : timers) {
@@ -51,8 +42,8 @@ void SchedulerState::put_timers(const Timers& timers, const std::function<bool(c
   }
 }
 
-void SchedulerState::take_timers(Timers& timers, Atom atom, std::size_t atom_count, std::span<const Lifetime> windows,
-                                 Few<ClockId, 8>& started) {
+void SchedulerState::take_timers(Timers& timers, Atom atom, std::size_t atom_count,
+                                 const std::function<Wait(Timer::Heap, const Value& delay)>& wait_for) const {
   Timers left;
   for (const auto& [heap, name] : heaps) {
     const Value good = (*this)[heap == Timer::Afters ? "arm_tickets" : "tickets"].value_;
@@ -62,14 +53,13 @@ void SchedulerState::take_timers(Timers& timers, Atom atom, std::size_t atom_cou
       const Int ticket = entry["ticket"].value_.as_int();
       if (good.items()[place_of(ticket)].as_int() != ticket) continue;
       const ClockId clock = clock_for(heap, ticket, atom, atom_count);
-      const Time due = entry["due"].value_.as_int();
-      if (due == time_inf) {
+      const Value due = entry["due"].value_;
+      if (due == Value::of_int(time_inf)) {
         left.push_back(*std::ranges::lower_bound(timers, clock, {}, &Timer::clock));
         continue;
       }
-      left.push_back({clock, heap == Timer::Windows ? windows[due] : Lifetime{due, due}, heap,
-                      entry["age"].value_.as_int(), ticket});
-      started.push_back(clock);
+      const Wait wait = wait_for(heap, due);
+      left.push_back({clock, wait.lifetime, heap, entry["age"].get(), ticket, wait.anchor});
     }
     (*this)[name].value_ = blank((*this)[name].type_);
   }

@@ -7,37 +7,37 @@
 
 #include <functional>
 
-#include "compiler/explore/machine/step.h"
+#include "compiler/explore/machine/atom_state.h"
 
 namespace devsc::explore {
 
-struct Timer {
-  enum Heap : std::uint8_t { Waits, Windows, Afters };
+// A ticket ends in its place in a table: that of the processes, or that of the arms.
+inline std::size_t place_of(Int ticket) { return ticket & ((Int{1} << devs::task::slot_bits) - 1); }
 
-  ClockId clock;
-  Lifetime lifetime;
-  Heap heap;
-  Int age, ticket;  // as the scheduler has them
+inline ClockId clock_for(Timer::Heap heap, Int ticket, Atom atom, std::size_t atom_count) {
+  return clock_for(heap == Timer::Afters ? ClockKind::After : ClockKind::Wait, place_of(ticket), atom, atom_count);
+}
 
-  bool operator==(const Timer&) const = default;
-};
-// In the order of their clocks.
-using Timers = std::vector<Timer>;
-
-// One component's scheduler, in its state variable.
+// One component's scheduler in its state variable, or a part of that.
 class SchedulerState {
  public:
   SchedulerState(Type type, Value& value) : type_(type), value_(value) {}
 
-  void put_timers(const Timers& timers, const std::function<bool(const Timer&)>& ends_now);
-  // Replaces `timers` with those that are left, and adds the clocks of the new ones to `started`. A new window's delay
-  // is its place in `windows`. Throws LimitReached.
-  void take_timers(Timers& timers, Atom atom, std::size_t atom_count, std::span<const Lifetime> windows,
-                   Few<ClockId, 8>& started);
+  void put_timers(const Timers& timers, const std::function<bool(const Timer&)>& ends_now) const;
+  // Replaces `timers` with those that are left. `wait_for` says what a new one's delay stands for. Throws LimitReached.
+  void take_timers(Timers& timers, Atom atom, std::size_t atom_count,
+                   const std::function<Wait(Timer::Heap, const Value& delay)>& wait_for) const;
+
+  SchedulerState operator[](std::string_view field) const;
+  SchedulerState at(std::size_t index) const { return {type_->element, value_.own_items()[index]}; }
+  Type type() const { return type_; }
+  Value& value() const { return value_; }
+  std::size_t size() const { return value_.items().size(); }
+  Int get() const { return value_.as_int(); }
+  void set(Int number) const { value_ = Value::of_int(number); }
+  void clear() const;
 
  private:
-  SchedulerState operator[](std::string_view field) const;
-
   Type type_;
   Value& value_;
 };

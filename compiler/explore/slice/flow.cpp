@@ -66,6 +66,11 @@ void FlowTracer::trace_model() {
       if (member) graph_.append(frame_of(member).result, flow_.behaviour);
     }
   }
+  for (const Property& property : model.properties) {
+    for (const FunctionId side : {property.trigger, property.goal}) {
+      if (side) flow_.property_sides[side] = frame_of(side).result.first;
+    }
+  }
 
   for (const Coupling& coupling : model.couplings) {
     if (coupling.action == Coupling::Loop) continue;

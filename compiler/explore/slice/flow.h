@@ -44,6 +44,7 @@ struct Flow {
   bool opens_windows = false;
 
   std::vector<Cell> behaviour;  // lifetimes, messages being sent, conditions, and every error but overflow
+  std::map<FunctionId, Cell> property_sides;  // their results
   std::vector<Cell> overflows;
   std::vector<Fallible> fallibles;
   std::vector<Cell> explanations;  // the messages of assertions

@@ -209,13 +209,21 @@ void mark_tests_of_imminence(Node& comparison) {
   }
 }
 
-void list_left_out(const Mask& mask, const std::string& name, std::vector<std::string>& names) {
-  if (mask.kept == Mask::Nothing) names.push_back(name);
+// A private name of the library is listed as the empty one.
+void list_left_out(const Mask& mask, const std::string& name, bool is_private, std::vector<std::string>& names) {
+  if (mask.kept == Mask::Nothing) names.push_back(is_private ? "" : name);
   if (mask.kept != Mask::Parts) return;
   for (std::size_t part = 0; part < mask.parts.size(); ++part) {
-    const bool is_field = is(mask.type, Kind::Struct);
-    list_left_out(mask.parts[part], is_field ? name + "." + mask.type->fields[part].name : name + "[]", names);
+    const std::string suffix = is(mask.type, Kind::Struct) ? std::string(".") + mask.type->fields[part].name : "[]";
+    list_left_out(mask.parts[part], name + suffix, is_private || suffix.starts_with("._"), names);
   }
+}
+
+std::string summed_up(const std::string& component, std::vector<std::string> names) {
+  const bool has_private_ones = std::erase(names, "") > 0;
+  if (names.empty()) return "part of " + component;
+  if (has_private_ones) names.emplace_back("...");
+  return names.size() == 1 ? component + "." + names[0] : fmt::format("{}.{{{}}}", component, fmt::join(names, ", "));
 }
 
 }  // namespace
@@ -231,9 +239,19 @@ void Mask::apply(Value& value) const {
   for (std::size_t at = 0; at < items.size(); ++at) parts[is(type, Kind::Struct) ? at : 0].apply(items[at]);
 }
 
-Slice::Slice(const Network& original, Purpose purpose, ProcessTime process_time)
-    : original_(original), unsliced_(*original.program), network_(specialise(original, unsliced_, process_time)) {
+Slice::Slice(const Network& original, Purpose purpose, ProcessTime process_time, std::optional<PropertyId> asked)
+    : purpose_(purpose),
+      asked_(asked),
+      original_(original),
+      unsliced_(*original.program),
+      network_(specialise(original, unsliced_, purpose, process_time)) {
   Flow flow = trace_flow(network_, original);
+  if (asked) {
+    const Property& property = network_.model_of(asked->instance).properties[asked->index];
+    for (const FunctionId side : {property.trigger, property.goal}) {
+      if (side) flow.behaviour.push_back(flow.property_sides.at(side));
+    }
+  }
   const Needs needs = find_needs(flow, network_[root_instance].model, purpose);
   opens_windows_ = flow.opens_windows;
   if (purpose == Purpose::Verify) uncovered_ = find_uncovered(flow, needs.always);
@@ -248,7 +266,9 @@ Slice::Slice(const Network& original, Purpose purpose, ProcessTime process_time)
   for (const OutsideValue& outside : flow.outside_values) {
     const bool reads_time = outside.kind == OutsideValue::Now || outside.kind == OutsideValue::Clock;
     if (!(reads_time ? needs.when_silent : needs.always)[outside.value]) moot.insert(outside.node);
-    if (outside.kind == OutsideValue::Clock && needs.always[outside.value]) models_[outside.model].reads_clock = true;
+    if (outside.kind != OutsideValue::Clock || !needs.always[outside.value]) continue;
+    models_[outside.model].reads_clock = true;
+    if (outside.node->op == Op::Elapsed) models_[outside.model].reads_elapsed = true;
   }
   for (const FunctionId id : flow.functions) {
     walk(unsliced_[id].body, [&](Node& node) {
@@ -270,11 +290,13 @@ std::string Slice::left_out() const {
   std::vector<std::string> names;
   for (InstanceId id = root_instance; id != network_[root_instance].end; id = InstanceId(id.index() + 1)) {
     const Model& model = network_.model_of(id);
+    std::vector<std::string> own;
     for (std::size_t variable = 0; variable < model.visible_fields() - model.first_state; ++variable) {
-      const Mask& mask = (*this)[id].state[variable];
-      if (mask.kept == Mask::All) continue;
-      list_left_out(mask, network_.path(id) + "." + model.fields[model.first_state + variable].name, names);
+      const Field& field = model.fields[model.first_state + variable];
+      const bool is_private = field.name.starts_with('_') && unsliced_.in_library(field.where);
+      list_left_out((*this)[id].state[variable], field.name, is_private, own);
     }
+    if (!own.empty()) names.push_back(summed_up(network_.path(id), std::move(own)));
   }
   if (const std::size_t total = names.size(); total > most_names_listed) {
     names.resize(most_names_listed);

@@ -34,6 +34,11 @@ enum class Coverage {
   Unsearched,
 };
 
+struct PropertyId {
+  InstanceId instance;
+  std::uint32_t index;
+};
+
 // Which parts of a value are kept.
 struct Mask {
   enum Kept { All, Nothing, Parts };
@@ -49,8 +54,9 @@ struct Mask {
 
 struct SlicedModel {
   std::vector<Mask> state;
-  std::vector<bool> reads_input;                        // whether anything depends on the port's value
-  bool reads_clock = false;                             // `elapsed` or `remaining`
+  std::vector<bool> reads_input;  // whether anything depends on the port's value
+  bool reads_clock = false;       // `elapsed` or `remaining`
+  bool reads_elapsed = false;
   std::optional<std::uint32_t> clocked_scheduler = {};  // the state variable, with ProcessTime::Clocks
 };
 
@@ -60,12 +66,18 @@ inline bool is_moot(const Node& node) { return node.value.as_bool(); }
 // Whether this `remaining` is only compared with 0, so that all it asks is whether the component is imminent.
 inline bool asks_if_imminent(const Node& remaining) { return remaining.index != 0; }
 
+// Whether this Update adds a small positive constant to something that lasts.
+inline bool may_count_serials(const Node& update) { return update.value.as_bool(); }
+
 class Slice {
  public:
-  // Throws LimitReached.
-  Slice(const Network& original, Purpose purpose, ProcessTime process_time = ProcessTime::Absolute);
+  // Of the properties that are not `asked`, only the errors count. Throws LimitReached.
+  Slice(const Network& original, Purpose purpose, ProcessTime process_time = ProcessTime::Absolute,
+        std::optional<PropertyId> asked = {});
   Slice(const Slice&) = delete;
 
+  Purpose purpose() const { return purpose_; }
+  const std::optional<PropertyId>& asked() const { return asked_; }
   const Network& original() const { return original_; }
   // Both programs run on this network, and make the choices that are not moot in the same order.
   const Network& network() const { return network_; }
@@ -77,10 +89,12 @@ class Slice {
   // Of a node of the whole program.
   Coverage coverage(const Node& node) const;
   bool searches_every_failure() const { return uncovered_.empty(); }
-  // `desk.served, desk.line[].born`; empty if everything is kept.
+  // `door.opened, desk.{served, line[].born}, part of till`; empty if everything is kept.
   std::string left_out() const;
 
  private:
+  Purpose purpose_;
+  std::optional<PropertyId> asked_;
   const Network& original_;
   Program unsliced_;
   Network network_;

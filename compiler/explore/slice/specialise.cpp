@@ -9,9 +9,42 @@ constexpr std::size_t most_separate_instances = 512;
 constexpr std::size_t most_separate_nodes = 500'000;
 constexpr std::size_t most_nodes_for_processes = 50'000;
 
+constexpr Int longest_serial_step = Int{1} << 20;
+
+bool is_same_place(const Node& a, const Node& b) {
+  if (a.op != b.op || a.index != b.index) return false;
+  return a.op == Op::Field || a.op == Op::Local || (a.op == Op::Member && is_same_place(a[0], b[0]));
+}
+
+// Marks `x += CONSTANT`, which `x = x + CONSTANT` becomes, unless x is a plain local.
+void mark_counting(Node& node) {
+  const auto adds_constant = [](const Node& sum) {
+    return sum.primitive() == Primitive::AddInt && sum[1].op == Op::Literal && sum[1].value.as_int() > 0 &&
+           sum[1].value.as_int() <= longest_serial_step;
+  };
+  if (node.op == Op::Assign && node[1].op == Op::Primitive && adds_constant(node[1]) &&
+      is_same_place(node[0], node[1][0])) {
+    Node update = node[1];
+    update.op = Op::Update;
+    update.type = nullptr;
+    update.writes = true;
+    node = std::move(update);
+  }
+  if (node.op == Op::Update && node[0].type == int_type && node[0].op != Op::Local && adds_constant(node))
+    node.value = Value::of_bool(true);
+}
+
+bool is_about_streams(const Node& node) {
+  if (node.op != Op::Service) return false;
+  const Service service = node.service();
+  return service == Service::StreamFamily || service == Service::NewStream || service == Service::GetStream ||
+         service == Service::SetStream;
+}
+
 class Copier {
  public:
-  Copier(const Program& source, Program& target, ProcessTime process_time) : source_(source), target_(target) {
+  Copier(const Program& source, Program& target, Purpose purpose, ProcessTime process_time)
+      : source_(source), target_(target), verifies_(purpose == Purpose::Verify) {
     for (const auto& [name, function] : source.scheduler) scheduler_.insert(function);
     if (process_time == ProcessTime::Absolute) return;
     timeless_ = scheduler_;
@@ -32,6 +65,11 @@ class Copier {
     for (Port& input : model.inputs) redirect(input.handler);
     for (FunctionId& invariant : model.invariants) redirect(invariant);
     for (FunctionId& clause : model.accepting) redirect(clause);
+    if (!verifies_) model.properties.clear();
+    for (Property& property : model.properties) {
+      redirect(property.trigger);
+      redirect(property.goal);
+    }
     for (FunctionId* member :
          {&model.init, &model.ta, &model.output, &model.internal, &model.external, &model.confluent}) {
       redirect(*member);
@@ -51,6 +89,33 @@ class Copier {
     if (id) id = copy(id);
   }
 
+  // Both the scheduler and the library have a function that adds a span to `now`, and takes care not to overflow.
+  void simplify_deadline(FunctionId original, Function& function) const {
+    const auto of_scheduler = source_.scheduler.find("due_after");
+    const bool is_schedulers = of_scheduler != source_.scheduler.end() && of_scheduler->second == original;
+    if (!is_schedulers && (function.name != "_due_after" || !source_.in_library(function.where))) return;
+    const Location where = function.where;
+    const Node sum{Op::Primitive,
+                   time_type,
+                   where,
+                   static_cast<std::uint32_t>(Primitive::AddTime),
+                   {{Op::Now, time_type, where}, {Op::Local, time_type, where}}};
+    function.body = {Op::Return, nullptr, where, 0, {sum}};
+  }
+
+  void simplify(Node& node) const {
+    mark_counting(node);
+    if (is_about_streams(node)) node = {node.type != nullptr ? Op::Zero : Op::Block, node.type, node.where};
+    // The library's Sink adds finite times for a report, which cannot fail; but the slice would keep their loops.
+    if (node.op == Op::Call && source_.in_library(node.where) && node.type == nullptr && !node.operands.empty() &&
+        node[0].op == Op::Field && std::string_view(node[0].type->name) == "Quantiles") {
+      node = {Op::Block, nullptr, node.where};
+    }
+    // How many of its name came before a process only picks its streams.
+    if (node.op == Op::Call && !source_.scheduler.empty() && node.callee() == source_.scheduler.at("Scheduler.add"))
+      node.operands[2] = {Op::Zero, int_type, node.where};
+  }
+
   FunctionId copy(FunctionId original) {
     const bool shared = source_[original].recursive || scheduler_.contains(original) || nodes_ > most_separate_nodes;
     if (const auto known = latest_.find(original); shared && known != latest_.end()) return known->second;
@@ -58,8 +123,10 @@ class Copier {
     target_.functions.emplace_back();
     latest_[original] = id;
     Function function = source_[original];
+    if (verifies_) simplify_deadline(original, function);
     walk(function.body, [&](Node& node) {
       ++nodes_;
+      if (verifies_ && !scheduler_.contains(original)) simplify(node);
       if (node.op == Op::Now && timeless_.contains(original)) node.op = Op::Zero;
       if (node.op == Op::Call) node.index = copy(FunctionId(node.index)).index();
     });
@@ -69,6 +136,7 @@ class Copier {
 
   const Program& source_;
   Program& target_;
+  bool verifies_;
   std::map<FunctionId, FunctionId> latest_;  // within one model: no copy serves two
   std::set<FunctionId> scheduler_, timeless_;
   std::size_t nodes_ = 0;
@@ -76,10 +144,10 @@ class Copier {
 
 }  // namespace
 
-Network specialise(const Network& network, Program& program, ProcessTime process_time) {
+Network specialise(const Network& network, Program& program, Purpose purpose, ProcessTime process_time) {
   Network specialised = network;
   specialised.program = &program;
-  Copier copier(*network.program, program, process_time);
+  Copier copier(*network.program, program, purpose, process_time);
   std::map<ModelId, ModelId> copies;
   for (Instance& instance : specialised.instances) {
     ModelId& copy = copies[instance.model];

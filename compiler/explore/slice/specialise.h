@@ -9,6 +9,7 @@ namespace devsc::explore {
 // Adds the copies to `program`, which starts as a copy of the network's, and returns the network that uses them.
 // In a large network or program, components and calls share their copies.
 // With ProcessTime::Clocks, `now` is 0 in the copies of the scheduler and of a lowered model's `ta`.
-Network specialise(const Network& network, Program& program, ProcessTime process_time);
+// Only `verify` keeps the properties. It has no use for random streams, nor for the end of the range of time.
+Network specialise(const Network& network, Program& program, Purpose purpose, ProcessTime process_time);
 
 }  // namespace devsc::explore

@@ -22,22 +22,32 @@ bool is_scheduled(Lifetime lifetime) { return lifetime.lo != time_inf; }
 
 class Checker {
  public:
-  Checker(const Slice& slice, const VerifyOptions& options, SearchBudget& budget)
+  Checker(const Slice& slice, const std::set<Check>& checks, bool all_ties, SearchBudget& budget, Effort& effort)
       : network_(slice.network()),
-        options_(options),
+        checks_(checks),
+        all_ties_(all_ties),
         budget_(budget),
-        machine_(slice, {.lists_states = options.checks.contains(Check::Safety) && !slice.searches_every_failure()},
-                 budget),
-        horizons_(slice, Horizons::Nowhere) {}
+        effort_(effort),
+        machine_(slice, {.lists_states = checks.contains(Check::Safety) && !slice.searches_every_failure()}, budget),
+        precision_(machine_) {}
 
-  Findings run() {
-    for (const Check check : options_.checks) findings_.by_check[check].verdict = verdict_without_search(check);
+  std::map<Check, Finding> run() {
+    for (const Check check : checks_) findings_[check].verdict = verdict_without_search(check);
     search(Grain::RealTime);
+    for (int round = 0; round < Precision::most_widenings && !between_ticks_.empty() && !is_real_; ++round) {
+      between_ticks_.clear();
+      is_real_ = true;
+      if (std::exchange(sees_progress_, true) || !has_doubtful_loop_) precision_.instants.widen();
+      search(Grain::RealTime);
+    }
+    sees_progress_ = true;
     if (!between_ticks_.empty()) search(Grain::WholeTicks);
     for (const Check check : between_ticks_) {
-      if (is_open(check)) cannot_decide(check, needs_part_of_a_tick(network_, "the check fails, but"));
+      if (!is_open(check)) continue;
+      cannot_decide(check,
+                    is_real_ ? needs_part_of_a_tick(network_, "the check fails, but") : unconfirmed(network_, false));
     }
-    if (options_.checks.contains(Check::Safety)) check_what_was_left_out();
+    if (checks_.contains(Check::Safety)) check_what_was_left_out();
     return std::move(findings_);
   }
 
@@ -56,16 +66,16 @@ class Checker {
   }
 
   bool is_open(Check check) const {
-    const auto finding = findings_.by_check.find(check);
-    return finding != findings_.by_check.end() && finding->second.verdict == Finding::Unfinished;
+    const auto finding = findings_.find(check);
+    return finding != findings_.end() && finding->second.verdict == Finding::Unfinished;
   }
-  void cannot_decide(Check check, HaltPtr doubt) { findings_.by_check[check] = {Finding::Undecided, std::move(doubt)}; }
+  void cannot_decide(Check check, HaltPtr doubt) { findings_[check] = {Finding::Undecided, std::move(doubt)}; }
 
   // An error only ends paths, so the other checks hold with or without one.
   void check_what_was_left_out() {
-    if (findings_.by_check[Check::Safety].verdict != Finding::Holds) return;
+    if (findings_[Check::Safety].verdict != Finding::Holds) return;
     const auto measure = [&] {
-      return longest_elapsed(machine_, horizons_, options_.all_ties, 4 * findings_.states + states_to_measure, budget_);
+      return longest_elapsed(machine_, precision_, all_ties_, 4 * effort_.states + states_to_measure, budget_);
     };
     HaltPtr doubt;
     const HaltPtr limit = within_limits([&] { doubt = find_unsearched_failure(machine_, measure); });
@@ -74,24 +84,25 @@ class Checker {
 
   void search(Grain grain) {
     const auto open = [&](Check check) { return is_open(check); };
-    while (std::ranges::any_of(options_.checks, open)) {
+    while (std::ranges::any_of(checks_, open)) {
       try {
         return search_once(grain);
-      } catch (const HorizonMoved&) {
+      } catch (const SearchAgain&) {
         continue;
       }
     }
   }
 
   void search_once(Grain grain) {
-    // In whole ticks a lifetime of one tick can hold time up as one of 0 does, so there progress has to be seen.
-    const bool times_progress = grain == Grain::WholeTicks && (is_open(Check::Liveness) || is_open(Check::Settles));
-    OpenNetwork graph(machine_, horizons_, grain, options_.all_ties,
-                      times_progress ? std::optional(stride_) : std::nullopt);
+    // In whole ticks a lifetime of one tick can hold time up as one of 0 does, and so can a comparison of times from
+    // the clock. There progress has to be seen.
+    const bool times_progress = sees_progress_ && (is_open(Check::Liveness) || is_open(Check::Settles));
+    OpenNetwork graph(machine_, precision_, grain, all_ties_,
+                      times_progress ? Watch{Watch::Progress, precision_.stride} : Watch());
     Reachable reachable(graph);
     const std::map<Check, Lead> leads = find_leads(reachable);
-    if (grain == Grain::RealTime) findings_.states = reachable.store().size();
-    for (const Check check : options_.checks) {
+    if (!sees_progress_) effort_ = {reachable.store().size(), graph.has_relied_on_order()};
+    for (const Check check : checks_) {
       if (!is_open(check)) continue;
       HaltPtr doubt;
       const HaltPtr limit = within_limits([&] {
@@ -106,7 +117,7 @@ class Checker {
       } else if (reachable.doubt() || doubt) {
         cannot_decide(check, reachable.doubt() ? reachable.doubt() : doubt);
       } else if (reachable.is_finished()) {
-        findings_.by_check[check].verdict = Finding::Holds;
+        findings_[check].verdict = Finding::Holds;
       }
     }
   }
@@ -118,9 +129,8 @@ class Checker {
       if (!is_open(check) || leads.contains(check)) return;
       leads[check] = {node, last != nullptr ? std::optional(*last) : std::nullopt};
       const auto is_led = [&](Check other) { return !is_open(other) || leads.contains(other); };
-      enough = std::min(enough, std::ranges::all_of(options_.checks, is_led)
-                                    ? 0
-                                    : 2 * reachable.store().size() + states_after_a_failure);
+      enough = std::min(
+          enough, std::ranges::all_of(checks_, is_led) ? 0 : 2 * reachable.store().size() + states_after_a_failure);
     };
     const auto on_state = [&](NodeId node) {
       const ConfigId config = reachable.store().place(node).config;
@@ -161,8 +171,11 @@ class Checker {
     if (check == Check::Zeno) {
       query.stays_in = [&](ConfigId config) { return machine_.any_lifetime(config, is_zero); };
       query.takes_only = [&](ConfigId source, const Step& step) {
-        const auto at_once = [&](Atom mover) { return is_zero(machine_.lifetime(source, mover)); };
-        return step.move.kind == Move::Internal && std::ranges::all_of(step.move.movers, at_once);
+        const auto at_once = [&](Atom mover) {
+          return is_zero(machine_.lifetime(source, mover)) ||
+                 std::ranges::any_of(machine_.timers(source, mover), is_zero, &Timer::lifetime);
+        };
+        return step.move.kind == Move::Internal && !step.move.window && std::ranges::all_of(step.move.movers, at_once);
       };
       ask(query, {});
     } else if (check == Check::Settles) {
@@ -181,20 +194,18 @@ class Checker {
   bool confirm(Check check, const Lasso& lasso, std::optional<std::uint32_t> clause) {
     const auto path = give_times(machine_, lasso, check == Check::Zeno ? Pace::Instant : Pace::Advancing);
     if (!path) {
-      for (const Step& step : lasso.loop) {
-        for (const Guard& guard : step.move.guards) stride_ = std::max(stride_, guard.bound);
-      }
+      precision_.fit_stride_to(lasso);
+      const bool is_loop = !lasso.loop.empty();
+      has_doubtful_loop_ = has_doubtful_loop_ || is_loop;
+      if (is_loop ? machine_.atoms().has_free_clocks() : !is_possible(machine_, lasso.stem)) is_real_ = false;
       return false;
     }
     Finding finding{Finding::Fails, nullptr, summary_of(check, clause.has_value()), replay(machine_, *path, budget_)};
     Story& story = finding.story;
     if (check == Check::Safety) story.text += halt_text(network_, *story.error);
-    if (check >= Check::Liveness && lasso.loop.empty()) {
-      story.text += "  then time passes for ever, and nothing happens\n";
-      story.end += std::min(devs::ticks_per_second(network_.program->decimals), time_inf - 1 - story.end);
-    }
+    if (check >= Check::Liveness && lasso.loop.empty()) end_idly(network_, story);
     if (check >= Check::Liveness) story.text += clause_text(lasso, clause);
-    findings_.by_check[check] = std::move(finding);
+    findings_[check] = std::move(finding);
     return true;
   }
 
@@ -216,19 +227,24 @@ class Checker {
   }
 
   const Network& network_;
-  const VerifyOptions& options_;
+  const std::set<Check>& checks_;
+  bool all_ties_;
   SearchBudget& budget_;
+  Effort& effort_;
   Machine machine_;
-  Horizons horizons_;
-  Findings findings_;
-  std::set<Check> between_ticks_;  // these fail over real time
-  Time stride_ = 1;                // any will do; one as long as the lifetimes makes few zones
+  Precision precision_;
+  std::map<Check, Finding> findings_;
+  std::set<Check> between_ticks_;  // these have a path, but none in whole ticks so far
+  bool is_real_ = true;            // whether those paths are known to exist over real time
+  bool has_doubtful_loop_ = false;
+  bool sees_progress_ = false;
 };
 
 }  // namespace
 
-Findings make_checks(const Slice& slice, const VerifyOptions& options, SearchBudget& budget) {
-  return Checker(slice, options, budget).run();
+std::map<Check, Finding> make_checks(const Slice& slice, const std::set<Check>& checks, bool all_ties,
+                                     SearchBudget& budget, Effort& effort) {
+  return Checker(slice, checks, all_ties, budget, effort).run();
 }
 
 }  // namespace devsc::explore

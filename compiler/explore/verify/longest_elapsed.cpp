@@ -1,7 +1,5 @@
 #include "compiler/explore/verify/longest_elapsed.h"
 
-#include "compiler/explore/verify/open_network.h"
-
 namespace devsc::explore {
 namespace {
 
@@ -14,9 +12,10 @@ bool reads_elapsed(const Network& network, InstanceId instance) {
 
 }  // namespace
 
-std::vector<Time> longest_elapsed(Machine& machine, Horizons horizons, bool all_ties, std::size_t most_states,
+std::vector<Time> longest_elapsed(Machine& machine, Precision precision, bool all_ties, std::size_t most_states,
                                   SearchBudget& budget) {
   const Atoms& atoms = machine.atoms();
+  Horizons& horizons = precision.horizons;
   Time longest_lifetime = 0;
   std::vector<Atom> readers;
   for (Atom atom = 0; atom < atoms.count(); ++atom) {
@@ -35,20 +34,20 @@ std::vector<Time> longest_elapsed(Machine& machine, Horizons horizons, bool all_
   }
 
   // Extrapolation only adds values to a zone, so a bound that is left in all of them is a true one.
-  OpenNetwork graph(machine, horizons, Grain::RealTime, all_ties, std::nullopt);
+  OpenNetwork graph(machine, precision, Grain::RealTime, all_ties);
   Reachable reachable(graph);
   const auto measure = [&](NodeId node) {
     const State state = reachable.store().state(node);
     if (machine[state.place.config].stopped) return;
     for (const Atom reader : readers) {
-      const bool is_kept = std::ranges::binary_search(state.zone.clocks(), reader);
+      const bool is_kept = state.zone.keeps(reader) && !machine.state(state.place.config, reader).anchor.is_set;
       const Wide most = is_kept ? state.zone.range(reader).hi.value_or(time_inf) : time_inf;
       longest[reader] = static_cast<Time>(std::clamp<Wide>(most, longest[reader], time_inf));
     }
   };
   try {
     reachable.search(budget, {measure, {}, [&] { return reachable.store().size() > most_states; }});
-  } catch (const HorizonMoved&) {
+  } catch (const SearchAgain&) {
     return unknown;
   }
   return reachable.is_finished() && !reachable.doubt() ? longest : unknown;

@@ -5,34 +5,21 @@
 #include "compiler/ir/wire.h"
 
 namespace devsc::explore {
-namespace {
 
-class ZoneReadings : public Readings {
- public:
-  ZoneReadings(const Timing& timing, ConfigId config, const Zone& zone)
-      : timing_(timing), config_(config), zone_(zone) {}
-
-  Time now(InstanceId reader, const Node& at) override {
-    throw Halt{
-        Halt::Undecided,
-        "behaviour depends on `now`, which never repeats; measure the time with a lifetime, such as a timer that "
-        "sends a signal when it is up",
-        at.where, reader};
+void Precision::fit_stride_to(const Lasso& lasso) {
+  stride = std::max(stride, instants.longest());
+  for (const Step& step : lasso.loop) {
+    for (const Guard& guard : step.move.guards) stride = std::max(stride, guard.bound);
   }
-  Time elapsed(Atom atom, const Node& at) override { return timing_.read_elapsed(config_, zone_, atom, at); }
-  bool has_reached(ClockId clock, Time lifetime) override { return is_imminent(zone_, clock, lifetime); }
+}
 
- private:
-  const Timing& timing_;
-  ConfigId config_;
-  const Zone& zone_;
-};
-
-}  // namespace
-
-OpenNetwork::OpenNetwork(Machine& machine, Horizons& horizons, Grain grain, bool all_ties, std::optional<Time> stride)
-    : machine_(machine), timing_(machine, horizons), moves_(machine, grain, all_ties) {
-  if (stride) watch_ = {watch_clock, *stride, never_compared, time_inf};
+OpenNetwork::OpenNetwork(Machine& machine, Precision& precision, Grain grain, bool all_ties, Watch watch)
+    : machine_(machine),
+      instants_(precision.instants),
+      timing_(machine, precision.horizons, &precision.instants),
+      moves_(machine, grain, all_ties),
+      grain_(grain),
+      watch_(watch) {
   for (std::uint32_t port = 0; port < machine.slice().network().model_of(root_instance).inputs.size(); ++port) {
     add_inputs(port);
   }
@@ -67,33 +54,78 @@ void OpenNetwork::add_inputs(std::uint32_t port) {
   }
 }
 
-void OpenNetwork::arrive(const Step& step, const Zone& before, const Visit& visit) const {
+std::optional<ClockUse> OpenNetwork::watch_use(bool is_waiting) const {
+  if (watch_.kind == Watch::SinceStart) return ClockUse{watch_clock, never_compared, time_inf, time_inf};
+  if (watch_.kind == Watch::None || (watch_.kind == Watch::Waiting && !is_waiting)) return std::nullopt;
+  return ClockUse{watch_clock, watch_.span, never_compared, time_inf};
+}
+
+// Of all the triggers that wait for the goal, only the oldest matters.
+Place OpenNetwork::place_after(Step& step, const Place& source) const {
+  Place place{.config = step.target.value_or(0), .marks = step.marks};
+  place.is_waiting = (source.is_waiting || step.marks.trigger) && !step.marks.goal;
+  if (watch_.kind == Watch::Waiting) step.progress = place.is_waiting && !source.is_waiting;
+  return place;
+}
+
+void OpenNetwork::arrive(Step& step, const Place& source, const Zone& before, const Visit& visit) {
   if (step.halt || !step.target) return visit(step, nullptr);
-  const ClockUses uses = timing_.uses(*step.target, watch_);
-  State next{{*step.target}, timing_.zone_after(step, before, uses)};
+  if (step.move.kind != Move::Start) instants_.note_step(source.config, step);
+  if (step.move.kind != Move::Wait && machine_.needs_zone(*step.target))
+    return judge_by_cases(step, source, before, visit);
+  const Place place = place_after(step, source);
+  const ClockUses uses = timing_.uses(place.config, watch_use(place.is_waiting));
+  State next{place, timing_.zone_after(step, before, uses)};
   next.zone.let_time_pass(uses);
   next.zone.extrapolate(uses);
   visit(step, &next);
 }
 
+// Conditions do not read `now`, so what they say just after the step stays true while time passes.
+void OpenNetwork::judge_by_cases(Step& step, const Place& source, const Zone& before, const Visit& visit) {
+  const ConfigId target = step.target.value_or(0);
+  step.progress = watch_.kind == Watch::Waiting && !source.is_waiting;
+  const Zone after = timing_.zone_after(step, before, timing_.uses(target, watch_use(true)));
+  Cases cases(instants_, grain_, target, after);
+  do {
+    const Judgement judgement = machine_.judge(target, &cases);
+    Step judged = step;
+    judged.halt = judgement.halt;
+    judged.marks = judgement.marks;
+    judged.later_tests = cases.tests();
+    const Place place = place_after(judged, source);
+    const ClockUses uses = timing_.uses(target, watch_use(place.is_waiting));
+    State next{place, cases.zone().carried_over(uses, {})};
+    next.zone.let_time_pass(uses);
+    next.zone.extrapolate(uses);
+    visit(judged, judged.halt ? nullptr : &next);
+  } while (cases.next());
+}
+
 void OpenNetwork::start(const Visit& visit) {
-  machine_.start([&](const Step& step) { arrive(step, Zone(), visit); });
+  machine_.start([&](Step& step) { arrive(step, Place(), Zone(), visit); });
 }
 
 void OpenNetwork::expand(const State& state, const Visit& visit) {
   const ConfigId config = state.place.config;
   if (machine_[config].stopped) return;
   const Moves::Visit take = [&](const Move& move, const Zone& zone) {
-    ZoneReadings readings(timing_, config, zone);
-    const auto go_on = [&](const Step& step) { arrive(step, zone, visit); };
-    machine_.perform(config, move, readings, std::cref(go_on));
+    Cases cases(instants_, grain_, config, zone);
+    const auto go_on = [&](Step& step) {
+      step.tests = cases.tests();
+      arrive(step, state.place, cases.zone(), visit);
+    };
+    do {
+      machine_.perform(config, move, cases, std::cref(go_on));
+    } while (cases.next());
   };
   moves_.for_each_internal(config, state.zone, take);
   for (const BagId input : inputs_) moves_.for_each_with_inputs(config, state.zone, input, take);
   if (untried_input_) visit({.move = {Move::Input}, .halt = untried_input_}, nullptr);
-  if (!watch_) return;
-  if (Zone zone = state.zone; zone.at_least(watch_->clock, watch_->lower)) {
-    arrive({.move = {Move::Wait}, .target = config, .progress = true}, zone, visit);
+  if (watch_.kind != Watch::Progress) return;
+  if (Zone zone = state.zone; zone.at_least(watch_clock, watch_.span)) {
+    Step pause{.move = {Move::Wait}, .target = config, .progress = true, .marks = state.place.marks};
+    arrive(pause, state.place, zone, visit);
   }
 }
 

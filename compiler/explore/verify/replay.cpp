@@ -14,8 +14,7 @@ class Narrator : private Readings {
         network_(searched.slice().network()),
         path_(path),
         unsliced_(unsliced),
-        machine_(searched.slice(), {.run = RunKey(), .replay = true, .unsliced = unsliced}, budget),
-        restarted_at_(machine_.atoms().count()) {
+        machine_(searched.slice(), {.run = RunKey(), .replay = true, .unsliced = unsliced}, budget) {
     for (const auto* steps : {&path.stem, &path.loop}) {
       for (const TimedStep& step : *steps) time_width_ = std::max(time_width_, time_text(network_, step.time).size());
     }
@@ -50,6 +49,7 @@ class Narrator : private Readings {
     Step step;
     const auto keep = [&](const Step& taken) { step = taken; };
     config_ ? machine_.perform(*config_, move, *this, keep) : machine_.start(keep);
+    if (!step.target && !step.halt) throw std::logic_error("a step that the search found cannot be taken");
     if (timed.step.halt && !step.halt) throw std::logic_error("an error that the search found does not recur");
     if (step.halt && (!timed.step.halt || step.halt->kind != Halt::Error)) return false;
 
@@ -57,7 +57,9 @@ class Narrator : private Readings {
     for (const PortValue& input : atoms.messages(move.inputs)) story_.events.push_back({now_, false, input});
     for (const PortValue& output : atoms.messages(step.outputs)) story_.events.push_back({now_, true, output});
     for (Atom atom = 0; step.target && atom < atoms.count(); ++atom) tell_changes(atom, machine_[*step.target]);
-    for (const Atom atom : step.restarted) restarted_at_[atom] = now_;
+    const std::map<ClockId, Time> before = step.copies.empty() ? std::map<ClockId, Time>() : restarted_at_;
+    for (const ClockId clock : step.restarted) restarted_at_[clock] = now_;
+    for (const auto& [to, source] : step.copies) restarted_at_[to] = before.at(source.from);
     story_.error = step.halt;
     config_ = step.target;
     return true;
@@ -90,7 +92,7 @@ class Narrator : private Readings {
     const Model& model = network_.model_of(instance);
     const std::vector<Value>& variables = atoms[after.states[atom]].variables;
     std::vector<std::string> changes;
-    for (std::size_t variable = 0; variable < variables.size(); ++variable) {
+    for (std::size_t variable = 0; variable < model.visible_fields() - model.first_state; ++variable) {
       if (config_ && atoms[machine_[*config_].states[atom]].variables[variable] == variables[variable]) continue;
       if (!unsliced_ && machine_.slice()[instance].state[variable].kept != Mask::All) continue;
       const Field& field = model.fields[model.first_state + variable];
@@ -109,11 +111,16 @@ class Narrator : private Readings {
   std::size_t time_width_ = 0;
   std::optional<ConfigId> config_;
   Time now_ = 0;
-  std::vector<Time> restarted_at_;
+  std::map<ClockId, Time> restarted_at_;
   Story story_;
 };
 
 }  // namespace
+
+void end_idly(const Network& network, Story& story) {
+  story.text += "  then time passes for ever, and nothing happens\n";
+  story.end += std::min(devs::ticks_per_second(network.program->decimals), time_inf - 1 - story.end);
+}
 
 Story replay(const Machine& searched, const TimedPath& path, SearchBudget& budget) {
   // What was left out of the search may overflow on the way. Then the path is told without it.

@@ -20,5 +20,7 @@ struct Story {
 
 // `searched` is the machine that the path was found in.
 Story replay(const Machine& searched, const TimedPath& path, SearchBudget& budget);
+// Adds that nothing more happens.
+void end_idly(const Network& network, Story& story);
 
 }  // namespace devsc::explore

@@ -15,6 +15,10 @@ constexpr std::size_t most_attempts = 8;
 
 using Nodes = std::vector<NodeId>;
 
+bool keeps_to(const CycleQuery& query, const Place& place) {
+  return (!query.stays_waiting || place.is_waiting) && (!query.stays_in || query.stays_in(place.config));
+}
+
 // The part of the zone graph that a query allows, with its edges.
 class Subgraph {
  public:
@@ -72,7 +76,7 @@ class Subgraph {
   };
   // What a cycle has still to do.
   struct Goals {
-    std::set<Atom> restarts;
+    std::set<ClockId> restarts;
     bool free_state, marked_state, progress;
 
     bool are_met() const { return restarts.empty() && !free_state && !marked_state && !progress; }
@@ -99,8 +103,10 @@ class Subgraph {
       if (next == nullptr) {
         if (!doubt_ && step.halt->kind != Halt::Error) doubt_ = step.halt;
         if (step.halt->kind == Halt::Limit) throw LimitReached(step.halt->cause);
-      } else if (!query_.stays_in || query_.stays_in(next->place.config)) {
-        edges_.push_back({add(*next, {source, ordinal}, most), ordinal, restarts_(step.restarted), step.progress});
+      } else if (keeps_to(query_, next->place)) {
+        Few<ClockId, 8> clocks_set = step.restarted;
+        for (const ClockCopy& copy : step.copies) clocks_set.push_back(copy.to);
+        edges_.push_back({add(*next, {source, ordinal}, most), ordinal, restarts_(clocks_set), step.progress});
       }
     });
     first_edge_.push_back(edges_.size());
@@ -113,23 +119,24 @@ class Subgraph {
   // A lifetime changes only by a restart, so one that a cycle never restarts is the same all along it.
   Goals goals_from(NodeId node) const {
     Goals goals{{}, query_.lets_time_pass, static_cast<bool>(query_.passes_through), query_.makes_progress};
-    for (Atom atom = 0; query_.lets_time_pass && atom < machine_.atoms().count(); ++atom) {
-      if (machine_.lifetime(config(node), atom).is_bounded()) goals.restarts.insert(atom);
-    }
+    machine_.for_each_lifetime(config(node), [&](ClockId clock, Lifetime lifetime) {
+      if (query_.lets_time_pass && lifetime.is_bounded()) goals.restarts.insert(clock);
+    });
     return goals;
   }
 
   bool helps(const Goals& goals, const Edge& edge) const {
     return (goals.progress && edge.progress) || (goals.free_state && is_free(edge.target)) ||
            (goals.marked_state && query_.passes_through(config(edge.target))) ||
-           std::ranges::any_of(restarts_[edge.restarted], [&](Atom atom) { return goals.restarts.contains(atom); });
+           std::ranges::any_of(restarts_[edge.restarted],
+                               [&](ClockId clock) { return goals.restarts.contains(clock); });
   }
 
   void meet(Goals& goals, const Edge& edge) const {
     goals.progress = goals.progress && !edge.progress;
     goals.free_state = goals.free_state && !is_free(edge.target);
     goals.marked_state = goals.marked_state && !query_.passes_through(config(edge.target));
-    for (const Atom atom : restarts_[edge.restarted]) goals.restarts.erase(atom);
+    for (const ClockId clock : restarts_[edge.restarted]) goals.restarts.erase(clock);
   }
 
   // In the order of their earliest nodes.
@@ -199,7 +206,7 @@ class Subgraph {
   Store store_;  // a seed's ordinal is its node among the reachable ones
   std::vector<Edge> edges_;
   std::vector<std::size_t> first_edge_{0};
-  Interner<Few<Atom, 8>, WordsHash> restarts_;
+  Interner<Few<ClockId, 8>, WordsHash> restarts_;
   HaltPtr doubt_;
 };
 
@@ -209,8 +216,7 @@ Nodes seeds_for(const Reachable& reachable, const CycleQuery& query) {
   const std::size_t most = reachable.is_finished() ? store.size() : most_seeds_if_unfinished;
   Nodes seeds;
   for (NodeId node = 0; node < store.size() && seeds.size() < most; ++node) {
-    const ConfigId config = store.place(node).config;
-    if (!store.is_covered(node) && (!query.stays_in || query.stays_in(config))) seeds.push_back(node);
+    if (!store.is_covered(node) && keeps_to(query, store.place(node))) seeds.push_back(node);
   }
   return seeds;
 }

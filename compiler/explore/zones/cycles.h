@@ -15,9 +15,11 @@ struct CycleQuery {
   std::function<bool(ConfigId)> stays_in = {};
   std::function<bool(ConfigId)> passes_through = {};
   std::function<bool(ConfigId source, const Step&)> takes_only = {};
+  bool stays_waiting = false;
 
   // Time can pass without bound along a cycle exactly when it restarts every bounded lifetime and has a state in
   // which none is 0. Nothing else can hold time up, because a clock is compared with no other bound.
+  // With clocks that are copied or compared, this is only necessary.
   bool lets_time_pass = false;
   bool makes_progress = false;
 };

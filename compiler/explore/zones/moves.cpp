@@ -135,7 +135,22 @@ class Moves::Split {
     forget_guards(guards);
   }
 
+  bool has_tie(const Level& level, const Zone& zone) const {
+    std::vector<const Due*> earlier;
+    for (const InstanceId child : level.children) {
+      for (const Due& due : due_below(child)) {
+        Zone part = zone;
+        const auto is_due = [&](const Due* other) { return part.can_reach(other->clock, other->lifetime); };
+        if (part.at_least(due.clock, due.lifetime) && std::ranges::any_of(earlier, is_due)) return true;
+      }
+      for (const Due& due : due_below(child)) earlier.push_back(&due);
+    }
+    return false;
+  }
+
   void select_without_rule(const Level& level, Zone zone) {
+    if (!level.any && !level.has_list && !moves_.has_relied_on_order_)
+      moves_.has_relied_on_order_ = has_tie(level, zone);
     const std::size_t guards = move_.guards.size();
     for (const InstanceId child : level.children) {
       select(child, zone);
@@ -179,7 +194,7 @@ Moves::Moves(const Machine& machine, Grain grain, bool all_ties) : machine_(mach
     const auto found = network.selections.find(id);
     const Selection selection = found != network.selections.end() ? found->second : Selection();
     levels_[id] = {network.children_in_tie_order(id), selection.rules,
-                   selection.any || (all_ties && !selection.has_list)};
+                   selection.any || (all_ties && !selection.has_list), selection.has_list};
   }
 }
 
@@ -189,17 +204,17 @@ void Moves::for_each_internal(ConfigId config, const Zone& zone, const Visit& vi
   if (machine_.slice().unsliced().parallel) return split.imminent_sets(0, zone);
   split.select(root_instance, zone);
   if (machine_.holds_outputs(config)) return;
-  const auto end_window = [&](Atom atom, ClockId clock, Lifetime lifetime) {
+  const auto end_window = [&](ClockId clock, Lifetime lifetime) {
     if (!lifetime.is_window() || (lifetime.lo > 0 && !zone.can_reach(clock, lifetime.lo))) return;
     Zone part = zone;
     if (lifetime.lo > 0) part.at_least(clock, lifetime.lo);
+    const Atom atom = clock % machine_.atoms().count();
     const auto timer = clock != atom ? std::optional(clock) : std::nullopt;
-    offer({Move::Internal, {atom}, 0, {{clock, Guard::AtLeast, lifetime.lo}}, timer}, part, visit);
+    Move move{Move::Internal, {atom}, 0, {}, timer};
+    if (lifetime.lo > 0) move.guards.push_back({clock, Guard::AtLeast, lifetime.lo});
+    offer(move, part, visit);
   };
-  for (Atom atom = 0; atom < machine_.atoms().count(); ++atom) end_window(atom, atom, machine_.lifetime(config, atom));
-  for (const Atom atom : machine_.process_atoms()) {
-    for (const Timer& timer : machine_.timers(config, atom)) end_window(atom, timer.clock, timer.lifetime);
-  }
+  machine_.for_each_lifetime(config, end_window);
 }
 
 void Moves::for_each_with_inputs(ConfigId config, const Zone& zone, BagId inputs, const Visit& visit) const {

@@ -23,12 +23,16 @@ class Moves {
   // The steps that these root inputs can be part of. In Parallel DEVS whoever is imminent moves too.
   void for_each_with_inputs(ConfigId config, const Zone& zone, BagId inputs, const Visit& visit) const;
 
+  // Whether some tie so far was settled by declaration order alone.
+  bool has_relied_on_order() const { return has_relied_on_order_; }
+
  private:
   class Split;
   struct Level {
     std::vector<InstanceId> children;  // in the order of a tie
     std::vector<SelectRule> rules;
     bool any = false;
+    bool has_list = false;
   };
 
   bool keep_below(Zone& zone, ClockId clock, Time lifetime) const;
@@ -37,6 +41,7 @@ class Moves {
   const Machine& machine_;
   Grain grain_;
   std::map<InstanceId, Level> levels_;  // for coupled instances
+  mutable bool has_relied_on_order_ = false;
 };
 
 }  // namespace devsc::explore

@@ -1,6 +1,7 @@
 #include "compiler/explore/zones/reachable.h"
 
 #include <algorithm>
+#include <queue>
 
 namespace devsc::explore {
 
@@ -36,6 +37,8 @@ Step ZoneGraph::step_at(const Store& store, Arrival arrival) {
 void Reachable::search(SearchBudget& budget, const Observer& observer) {
   Arrival arrival;
   bool gives_up = false;
+  using Ranked = std::pair<Wide, NodeId>;
+  std::priority_queue<Ranked, std::vector<Ranked>, std::greater<>> ranked;
   const ZoneGraph::Visit visit = [&](const Step& step, const State* next) {
     const Arrival here = arrival;
     ++arrival.ordinal;
@@ -43,6 +46,7 @@ void Reachable::search(SearchBudget& budget, const Observer& observer) {
       const auto [node, is_new] = store_.add(*next, here);
       if (!is_new) return;
       budget.admit(node, budget.max_states());
+      if (observer.rank) ranked.emplace(observer.rank(*next), node);
       if (observer.on_state) observer.on_state(node);
     } else if (step.halt->kind == Halt::Error) {
       if (observer.on_error) observer.on_error(here.source, step);
@@ -52,14 +56,20 @@ void Reachable::search(SearchBudget& budget, const Observer& observer) {
     }
   };
   const HaltPtr limit = within_limits([&] {
+    graph_.review(0, false);
     graph_.start(visit);
-    for (NodeId node = 0; node < store_.size(); ++node) {
+    for (NodeId turn = 0; turn < store_.size(); ++turn) {
       if (gives_up || (observer.has_seen_enough && observer.has_seen_enough())) return;
+      const NodeId node = observer.rank ? ranked.top().second : turn;
+      if (observer.rank) ranked.pop();
+      if (observer.is_sought && observer.is_sought(node)) return;
       arrival = {node, 0};
       if (!store_.is_covered(node)) graph_.expand(store_.state(node), visit);
+      graph_.review(store_.size(), false);
     }
     finished_ = !gives_up;
   });
+  graph_.review(store_.size(), true);
   if (limit) budget.allow_overdraft();
   if (!doubt_) doubt_ = limit;
 }

@@ -1,4 +1,4 @@
-// Breadth-first search of a zone graph, with inclusion.
+// Search of a zone graph, with inclusion: breadth first, unless the states are ranked.
 #pragma once
 
 #include <functional>
@@ -17,6 +17,8 @@ class ZoneGraph {
   // Both visit the same steps in the same order every time.
   virtual void start(const Visit& visit) = 0;
   virtual void expand(const State& state, const Visit& visit) = 0;
+  // Told how many states a search has, before it begins and after each. May throw SearchAgain.
+  virtual void review(std::size_t /*states*/, bool /*has_ended*/) {}
 
   Step step_at(const Store& store, Arrival arrival);
 };
@@ -27,6 +29,9 @@ class Reachable {
     std::function<void(NodeId)> on_state = {};
     std::function<void(NodeId source, const Step&)> on_error = {};
     std::function<bool()> has_seen_enough = {};
+    // With these, the state of least rank goes next, and the search ends when that is one that is sought.
+    std::function<Wide(const State&)> rank = {};
+    std::function<bool(NodeId)> is_sought = {};
   };
 
   explicit Reachable(ZoneGraph& graph) : graph_(graph) {}

@@ -9,12 +9,14 @@
 
 namespace devsc::explore {
 
-// All of a symbolic state but its zone. Only accept uses more than `config`.
+// All of a symbolic state but its zone. The three after `config` are accept's, and the last two verify's.
 struct Place {
   ConfigId config = 0;
   BagId owed = 0;           // the outputs of the last step, until the segment has shown them all
   std::uint32_t shown = 0;  // how many it has
   std::uint32_t row = 0;    // the next one, among those that repeat
+  Marks marks = {};
+  bool is_waiting = false;  // for the goal of a `leadsto`
 
   bool operator==(const Place&) const = default;
 };
@@ -57,7 +59,9 @@ class Store {
     std::size_t operator()(Bound bound) const { return static_cast<std::size_t>(bound ^ (bound >> 64)); }
   };
   struct PlaceHash {
-    std::size_t operator()(const Place& at) const { return mix(mix(mix(at.owed, at.shown), at.row), at.config); }
+    std::size_t operator()(const Place& at) const {
+      return mix(mix(mix(at.owed, at.shown), 2 * at.row + (at.is_waiting ? 1 : 0)), at.config);
+    }
   };
   struct Stored {
     std::uint32_t place, zone;

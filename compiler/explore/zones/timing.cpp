@@ -7,11 +7,13 @@ namespace {
 
 constexpr std::size_t most_clocks = 2'000;
 
-std::optional<ClockUse> use_for(ClockId clock, Lifetime lifetime, Time horizon) {
+std::optional<ClockUse> use_for(ClockId clock, Lifetime lifetime, const Anchor& anchor, Time horizon) {
   const auto [lo, hi] = lifetime;
   const Time exact_to = std::min(horizon, hi);
   const bool waits = lo != time_inf && (lo > 0 || hi == 0);
-  const ClockUse use{clock, std::max(waits ? lo : never_compared, exact_to), hi != time_inf ? hi : exact_to, hi};
+  const ClockUse use{
+      clock,        std::max(waits ? lo : never_compared, exact_to), hi != time_inf ? hi : exact_to, hi, never_compared,
+      anchor.is_set};
   if (use.lower == never_compared && use.upper == never_compared) return std::nullopt;
   return use;
 }
@@ -33,7 +35,8 @@ void Horizons::extend(InstanceId instance, Wide past) {
 
 std::optional<ClockUse> Timing::use_of(ConfigId config, Atom atom) const {
   if (machine_[config].stopped) return std::nullopt;
-  return use_for(atom, machine_.lifetime(config, atom), horizons_.of(machine_.atoms().instance(atom)));
+  const AtomState& state = machine_.state(config, atom);
+  return use_for(atom, state.lifetime, state.anchor, horizons_.of(machine_.atoms().instance(atom)));
 }
 
 ClockUses Timing::uses(ConfigId config, std::optional<ClockUse> own) const {
@@ -43,13 +46,17 @@ ClockUses Timing::uses(ConfigId config, std::optional<ClockUse> own) const {
   }
   for (const Atom atom : machine_.process_atoms()) {
     for (const Timer& timer : machine_.timers(config, atom)) {
-      if (const auto use = use_for(timer.clock, timer.lifetime, never_compared)) all.push_back(*use);
+      if (const auto use = use_for(timer.clock, timer.lifetime, timer.anchor, never_compared)) all.push_back(*use);
     }
   }
-  if (machine_.process_atoms().size() > 1) std::ranges::sort(all, {}, &ClockUse::clock);
+  const bool has_instants = instants_ != nullptr && machine_.atoms().has_free_clocks();
+  for (Atom atom = 0; has_instants && atom < machine_.atoms().count(); ++atom) instants_->add_uses(config, atom, all);
+  if (has_instants || machine_.process_atoms().size() > 1) std::ranges::sort(all, {}, &ClockUse::clock);
+  if (const auto start = instants_ != nullptr ? instants_->start_use() : std::nullopt) all.push_back(*start);
   if (all.size() > most_clocks) {
-    throw LimitReached(fmt::format(
-        "more than {} components and waits have a clock running at once; try a smaller network", most_clocks));
+    throw LimitReached(
+        fmt::format("more than {} components, waits and instants have a clock running at once; try a smaller network",
+                    most_clocks));
   }
   if (own) all.push_back(*own);
   return all;
@@ -57,8 +64,9 @@ ClockUses Timing::uses(ConfigId config, std::optional<ClockUse> own) const {
 
 Zone Timing::zone_after(const Step& step, const Zone& before, const ClockUses& uses) const {
   Few<ClockId, 12> restarted(step.restarted.begin(), step.restarted.end());
+  if (step.move.kind == Move::Start) restarted.push_back(start_clock);
   if (step.progress || step.move.kind == Move::Start) restarted.push_back(watch_clock);
-  return before.carried_over(uses, {restarted.data(), restarted.size()});
+  return before.carried_over(uses, {restarted.data(), restarted.size()}, {step.copies.data(), step.copies.size()});
 }
 
 Time Timing::read_elapsed(ConfigId config, const Zone& zone, Atom atom, const Node& at) const {
@@ -76,7 +84,7 @@ Time Timing::read_elapsed(ConfigId config, const Zone& zone, Atom atom, const No
       if (lo != time_inf) longest = std::max<Wide>(longest, hi != time_inf ? hi : lo);
     }
     horizons_.extend(instance, longest);
-    throw HorizonMoved();
+    throw SearchAgain();
   }
   horizons_.note_open_reading();
   throw Halt{Halt::Undecided,

@@ -2,6 +2,7 @@
 //
 // Until its next restart a clock is compared only with its own lifetime, so that is its exact LU bound. The exception
 // is `elapsed`. A clock that is read is kept exact up to a horizon, which grows when a reading turns out to need it.
+// That is for `accept`; in `verify`, `elapsed` counts from an instant, and instant_bounds.h has the bounds of those.
 //
 // Invariant: a state's zone has just the clocks of uses(). A clock that is not among them is restarted before anything
 // asks for it, so dropping it loses nothing (Daws and Yovine, "Reducing the Number of Clock Variables of Timed
@@ -10,13 +11,9 @@
 // (2003).
 #pragma once
 
-#include "compiler/explore/machine/machine.h"
-#include "compiler/explore/zones/zone.h"
+#include "compiler/explore/zones/instant_bounds.h"
 
 namespace devsc::explore {
-
-// A horizon has grown, so every zone found so far is too coarse and the search must begin again.
-struct HorizonMoved {};
 
 class Horizons {
  public:
@@ -40,14 +37,15 @@ class Horizons {
 
 class Timing {
  public:
-  Timing(const Machine& machine, Horizons& horizons) : machine_(machine), horizons_(horizons) {}
+  Timing(const Machine& machine, Horizons& horizons, const InstantBounds* instants = nullptr)
+      : machine_(machine), horizons_(horizons), instants_(instants) {}
 
   // Throws LimitReached. `own` is how the search uses its watch, if it does. Steps that are `progress` restart that.
   ClockUses uses(ConfigId config, std::optional<ClockUse> own = {}) const;
   // The zone just after a step that was taken in `before`.
   Zone zone_after(const Step& step, const Zone& before, const ClockUses& uses) const;
 
-  // The one value that the clock has in the zone. Throws a Halt if it has several, or HorizonMoved.
+  // The one value that the clock has in the zone. Throws a Halt if it has several, or SearchAgain.
   Time read_elapsed(ConfigId config, const Zone& zone, Atom atom, const Node& at) const;
 
  private:
@@ -55,6 +53,7 @@ class Timing {
 
   const Machine& machine_;
   Horizons& horizons_;
+  const InstantBounds* instants_;
 };
 
 }  // namespace devsc::explore

@@ -5,14 +5,11 @@
 namespace devsc::explore {
 namespace {
 
-constexpr Bound unbounded = Bound{1} << 100;
-
-constexpr Bound weak(Wide constant) { return 2 * constant + 1; }
-constexpr Bound strict(Wide constant) { return 2 * constant; }
-constexpr Wide constant_of(Bound bound) { return bound >> 1; }
 constexpr Bound plus(Bound a, Bound b) { return a == unbounded || b == unbounded ? unbounded : a + b - ((a | b) & 1); }
 
-bool exceeds(Wide constant, Time limit) { return limit != time_inf && constant > limit; }
+bool exceeds(Wide constant, Time limit) { return limit == never_compared || (limit != time_inf && constant > limit); }
+
+Bound bound_of(const Difference& difference) { return weak(difference.bound) - (difference.strict ? 1 : 0); }
 
 }  // namespace
 
@@ -35,6 +32,14 @@ bool Zone::can_be_below(ClockId clock, Time value) const { return at(0, number_o
 bool Zone::at_least(ClockId clock, Time value) { return constrain(0, number_of(clock), weak(-Wide{value})); }
 bool Zone::at_most(ClockId clock, Time value) { return constrain(number_of(clock), 0, weak(value)); }
 bool Zone::below(ClockId clock, Time value) { return constrain(number_of(clock), 0, strict(value)); }
+
+bool Zone::allows(const Difference& difference) const {
+  return plus(bound_of(difference), bound(difference.minus, difference.plus)) >= weak(0);
+}
+
+bool Zone::require(const Difference& difference) {
+  return constrain(number_of(difference.plus), number_of(difference.minus), bound_of(difference));
+}
 
 // The matrix was canonical, so a shorter path takes the new bound just once.
 bool Zone::constrain(std::size_t row, std::size_t column, Bound bound) {
@@ -59,21 +64,34 @@ void Zone::close() {
   }
 }
 
-Zone Zone::carried_over(const ClockUses& uses, std::span<const ClockId> restarted) const {
+Zone Zone::carried_over(const ClockUses& uses, std::span<const ClockId> restarted,
+                        std::span<const ClockCopy> copies) const {
   Clocks clocks;
   Few<std::size_t, 13> sources{0};
+  Few<std::pair<std::size_t, Time>> shifts;
   for (const ClockUse& use : uses) {
-    const bool is_zero = std::ranges::binary_search(restarted, use.clock);
+    const auto copy = std::ranges::find(copies, use.clock, &ClockCopy::to);
+    const ClockId source = copy != copies.end()                               ? copy->source.from
+                           : std::ranges::binary_search(restarted, use.clock) ? now_clock
+                                                                              : use.clock;
+    if (copy != copies.end() && copy->source.shift != 0) shifts.emplace_back(sources.size(), copy->source.shift);
     clocks.push_back(use.clock);
-    sources.push_back(is_zero ? 0 : number_of(use.clock));
-    if (!is_zero && sources.back() == 0) throw std::logic_error("a clock that was dropped is needed again");
+    sources.push_back(number_of(source));
+    if (source != now_clock && sources.back() == 0) throw std::logic_error("a clock that was dropped is needed again");
   }
-  std::vector<Bound> bounds;
-  bounds.reserve(sources.size() * sources.size());
+  std::vector<Bound> bounds(sources.size() * sources.size());
+  Bound* next = bounds.data();
   for (const std::size_t row : sources) {
-    for (const std::size_t column : sources) bounds.push_back(at(row, column));
+    for (const std::size_t column : sources) *next++ = at(row, column);
   }
-  return {std::move(clocks), std::move(bounds)};
+  Zone zone(std::move(clocks), std::move(bounds));
+  for (const auto& [clock, shift] : shifts) {
+    for (std::size_t other = 0; other < sources.size(); ++other) {
+      zone.at(clock, other) = plus(zone.at(clock, other), weak(shift));
+      zone.at(other, clock) = plus(zone.at(other, clock), weak(-Wide{shift}));
+    }
+  }
+  return zone;
 }
 
 // Differences stay as they are, and each clock rises until some clock meets its ceiling. That leaves it canonical.
@@ -98,15 +116,23 @@ void Zone::extrapolate(const ClockUses& uses) {
   for (std::size_t row = 1; row < size(); ++row) {
     const ClockUse& use = uses[row - 1];
     const bool past_lower = exceeds(-constant_of(at(0, row)), use.lower);
-    const auto is_idle = [&](Bound bound) { return past_lower || exceeds(constant_of(bound), use.lower); };
-    if (is_idle(at(row, 0))) widen(at(row, 0), use.ceiling == time_inf ? unbounded : weak(use.ceiling));
+    const auto is_idle = [&](std::size_t column) {
+      const Wide shift =
+          column != 0 && uses[column - 1].may_be_negative ? std::max<Wide>(constant_of(at(0, column)), 0) : 0;
+      return past_lower || exceeds(constant_of(at(row, column)) - shift, use.lower);
+    };
+    if (is_idle(0)) widen(at(row, 0), use.ceiling == time_inf ? unbounded : weak(use.ceiling));
     for (std::size_t column = 1; column < size(); ++column) {
-      if (column != row && (is_idle(at(row, column)) || past_upper(column))) widen(at(row, column), unbounded);
+      if (column == row || at(row, column) == unbounded || (!is_idle(column) && !past_upper(column))) continue;
+      const auto [least, spread] = std::minmax(use.spread, uses[column - 1].spread);
+      const bool is_spared = least != never_compared && constant_of(at(row, column)) <= spread;
+      widen(at(row, column), is_spared ? std::max(at(row, column), strict(-Wide{spread})) : unbounded);
     }
   }
   for (std::size_t column = 1; column < size(); ++column) {
     const Time upper = uses[column - 1].upper;
-    if (past_upper(column)) widen(at(0, column), upper == never_compared ? weak(0) : strict(-Wide{upper}));
+    const Bound lowest = uses[column - 1].may_be_negative ? unbounded : weak(0);
+    if (past_upper(column)) widen(at(0, column), upper == never_compared ? lowest : strict(-Wide{upper}));
   }
   if (changed) close();
 }

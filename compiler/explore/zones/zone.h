@@ -12,20 +12,23 @@
 
 namespace devsc::explore {
 
-// Wide enough that sums of times never overflow.
-using Wide = __int128_t;
-
 // "< c" is 2c and "<= c" is 2c + 1, so that the tighter of two bounds is the smaller number.
 using Bound = Wide;
+inline constexpr Bound unbounded = Bound{1} << 100;
+constexpr Bound weak(Wide constant) { return 2 * constant + 1; }
+constexpr Bound strict(Wide constant) { return 2 * constant; }
+constexpr Wide constant_of(Bound bound) { return bound >> 1; }
 
 inline constexpr Time never_compared = -1;
 
 // What is asked of one clock until it is next restarted. `time_inf` in `lower` or `upper` keeps it exact.
 struct ClockUse {
   ClockId clock;
-  Time lower;    // the largest c in a test "clock >= c"
-  Time upper;    // the largest c in a test "clock <= c"
-  Time ceiling;  // time cannot take it past this
+  Time lower;                    // the largest c in a test "clock >= c"
+  Time upper;                    // the largest c in a test "clock <= c"
+  Time ceiling;                  // time cannot take it past this
+  Time spread = never_compared;  // the largest c in a test "clock - other <= c", or with -c
+  bool may_be_negative = false;
 };
 using ClockUses = Few<ClockUse, 12>;
 
@@ -52,18 +55,26 @@ class Zone {
   bool can_reach(ClockId clock, Time value) const;
   bool can_be_below(ClockId clock, Time value) const;
 
+  bool keeps(ClockId clock) const { return clock == now_clock || number_of(clock) != 0; }
+  // On one clock minus another.
+  Bound bound(ClockId plus, ClockId minus) const { return at(number_of(plus), number_of(minus)); }
+  bool allows(const Difference& difference) const;
+
   // These return false, and change nothing, if no value would be left.
   bool at_least(ClockId clock, Time value);
   bool at_most(ClockId clock, Time value);
   bool below(ClockId clock, Time value);
+  bool require(const Difference& difference);
 
-  // The zone of `uses`, in which `restarted` are 0. Both are in order.
-  Zone carried_over(const ClockUses& uses, std::span<const ClockId> restarted) const;
+  // The zone of `uses`, in which `restarted` are 0 unless they are copied to. The first two are in order.
+  Zone carried_over(const ClockUses& uses, std::span<const ClockId> restarted,
+                    std::span<const ClockCopy> copies = {}) const;
   // These two take the zone's own clocks.
   void let_time_pass(const ClockUses& uses);
   // Adds only values that can do no more than one already there can, which makes zones finitely many. This is
   // Extra+ LU of Behrmann, Bouyer, Larsen and Pelánek, "Lower and Upper Bounds in Zone-Based Abstractions of Timed
-  // Automata" (2006), cut back to the ceilings.
+  // Automata" (2006), cut back to the ceilings. It is applied as if each negative clock were shifted up to 0, and
+  // spares the differences that are within the spread of their two clocks.
   void extrapolate(const ClockUses& uses);
 
  private:
