@@ -12,6 +12,7 @@ constexpr int operation_bits = 28;  // for all the ways through one transition t
 constexpr std::size_t most_ways = std::size_t{1} << 22;
 constexpr std::size_t most_choices_in_a_row = 100'000;
 constexpr std::size_t most_remembered = std::size_t{1} << 15;
+constexpr std::size_t most_remembered_in_verify = std::size_t{1} << 19;  // `accept` must not grow with its input
 constexpr std::size_t most_answers_remembered = 256;
 
 // Outcomes with the same summary differ only in how they came about.
@@ -70,7 +71,7 @@ const Outcomes* Atoms::remembered(const Key& key, Readings& readings) {
 
 void Atoms::remember(const Key& key, const Outcomes& outcomes) {
   if (read_time_ || terms_.replay || answers_.size() > most_answers_remembered) return;
-  if (++outcomes_remembered_ > most_remembered) {
+  if (++outcomes_remembered_ > (symbolic_ ? most_remembered_in_verify : most_remembered)) {
     memory_.clear();
     outcomes_remembered_ = 0;
   }

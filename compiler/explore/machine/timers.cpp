@@ -14,7 +14,8 @@ constexpr std::array heaps{std::pair(Timer::Waits, "waits"), std::pair(Timer::Wi
 }  // namespace
 
 SchedulerState SchedulerState::operator[](std::string_view field) const {
-  const devs::FieldInfo* found = std::ranges::find(type_->fields, field, &devs::FieldInfo::name);
+  const devs::FieldInfo* found = std::ranges::find_if(
+      type_->fields, [&](const devs::FieldInfo& each) { return each.name[0] == field[0] && each.name == field; });
   if (found == type_->fields.end()) throw std::logic_error("the scheduler has no field " + std::string(field));
   return {found->type, value_.own_items()[found - type_->fields.begin()]};
 }

@@ -104,7 +104,11 @@ std::unordered_map<const Node*, Coverage> find_uncovered(Flow& flow, const CellS
   for (const auto& [node, runs, operands, result] : flow.fallibles) {
     const auto is_kept = [&](Cells operand) { return flow.graph.all(operand, needed); };
     if (needed[runs] && std::ranges::all_of(operands, is_kept)) continue;
-    uncovered[node] = result && feeds_statistic[*result] ? Coverage::FeedsStatistic : Coverage::Unsearched;
+    const bool is_excused = result && feeds_statistic[*result];
+    // A sum of ints can only overflow, so then there is nothing left to check.
+    const bool adds_ints =
+        (node->op == Op::Primitive || node->op == Op::Update) && node->primitive() == Primitive::AddInt;
+    if (!is_excused || !adds_ints) uncovered[node] = is_excused ? Coverage::FeedsStatistic : Coverage::Unsearched;
   }
   return uncovered;
 }
