@@ -11,6 +11,7 @@ project(devsc VERSION 0.1.0 DESCRIPTION "A compiler for discrete-event models in
 
 include(cmake/Settings.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Notices.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(compiler)

@@ -19,6 +19,9 @@ install(FILES cmake/devsc-config.cmake cmake/devsc-functions.cmake ${PROJECT_BIN
 # Laid out as in the repository, so that the links between them hold.
 install(DIRECTORY docs examples grammar stdlib TYPE DOC PATTERN __pycache__ EXCLUDE REGEX /docs/.*\\.py$ EXCLUDE)
 install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES ${PROJECT_BINARY_DIR}/NOTICES.txt ${PROJECT_BINARY_DIR}/NOTICES-models.txt TYPE DOC)
+install(FILES ${PROJECT_BINARY_DIR}/devsc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/devsc.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME devsc)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -49,9 +49,9 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(PCG_INCLUDE_DIR pcg_random.hpp REQUIRED)
-# Static, so that a built model runs on a machine without it.
-find_library(CSV_LIBRARY libcsv.a REQUIRED)
-include_directories(SYSTEM ${RANDOM123_INCLUDE_DIR} ${PCG_INCLUDE_DIR})
+find_path(MSGPACK_INCLUDE_DIR msgpack/unpack_template.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+include_directories(SYSTEM ${RANDOM123_INCLUDE_DIR} ${PCG_INCLUDE_DIR} ${MSGPACK_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 
 # Makes the C++ files of `folder` a library that depends on the remaining arguments.
 function(add_folder_library name folder)

@@ -3,11 +3,11 @@
 grammar Devs;
 
 // The lexer reads these as names, and the last as `<`. compiler/syntax/contextual_words.cpp says where each is more.
-tokens { START, WAIT, UNTIL, TRY, ARM, DEFER, DYNAMIC, NEW, DELETE, TYPE_OPEN }
+tokens { START, WAIT, UNTIL, TRY, ARM, DEFER, DYNAMIC, NEW, DELETE, EXTERN, IMPURE, TYPE_OPEN }
 
 // A file is parsed one declaration at a time.
 declaration
-  : importDecl | constDecl | structDecl | enumDecl | functionDecl | modelDecl | setting
+  : importDecl | constDecl | structDecl | enumDecl | functionDecl | externDecl | modelDecl | setting
   ;
 
 // The text of --set.
@@ -24,6 +24,7 @@ enumMembers  : '{' enumMember (',' enumMember)* ','? '}' ;
 enumMember   : name ('(' enumField (',' enumField)* ','? ')')? ;
 enumField    : name ':' type ('=' expression)? ;
 functionDecl : 'fn' name typeParameters? parameters ('->' type)? block ;
+externDecl   : EXTERN IMPURE? 'fn' name parameters ('->' type)? ';' ;
 setting      : which=('resolution' | 'semantics' | 'until' | 'epoch') expression ';' ;
 
 modelDecl

@@ -34,6 +34,7 @@ std::vector<const ast::Expr*> match_arguments(Context& context, const Callee& ca
         for (const ast::Parameter& each : parameters) names.push_back(each.name.text);
         fail_no_member(context, callee.name, "parameter or field", label, names);
       }
+      context.note_reference(label.where, parameters[parameter].name.where);
       refuse_private(context, label, parameters[parameter].name.where);
       if (given[parameter] != nullptr) context.fail(label.where, Diag::ArgumentTwice, label.text);
     } else if (named) {

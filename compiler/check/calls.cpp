@@ -10,6 +10,7 @@
 #include "compiler/check/conversions.h"
 #include "compiler/check/enums.h"
 #include "compiler/check/expressions.h"
+#include "compiler/check/externs.h"
 #include "compiler/check/lambdas.h"
 #include "compiler/check/models.h"
 #include "compiler/check/names.h"
@@ -57,6 +58,7 @@ Node changed_copy(Context& context, Node original, const StructInstance& instanc
     if (label.text.empty()) context.fail(call[at + 1].where, Diag::UnnamedField);
     const std::size_t field = std::ranges::find(names, label.text) - names.begin();
     if (field == names.size()) fail_no_member(context, type->name, "field", label, names);
+    context.note_reference(label.where, instance.fields[field]->name.where);
     refuse_private(context, label, instance.declaration->where);
     if (!given.insert(label.text).second) context.fail(label.where, Diag::ArgumentTwice, label.text);
     const Type wanted = type->fields[field].type;
@@ -115,12 +117,14 @@ Node call_member(Context& context, const Expr& expr, Type hint) {
   if (is(target.type, StructForm::Record)) {
     const StructInstance& instance = *context.struct_of.at(target.type);
     if (const Declaration* method = find_method(instance, name.text)) {
+      context.note_reference(name.where, method->name.where);
       refuse_private(context, name, method->where);
       Surroundings around = instance.around;
       around.structure = &instance;
       return call_function(context, around, *method, expr, hint, std::move(target));
     }
     if (name.text == "with") return changed_copy(context, std::move(target), instance, expr);
+    if (Observations* observed = context.options.observations) observed->structs[name.where] = instance.declaration;
     methods.emplace_back("with");
     for (const Declaration& member : instance.declaration->members) {
       if (member.kind == Declaration::Function) methods.push_back(member.name.text);
@@ -241,7 +245,7 @@ FunctionId function_instance(Context& context, const Surroundings& around, const
           if (inside.structure != nullptr) declare_parameter(context, {"", declared.where}, inside.structure->type);
           for (std::size_t at = 0; at < parameters.size(); ++at)
             declare_parameter(context, declared.parameters[at].name, parameters[at]);
-          return function_body(context, *declared.body);
+          return declared.body ? function_body(context, *declared.body) : extern_body(context, declared);
         },
         id);
   });

@@ -2,6 +2,7 @@
 // it is first needed.
 #include "compiler/check/check.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <algorithm>
 
 #include "compiler/check/calls.h"
@@ -150,11 +151,17 @@ Program check_program(Context& context) {
 namespace devsc {
 
 Program check(const CheckOptions& options, const std::shared_ptr<Sources>& sources, Diagnostics& diagnostics) {
+  sources->disk = options.disk;
   checking::Context context{options, diagnostics, load_modules(options, diagnostics)};
   context.program.sources = sources;
   context.program.is_explored = options.is_explored;
   context.program.types = std::make_shared<TypeTable>();
   context.stack_top = static_cast<const char*>(__builtin_frame_address(0));
+  const auto hand_over = llvm::make_scope_exit([&] {
+    if (options.observations == nullptr) return;
+    options.observations->modules = std::move(context.modules);
+    options.observations->prelude = std::move(context.prelude);
+  });
   return checking::check_program(context);
 }
 

@@ -9,6 +9,14 @@
 
 namespace devsc {
 
+namespace ast {
+struct File;
+}
+struct Observations;
+
+// The trees of the standard library's modules, by name and by the number that the file had.
+using ParsedFiles = std::map<std::pair<std::string, FileId>, std::shared_ptr<const ast::File>>;
+
 struct CheckOptions {
   enum class Settable { None, Listed, All };
 
@@ -26,7 +34,14 @@ struct CheckOptions {
   // Which of the root's parameters a run may set, of those that are not `const`.
   Settable settable = Settable::None;
   std::vector<std::string> listed = {};
-  std::size_t columns_of_points = 0;  // so many of the first listed come from --points, and the rest from --sweep
+  std::size_t columns_of_points = 0;    // so many of the first listed come from --points, and the rest from --sweep
+  std::vector<std::string> fixed = {};  // not even if all are
+
+  Disk disk = {};
+
+  // For an editor, which checks again and again, and wants to know more even if there are errors.
+  ParsedFiles* parsed = nullptr;
+  Observations* observations = nullptr;
 };
 
 // Throws CompileFailure after reporting every error, or devs::InputError if the model file cannot be read.

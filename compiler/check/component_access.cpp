@@ -73,6 +73,7 @@ Node member_of(Context& context, const Node& component, ModelInstance& model, co
   const bool has_report = report != model.report_index.end();
   const Member* member = model.find(name.text);
   const bool has_field = member != nullptr && member->kind == Member::Field;
+  if (has_field) context.note_reference(name.where, member->where);
   if (has_report && context.scope->role == Role::Report &&
       (!has_field || model.reports[report->second].declaration->value)) {
     return report_of(context, component, model, report->second, name);

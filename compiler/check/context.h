@@ -3,6 +3,7 @@
 
 #include "compiler/check/nodes.h"
 #include "compiler/check/obligation.h"
+#include "compiler/check/observations.h"
 #include "compiler/check/scope.h"
 
 namespace devsc::checking {
@@ -48,7 +49,7 @@ struct Context {
   std::map<std::string, std::map<std::string, Declaration::Kind>> library_names = {};  // by module
   std::optional<Module> prelude = {};
   std::map<std::pair<Location, std::vector<Type>>, std::pair<Progress, Type>> enums = {};
-  std::map<std::pair<Type, std::string>, Int> enum_members = {};
+  std::map<std::pair<Type, std::string>, std::pair<Int, Location>> enum_members = {};
   std::map<const Declaration*, std::map<std::string, const Declaration*>> enums_of_models = {};
   std::map<Type, int> type_depths = {};
   std::map<InstanceKey, StructInstance> structs = {};
@@ -71,6 +72,15 @@ struct Context {
   [[noreturn]] void fail(Location where, const DiagnosticKind& kind, const Arguments&... arguments) const {
     error(where, kind, arguments...);
     throw Abandon();
+  }
+  // For an editor. A name is known by its place.
+  void note_reference(Location name, Location declaration) const {
+    if (options.observations != nullptr && name.file) options.observations->references.emplace(name, declaration);
+  }
+  void note_type(Location name, Type type) const {
+    if (options.observations != nullptr && name.file && type != nullptr && !callables.contains(type) &&
+        !in_library(name.file))
+      options.observations->types[name].emplace(type->name);
   }
   Diagnostics& listener() const { return on_trial != nullptr ? *on_trial : diagnostics; }
   bool in_library(FileId file) const { return file && (*program.sources)[file].origin == Origin::StandardLibrary; }

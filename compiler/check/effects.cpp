@@ -19,6 +19,8 @@ struct Wording {
 // Of a node's several effects, the first is named.
 constexpr Wording wordings[] = {
     {Waits, "wait", "only a process waits, itself or in what it calls; declare one, and `start` it"},
+    {Impure, "call an `impure` function",
+     "that is allowed where state may change: in `init`, `internal`, `external`, `confluent` and processes"},
     {WritesState, "change state", "state changes in `init`, `internal`, `external`, `confluent` and processes"},
     {Emits, "`emit`",
      "only `output` emits in a model that has `ta`; in one without, processes, `init` and handlers do"},
@@ -43,7 +45,7 @@ const Wording& wording_of(std::uint32_t effects) {
 
 // What only some code may do. Whether `restart` may stand is a matter of the model's form.
 constexpr std::uint32_t restricted = Waits | WritesState | Emits | Starts | ChangesTasks | Draws | ReadsNow |
-                                     ReadsElapsed | ReadsRemaining | Keeps | Stops | ReadsTasks;
+                                     ReadsElapsed | ReadsRemaining | Keeps | Stops | ReadsTasks | Impure;
 
 // For each function, one more than the last field that it reads.
 std::vector<std::uint32_t> fields_read(const Program& program) {

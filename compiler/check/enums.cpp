@@ -94,7 +94,8 @@ Type enum_type(Context& context, const Surroundings& around, const ast::Type& ty
     refuse_duplicates(context, type.members);
     known.second = plain ? define_enum(context, type, name) : define_variant(context, around, type, name);
     for (std::size_t at = 0; at < type.members.size(); ++at) {
-      context.enum_members.emplace(std::pair(known.second, type.members[at].text), at);
+      context.enum_members.emplace(std::pair(known.second, type.members[at].text),
+                                   std::pair(at, type.members[at].where));
     }
   });
   return known.second;
@@ -102,8 +103,14 @@ Type enum_type(Context& context, const Surroundings& around, const ast::Type& ty
 
 Int member_number(Context& context, Type type, const ast::Name& name) {
   const auto found = context.enum_members.find({type, name.text});
-  if (found != context.enum_members.end()) return found->second;
-  fail_no_member(context, type->name, "member", name, field_names(tag_type(type)));
+  if (found == context.enum_members.end())
+    fail_no_member(context, type->name, "member", name, field_names(tag_type(type)));
+  // The place of `.member` takes in the dot.
+  const auto length = static_cast<std::uint32_t>(name.text.size());
+  const Location word{name.where.file, name.where.line, name.where.column + name.where.length - length, length};
+  context.note_reference(word, found->second.second);
+  context.note_type(word, type);
+  return found->second.first;
 }
 
 bool member_has_data(Type type, Int member) { return has_data(type) && record_type(type, member)->fields.size > 0; }

@@ -74,6 +74,7 @@ Node check_member_access(Context& context, const Expr& expr) {
   }
   for (std::size_t field = 0; field < type->fields.size; ++field) {
     if (type->fields[field].name != name.text) continue;
+    context.note_reference(name.where, context.struct_of.at(type)->fields[field]->name.where);
     refuse_private(context, name, context.struct_of.at(type)->declaration->where);
     return indexed(Op::Member, type->fields[field].type, expr.where, field, std::move(structure));
   }
@@ -224,9 +225,13 @@ Node check_expression(Context& context, const Expr& expr, Type hint) {
     case Expr::Keyword:
       return expr.text == "inf" ? int_literal(time_type, expr.where, time_inf)
                                 : int_literal(bool_type, expr.where, expr.text == "true" ? 1 : 0);
-    case Expr::Name: return check_name(context, expr, hint);
+    case Expr::Name:
+    case Expr::Member: {
+      Node named = expr.kind == Expr::Name ? check_name(context, expr, hint) : check_member_access(context, expr);
+      context.note_type(name_of(expr).where, named.type);
+      return named;
+    }
     case Expr::Dot: return dotted_member(context, expr, hint);
-    case Expr::Member: return check_member_access(context, expr);
     case Expr::Call: return check_call(context, expr, hint);
     case Expr::Start: return check_start(context, expr);
     case Expr::Index: return check_index(context, expr);

@@ -91,7 +91,8 @@ FunctionId define_lambda(Context& context, const Expr& expr, const Captures& cap
     return returning(std::move(body));
   });
   if (!uses_component(context, context.program[id].body)) context.program[id].owner = {};
-  const std::uint32_t changes = ChangesTasks | (captures.sees_model ? WritesState | Emits | Keeps | Stops | Starts : 0);
+  const std::uint32_t changes =
+      ChangesTasks | Impure | (captures.sees_model ? WritesState | Emits | Keeps | Stops | Starts : 0);
   return restrict_effects(context, id, "a `fn(...) =>`", ~changes);
 }
 

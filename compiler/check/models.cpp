@@ -27,10 +27,10 @@ namespace devsc::checking {
 namespace {
 
 constexpr std::uint32_t starting = Draws | ReadsNow | ReadsTasks;
-constexpr std::uint32_t transition = starting | WritesState | ChangesTasks | ReadsElapsed | Stops;
+constexpr std::uint32_t transition = starting | WritesState | Impure | ChangesTasks | ReadsElapsed | Stops;
 // What a model's form rules out of these is refused with the form.
 constexpr std::uint32_t external = transition | ReadsRemaining | Keeps | Emits | Starts;
-constexpr std::uint32_t initialising = starting | WritesState | ChangesTasks | Emits | Starts;
+constexpr std::uint32_t initialising = starting | WritesState | Impure | ChangesTasks | Emits | Starts;
 constexpr std::uint32_t process = external | Waits;
 
 bool is_port(const ast::Declaration& declared) {
@@ -111,6 +111,7 @@ void check_field(Context& context, ModelInstance& model, std::uint32_t index) {
     context.scope->body->function.result = field.type = initial.type;
     return returning(std::move(initial));
   });
+  if (!is_port(declared)) context.note_type(declared.name.where, field.type);
   const bool is_state = field.kind == FieldKind::State;
   restrict_effects(context, field.initialiser,
                    is_state         ? "a state initialiser"
@@ -358,6 +359,7 @@ std::uint32_t find_port(Context& context, const ModelInstance& model, const ast:
     for (const Port& port : output ? model.ir.outputs : model.ir.inputs) names.push_back(port.name);
     fail_no_member(context, model.ir.name, output ? "output port" : "input port", name, names);
   }
+  context.note_reference(name.where, member->where);
   refuse_private(context, name, member->where);
   if (model.failed_ports.contains(name.text)) throw Abandon();
   return member->index;
@@ -394,6 +396,7 @@ void check_report(Context& context, ModelInstance& model, std::uint32_t index) {
         return returning(std::move(result));
       },
       report.function);
+  context.note_type(declared.name.where, report.type);
   restrict_effects(context, function, "a report", ReadsNow | own_tasks(model));
 }
 

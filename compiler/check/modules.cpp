@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/check/echoes.h"
 #include "compiler/check/suggest.h"
 #include "compiler/support/diagnostics/files.h"
 #include "compiler/support/diagnostics/names.h"
 #include "compiler/support/limits.h"
 #include "compiler/syntax/parse.h"
 #include "runtime/data/input_error.h"
-#include "runtime/data/read_file.h"
 
 namespace devsc {
 namespace {
@@ -17,31 +17,42 @@ namespace {
 namespace fs = std::filesystem;
 using ast::Declaration;
 
+ast::File parse_standard(FileId file, const CheckOptions& options, Diagnostics& diagnostics) {
+  if (options.parsed == nullptr) return parse_file(file, diagnostics);
+  std::shared_ptr<const ast::File>& known = (*options.parsed)[{diagnostics.sources()[file].name, file}];
+  if (known == nullptr) known = std::make_shared<const ast::File>(parse_file(file, diagnostics));
+  return *known;
+}
+
 class Loader {
  public:
   Loader(const CheckOptions& options, Diagnostics& diagnostics) : options_(options), diagnostics_(diagnostics) {}
 
   std::deque<Module> load_all() {
     load(identity(options_.path), read_source(options_.path, diagnostics_));
-    diagnostics_.stop_if_errors();
+    if (diagnostics_.error_count() > 0)
+      diagnostics_.is_echo = [losses = losses_](const Diagnostic& each) { return is_echo(each, losses); };
     return std::move(modules_);
   }
 
  private:
-  static std::string identity(const fs::path& path) {
-    std::error_code error;
-    const fs::path canonical = fs::canonical(path, error);
-    return error ? path : canonical;
-  }
+  Disk& disk() const { return diagnostics_.sources().disk; }
+  // It is told from the name of a module of the standard library by the slash.
+  std::string identity(const std::string& path) const { return "/" + disk().identity(path); }
 
   const Module* load(const std::string& key, FileId file) {
     Module& module = modules_.emplace_back(Module{{file, {}}});
     loaded_[key] = &module;
+    module.is_standard = diagnostics_.sources()[file].origin == Origin::StandardLibrary;
     try {
-      module.file = parse_file(file, diagnostics_);
+      module.file =
+          module.is_standard ? parse_standard(file, options_, diagnostics_) : parse_leniently(file, diagnostics_);
     } catch (const CompileFailure&) {
+      losses_.words.insert("import");
       return &module;  // other files may have errors of their own
     }
+    losses_.words.merge(module.file.losses.words);
+    losses_.lines.merge(module.file.losses.lines);
     open_.insert(&module);
     for (const Declaration& declared : module.file.declarations) {
       if (declared.kind == Declaration::Import) add_import(module, declared);
@@ -60,8 +71,10 @@ class Loader {
     const ast::Expr& target = *import.value;
     const bool standard = target.kind == ast::Expr::Name;
     const Module* module = standard ? find_standard(target) : find_file(target);
-    if (module == nullptr) return;
-    if (open_.contains(module)) diagnostics_.report(target.where, Diag::ImportCycle, target.text);
+    const bool is_cycle = open_.contains(module);
+    if (is_cycle) diagnostics_.report(target.where, Diag::ImportCycle, target.text);
+    if (module == nullptr || is_cycle) return void(losses_.words.insert("import"));
+    into.imported_at.emplace(target.where, module->file.id);
     if (!import.name.text.empty()) {
       into.aliases.emplace(import.name.text, module);
     } else if (auto& list = standard ? into.standard_imports : into.imports; std::ranges::count(list, module) == 0) {
@@ -93,8 +106,7 @@ class Loader {
     folders.insert(folders.end(), options_.import_folders.begin(), options_.import_folders.end());
     for (const fs::path& folder : folders) {
       const fs::path path = folder / target.text;
-      std::error_code error;
-      if (!fs::exists(path, error)) continue;
+      if (!disk().exists(path)) continue;
       const std::string key = identity(path);
       if (loaded_.contains(key)) return loaded_[key];
       try {
@@ -114,23 +126,26 @@ class Loader {
   std::deque<Module> modules_;
   std::map<std::string, const Module*> loaded_;
   std::set<const Module*> open_;
+  ast::Losses losses_;
 };
 
 }  // namespace
 
 FileId read_source(const std::string& path, Diagnostics& diagnostics) {
   std::error_code error;
-  if (const std::uintmax_t size = fs::file_size(path, error); !error && size > limits::source_bytes) {
+  Disk& disk = diagnostics.sources().disk;
+  if (const std::uintmax_t size = fs::file_size(path, error);
+      !error && size > limits::source_bytes && disk.is_real(path)) {
     diagnostics.fatal({diagnostics.sources().add(path, "", Origin::Disk), 1, 1, 0}, Diag::TooLarge,
                       "this file is too large: the limit is 64 MiB");
   }
-  return diagnostics.sources().add(path, normalise_source(devs::read_file(path, limits::source_bytes)), Origin::Disk);
+  return diagnostics.sources().add(path, normalise_source(disk.read(path, limits::source_bytes)), Origin::Disk);
 }
 
 Module load_hidden_module(const std::string& name, const CheckOptions& options, Diagnostics& diagnostics) {
   const FileId file = diagnostics.sources().add("<" + name + ">", std::string(options.standard_library.at(name)),
                                                 Origin::StandardLibrary);
-  Module module{parse_file(file, diagnostics)};
+  Module module{.file = parse_standard(file, options, diagnostics), .is_standard = true};
   for (const Declaration& declared : module.file.declarations) module.names.emplace(declared.name.text, &declared);
   return module;
 }

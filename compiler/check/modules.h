@@ -14,9 +14,12 @@ struct Module {
   std::vector<const Module*> imports = {};
   std::vector<const Module*> standard_imports = {};
   std::map<std::string, const Module*> aliases = {};
+  std::map<Location, FileId> imported_at = {};
+  bool is_standard = false;
 };
 
-// The first is the file named on the command line.
+// The first is the file named on the command line. After a syntax error they hold what could be read, and the
+// diagnostics drop the errors that may follow from it.
 std::deque<Module> load_modules(const CheckOptions& options, Diagnostics& diagnostics);
 
 // Only the compiler and the standard library can use such a module.

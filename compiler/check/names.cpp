@@ -141,6 +141,7 @@ Node global_constant(Context& context, const Global& global, Location where) {
     const FunctionId initialiser =
         restrict_effects(context, define_value(context, around, declared.name, *declared.value, type), "a constant");
     refuse_task(context, type, declared.name.where, "a constant");
+    context.note_type(declared.name.where, type);
     entry.second = context.program.constants.size();
     context.program.constants.push_back({declared.name.text, type, initialiser});
   });
@@ -162,6 +163,7 @@ Node declare_temporary(Context& context, Node value, std::vector<Node>& statemen
 Node declare_local(Context& context, const ast::Name& name, Type type, bool assignable) {
   Node local = new_local(context, name.text, type, name.where, assignable);
   if (name.text.empty() || name.text == "_") return local;
+  context.note_type(name.where, type);
   refuse_hiding(context, name);
   context.scope->bind(
       name.text,
@@ -173,6 +175,7 @@ Node declare_parameter(Context& context, const ast::Name& name, Type type) {
   ++context.scope->body->function.parameter_count;
   Node local = new_local(context, name.text, type, name.where);
   context.scope->body->function.locals.back().is_function = callable_of(context, type) != nullptr;
+  if (!name.text.empty()) context.note_type(name.where, type);
   if (!name.text.empty() && name.text != "_")
     context.scope->bind(name.text, {.node = local, .capturable = callable_of(context, type) != nullptr});
   return local;

@@ -38,6 +38,7 @@ Surroundings surroundings_for(Context& context, Type self) {
 }
 
 Node call_declared(Context& context, const Declaration& declared, std::optional<Node> self, const Expr& call) {
+  context.note_reference(name_of(call[0]).where, declared.name.where);
   const Surroundings around = surroundings_for(context, self ? self->type : nullptr);
   const std::vector<ast::Parameter> parameters(declared.parameters.begin() + (self ? 1 : 0), declared.parameters.end());
   const std::vector<ast::Name> inferred(declared.type_parameters.begin() + std::ssize(around.types),

@@ -173,7 +173,8 @@ void check_root(Context& context, const NamedModel& model) {
   }
   for (const ast::Parameter& parameter : root.parameters) {
     const bool listed = is_swept(context.options, parameter.name.text);
-    const bool wanted = context.options.settable == CheckOptions::Settable::All ||
+    const bool fixed = std::ranges::count(context.options.fixed, parameter.name.text) > 0;
+    const bool wanted = (context.options.settable == CheckOptions::Settable::All && !fixed) ||
                         (context.options.settable == CheckOptions::Settable::Listed && listed);
     context.program.settable.push_back(wanted && !parameter.is_const && parameter.type.kind != ast::Type::Function);
   }

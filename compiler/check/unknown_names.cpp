@@ -143,16 +143,9 @@ std::vector<std::string> names_in_sight(Context& context, Sought sought, const M
       if (visible && kinds_for(sought).contains(declared->kind)) names.push_back(name);
     }
   }
-  if (only == nullptr && sought == Sought::Type) {
-    names.insert(names.end(), {"bool", "int", "real", "time", "string", "list", "map", "task"});
-  }
-  if (is_value)
-    names.insert(names.end(), {"now", "elapsed", "remaining", "infinity", "unlimited", "none", "true", "false"});
-  if (is_function) {
-    names.insert(names.end(), {"print", "discrete", "between", "seconds", "count", "load", "sum", "str", "sleep",
-                               "this_task", "warn", "parse", "all", "any"});
-    for (const PrimitiveInfo& builtin : primitives) names.emplace_back(builtin.spelling);
-  }
+  if (only == nullptr && sought == Sought::Type) std::ranges::copy(built_in_types(), std::back_inserter(names));
+  if (is_value) std::ranges::copy(built_in_values(), std::back_inserter(names));
+  if (is_function) std::ranges::copy(built_in_functions(), std::back_inserter(names));
   return names;
 }
 
@@ -163,6 +156,7 @@ void fail_no_member(Context& context, const std::string& whole, const char* what
   std::string listed;
   for (const std::string& candidate : candidates) {
     if (candidate.starts_with('_')) continue;
+    if (Observations* observed = context.options.observations) observed->offers[name.where].push_back(candidate);
     suggestion.consider(candidate);
     listed += (listed.empty() ? "it has `" : ", `") + candidate + "`";
   }
@@ -172,3 +166,24 @@ void fail_no_member(Context& context, const std::string& whole, const char* what
 }
 
 }  // namespace devsc::checking
+
+namespace devsc {
+
+std::vector<std::string> built_in_types() {
+  return {"bool", "int", "real", "time", "string", "list", "map", "task", "model"};
+}
+
+std::vector<std::string> built_in_values() {
+  return {"now", "elapsed", "remaining", "infinity", "unlimited", "none", "true", "false", "tick", "pi"};
+}
+
+std::vector<std::string> built_in_functions() {
+  std::vector<std::string> names{"print", "discrete", "between",   "seconds", "count", "load", "sum",
+                                 "str",   "sleep",    "this_task", "warn",    "parse", "all",  "any"};
+  for (const PrimitiveInfo& builtin : primitives) {
+    if (!builtin.spelling.empty() && std::isalpha(builtin.spelling[0]) != 0) names.emplace_back(builtin.spelling);
+  }
+  return names;
+}
+
+}  // namespace devsc

@@ -32,8 +32,8 @@ class WaitRules {
 
  private:
   void check_condition(const Node& condition) {
-    constexpr std::uint32_t impure =
-        WritesState | WritesSelf | Emits | Draws | ReadsNow | Stops | Prints | Warns | Waits | Starts | ChangesTasks;
+    constexpr std::uint32_t impure = WritesState | Impure | WritesSelf | Emits | Draws | ReadsNow | Stops | Prints |
+                                     Warns | Waits | Starts | ChangesTasks;
     for (const Finding& found : find_effects(program_, function_, condition, impure)) {
       Diagnostic& error = context_.error(found.node->where, Diag::ImpureCondition, in_words(found.effect));
       trace_effect(program_, found, error);

@@ -6,6 +6,7 @@
 
 #include "compiler/ir/closure.h"
 #include "runtime/host/engine.h"
+#include "runtime/kernel/compiled_model.h"
 
 namespace devsc {
 
@@ -26,7 +27,13 @@ std::string generate(const Closure& closure, const CodeOptions& options, const s
 // `prefix` in place of their `devs_api_`.
 std::string generate_library(const Closure& closure, const CodeOptions& options, const std::string& prefix);
 
+// Of what generate() gave for `devs_model`. The program's functions of C must be loaded.
+std::shared_ptr<const devs::CompiledModel> load_object(const std::string& object, const Program& program);
+
 std::shared_ptr<const devs::Engine> compile_in_memory(const Closure& closure, const CodeOptions& options);
+
+// Whether LLVM knows the C library's function of this name, and with other types.
+bool contradicts_c_library(const Extern& function);
 
 // Which schedule the model gets and why, and how large its records are.
 std::string describe_plan(const Closure& closure);

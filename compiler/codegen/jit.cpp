@@ -1,5 +1,6 @@
 // Loads a model's object code into this process, with ORC.
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/Support/TargetSelect.h>
 
 #include "compiler/codegen/codegen.h"
 #include "runtime/host/native_engine.h"
@@ -18,29 +19,37 @@ T checked(llvm::Expected<T> result) {
   return std::move(*result);
 }
 
-// The model's code and tables belong to the JIT, so the engine lives exactly as long as it does.
 struct Loaded {
-  std::unique_ptr<llvm::orc::LLJIT> jit;
-  devs::NativeEngine engine;
+  std::shared_ptr<const devs::CompiledModel> model;
+  devs::NativeEngine engine{*model};
 };
+
+constexpr const char* symbol = "devs_model";
 
 }  // namespace
 
-std::shared_ptr<const devs::Engine> compile_in_memory(const Closure& closure, const CodeOptions& options) {
-  const std::string symbol = "devs_model";
-  const std::string object = generate(closure, options, symbol, CodeForm::Object);
-  std::unique_ptr<llvm::orc::LLJIT> jit =
+std::shared_ptr<const devs::CompiledModel> load_object(const std::string& object, const Program& program) {
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  const std::shared_ptr<llvm::orc::LLJIT> jit =
       checked(llvm::orc::LLJITBuilder().setPlatformSetUp(llvm::orc::setUpInactivePlatform).create());
-  llvm::orc::SymbolMap services;
-#define DEVSC_OFFER(service)                                                                    \
-  services[jit->mangleAndIntern(#service)] = {llvm::orc::ExecutorAddr::fromPtr(&devs::service), \
-                                              llvm::JITSymbolFlags::Exported};
+  llvm::orc::SymbolMap offered;
+  const auto offer = [&](llvm::StringRef name, auto* address) {
+    offered[jit->mangleAndIntern(name)] = {llvm::orc::ExecutorAddr::fromPtr(address), llvm::JITSymbolFlags::Exported};
+  };
+#define DEVSC_OFFER(service) offer(#service, &devs::service);
   DEVS_SERVICES(DEVSC_OFFER)
 #undef DEVSC_OFFER
-  check(jit->getMainJITDylib().define(llvm::orc::absoluteSymbols(std::move(services))));
+  for (const Extern& function : program.externs) offer(function.name, function.address);
+  check(jit->getMainJITDylib().define(llvm::orc::absoluteSymbols(std::move(offered))));
   check(jit->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object)));
-  const auto* model = checked(jit->lookup(symbol)).toPtr<const devs::CompiledModel*>();
-  const auto loaded = std::make_shared<Loaded>(std::move(jit), devs::NativeEngine(*model));
+  // The model's code and tables belong to the JIT.
+  return {jit, checked(jit->lookup(symbol)).toPtr<const devs::CompiledModel*>()};
+}
+
+std::shared_ptr<const devs::Engine> compile_in_memory(const Closure& closure, const CodeOptions& options) {
+  const auto loaded = std::make_shared<Loaded>(
+      load_object(generate(closure, options, symbol, CodeForm::Object), *closure.network->program));
   return {loaded, &loaded->engine};
 }
 

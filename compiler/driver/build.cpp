@@ -7,19 +7,36 @@
 #include "compiler/codegen/codegen.h"
 #include "compiler/driver/depfile.h"
 #include "compiler/driver/tools.h"
+#include "compiler/fmu/fmu.h"
+#include "compiler/ir/signature.h"
 #include "compiler/library/c_api.h"
+#include "compiler/library/c_types.h"
 #include "runtime/data/embedded.h"
 #include "runtime/data/input_error.h"
 #include "runtime/data/output_file.h"
 #include "runtime/data/read_file.h"
 
 DEVS_EMBEDDED(devs_executable_object)
+DEVS_EMBEDDED(devs_fmi_object)
+DEVS_EMBEDDED(devs_model_notices)
 DEVS_EMBEDDED(devs_mpi_source)
 
 namespace devsc {
 namespace {
 
-void link_executable(const Compilation& compiled, const CodeOptions& code, bool mpi, const std::string& path) {
+void add(std::vector<std::string>& command, const std::vector<std::string>& more) {
+  command.insert(command.end(), more.begin(), more.end());
+}
+
+// A program then starts sooner, and runs where the C++ library is older.
+std::vector<std::string> with_own_runtime() {
+  const std::string_view sanitizers = DEVSC_SANITIZE;
+  if (sanitizers.empty()) return {"-static-libstdc++", "-static-libgcc"};
+  return {fmt::format("-fsanitize={}", sanitizers), "-fsanitize=fuzzer-no-link"};
+}
+
+void link_executable(const Compilation& compiled, const CodeOptions& code, const CLibrary& c_library, bool mpi,
+                     const std::string& path) {
   ScratchFiles scratch;
   std::vector<std::string> command{mpi ? "mpicxx" : DEVSC_LINKER, "-o", path_argument(path), "-pthread",
                                    "-Wl,--gc-sections"};
@@ -28,18 +45,32 @@ void link_executable(const Compilation& compiled, const CodeOptions& code, bool 
   const CodeOptions plainer{std::min(code.optimisation, 1), code.cpu};
   command.push_back(scratch.add("o", generate(compiled.closure(true), plainer, "devs_traced_model", CodeForm::Object)));
   command.push_back(scratch.add("o", devs_executable_object()));
-  if (const std::string_view sanitizers = DEVSC_SANITIZE; !sanitizers.empty()) {
-    command.insert(command.end(), {fmt::format("-fsanitize={}", sanitizers), "-fsanitize=fuzzer-no-link"});
-  } else if (!mpi) {
-    // The program then starts sooner, and runs where the C++ library is older.
-    command.insert(command.end(), {"-static-libstdc++", "-static-libgcc"});
-  }
+  add(command, c_library.link_arguments());
+  if (!mpi || !std::string_view(DEVSC_SANITIZE).empty()) add(command, with_own_runtime());
   if (mpi) command.insert(command.end(), {"-x", "c", scratch.add("c", devs_mpi_source()), "-x", "none"});
   run_tool(command, mpi ? "install Open MPI (libopenmpi-dev)" : "linking an executable needs a C++ toolchain (g++)");
 }
 
-void link_library(const Compilation& compiled, const CodeOptions& code, const CApi& api, const BuildOptions& options,
-                  devs::OutputFile& target) {
+void link_unit(const Compilation& compiled, const CodeOptions& code, const CLibrary& c_library,
+               const std::string& identifier, const std::string& path) {
+  ScratchFiles scratch;
+  const std::string library = scratch.add("so");
+  std::vector<std::string> command{
+      DEVSC_LINKER, "-shared",
+      "-s",         "-o",
+      library,      "-Wl,--gc-sections",
+      "-Xlinker",   "--version-script=" + scratch.add("map", "{ global: fmi3*; local: *; };")};
+  command.push_back(scratch.add("o", generate(compiled.closure(), code, "devs_model", CodeForm::Object)));
+  command.push_back(scratch.add("o", devs_fmi_object()));
+  add(command, c_library.link_arguments());
+  add(command, with_own_runtime());
+  run_tool(command, "linking a unit needs a C++ toolchain (g++)");
+  write_unit(path, Signature(compiled.network()).info(), identifier, devs::read_file(library, SIZE_MAX),
+             devs_model_notices());
+}
+
+void link_library(const Compilation& compiled, const CodeOptions& code, const CLibrary& c_library, const CApi& api,
+                  const BuildOptions& options, devs::OutputFile& target) {
   const char* remedy = "linking a library needs a C toolchain (gcc)";
   ScratchFiles scratch;
   const bool archived = options.library == "static";
@@ -47,7 +78,8 @@ void link_library(const Compilation& compiled, const CodeOptions& code, const CA
   std::vector<std::string> command{"cc", "-o", linked, "-std=c99", "-O1", "-fPIC", "-w"};
   command.push_back(scratch.add("o", generate_library(compiled.closure(), code, internal_prefix(api.prefix))));
   // From standard input, or else the scratch file's random name would make every build differ.
-  command.insert(command.end(), {"-x", "c", "-"});
+  command.insert(command.end(), {"-x", "c", "-", "-x", "none"});
+  add(command, c_library.link_arguments());
   if (options.library == "shared") {
     command.insert(command.end(), {"-shared", "-lm", "-Xlinker",
                                    "-soname=" + std::filesystem::path(options.output).filename().string()});
@@ -69,17 +101,29 @@ void link_library(const Compilation& compiled, const CodeOptions& code, const CA
 }  // namespace
 
 void build(const ModelOptions& model, const BuildOptions& options) {
-  CheckOptions checking = model.for_checking();
+  CompileOptions checking = model.for_checking();
   checking.settable = CheckOptions::Settable::All;
+  checking.can_save = true;
   const Compilation compiled(checking);
+  const bool is_unit = options.library == "fmu";
+  const bool has_host = options.library == "object" || options.library == "static";
+  CLibrary c_library(model.links);
+  compiled.find_externs(c_library, has_host);
+  if (const std::string shared = c_library.shared_library(); !shared.empty() && (has_host || is_unit)) {
+    throw devs::InputError(fmt::format("--link {}: a shared library cannot go into --lib {}; {}", shared,
+                                       options.library, is_unit ? "pass a static one" : "link the host with it"));
+  }
+  if (is_unit && !options.header.empty()) throw devs::InputError("--header: an FMI unit has no header");
   const CodeOptions code{model.optimisation, model.cpu};
   std::optional<CApi> api;
   std::string header = options.header;
-  if (!options.library.empty()) api = write_c_api(compiled.network(), options.prefix);
+  if (!options.library.empty() && !is_unit) api = write_c_api(compiled.network(), options.prefix);
   if (api && header.empty()) header = std::filesystem::path(options.output).replace_filename(api->prefix + ".h");
 
-  devs::check_distinct({{"-o", options.output}, {"the header", header}, {"--depfile", options.depfile}},
-                       compiled.sources_read());
+  std::vector<devs::NamedPath> inputs = compiled.sources_read();
+  std::vector<std::string> read = compiled.program().files;
+  for (const std::string& path : model.links) inputs.push_back({"--link", read.emplace_back(path)});
+  devs::check_distinct({{"-o", options.output}, {"the header", header}, {"--depfile", options.depfile}}, inputs);
   std::deque<devs::OutputFile> files;
   devs::OutputFile& target = files.emplace_back(options.output);
   const auto add_text = [&](const std::string& path, const std::string& text) {
@@ -87,9 +131,16 @@ void build(const ModelOptions& model, const BuildOptions& options) {
     files.back().flush();
   };
   if (api) add_text(header, api->header);
-  if (!options.depfile.empty()) add_text(options.depfile, depfile_rules(options.output, compiled.program().files));
-  api ? link_library(compiled, code, *api, options, target)
-      : link_executable(compiled, code, options.mpi, target.temporary_path());
+  if (!options.depfile.empty()) add_text(options.depfile, depfile_rules(options.output, read));
+  if (is_unit) {
+    if (!options.prefix.empty()) check_prefix(options.prefix);
+    const std::string& root = compiled.network().model_of(root_instance).name;
+    link_unit(compiled, code, c_library, options.prefix.empty() ? root : options.prefix, target.temporary_path());
+  } else if (api) {
+    link_library(compiled, code, c_library, *api, options, target);
+  } else {
+    link_executable(compiled, code, c_library, options.mpi, target.temporary_path());
+  }
   std::vector<devs::OutputFile*> written;
   written.reserve(files.size());
   for (devs::OutputFile& file : files) written.push_back(&file);

@@ -6,7 +6,7 @@ namespace devsc {
 
 void add_build_command(Commands& commands) {
   const auto options = std::make_shared<BuildOptions>();
-  CLI::App& app = commands.add("build", "Write a native executable, or a library with a C header",
+  CLI::App& app = commands.add("build", "Write a native executable, a library with a C header, or an FMI unit",
                                [options](const ModelOptions& model) {
                                  build(model, *options);
                                  return devs::ExitStatus::Done;
@@ -14,7 +14,7 @@ void add_build_command(Commands& commands) {
   app.add_option("-o", options->output, "The file to write")->required()->type_name("FILE");
   CLI::Option* library = app.add_option("--lib", options->library, "Write a library of this kind")
                              ->type_name("")
-                             ->check(CLI::IsMember({"object", "static", "shared"}));
+                             ->check(CLI::IsMember({"object", "static", "shared", "fmu"}));
   app.add_option("--header", options->header, "The library's header; the default is PREFIX.h beside it")
       ->type_name("FILE.h")
       ->needs(library);

@@ -20,6 +20,10 @@ class Commands {
   // into an object that `action` keeps alive.
   CLI::App& add(const std::string& name, const std::string& description, Action action);
 
+  // One that takes no model.
+  CLI::App& add_bare(const std::string& name, const std::string& description, Action action);
+
+  const CLI::App& app() const { return app_; }
   devs::ExitStatus run(int argc, char** argv);
 
  private:
@@ -32,5 +36,6 @@ void add_run_command(Commands& commands);
 void add_build_command(Commands& commands);
 void add_inspect_commands(Commands& commands);
 void add_explore_commands(Commands& commands);
+void add_editor_commands(Commands& commands);
 
 }  // namespace devsc

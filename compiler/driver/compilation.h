@@ -4,11 +4,20 @@
 #include <functional>
 
 #include "compiler/check/check.h"
+#include "compiler/driver/c_library.h"
 #include "compiler/ir/closure.h"
 #include "runtime/data/output_file.h"
 #include "runtime/host/exit_status.h"
+#include "runtime/host/saved_run.h"
 
 namespace devsc {
+
+struct CompileOptions : CheckOptions {
+  std::shared_ptr<CLibrary> c_library = {};  // from which to load the model's functions of C, if it is to run here
+  bool can_save = false;                     // and resume
+  std::shared_ptr<const devs::SavedRun> resumed = {};
+  std::string* messages = nullptr;  // takes the diagnostics, in place of standard error
+};
 
 // The options that every command takes.
 struct ModelOptions {
@@ -19,11 +28,14 @@ struct ModelOptions {
   std::string semantics;
   std::string epoch;
   std::vector<std::string> import_folders;
+  std::vector<std::string> links;
   int optimisation = 2;
   std::string cpu;
 
   // Throws devs::InputError for a --set without `=`.
-  CheckOptions for_checking() const;
+  CompileOptions for_checking() const;
+  // With its functions of C.
+  CompileOptions for_running() const;
 };
 
 // The diagnostics have been printed; the process should end with `status`.
@@ -34,11 +46,13 @@ struct CompilationFailed {
 class Compilation {
  public:
   enum class Warnings { Show, Hide, HideErrorsToo };
-  // Who takes the network. Only the reference interpreter takes it as it was written, without lowering.
+  // Who takes the network. Only the reference interpreter takes it as it was written, without lowering,
+  // and only if no run is to be saved.
   enum class Consumer { Codegen, Explorer, Interpreter };
 
   // Prints the diagnostics. Throws CompilationFailed, or devs::InputError if the file cannot be read.
-  explicit Compilation(CheckOptions options, Consumer consumer = Consumer::Codegen, Warnings warnings = Warnings::Show);
+  explicit Compilation(CompileOptions options, Consumer consumer = Consumer::Codegen,
+                       Warnings warnings = Warnings::Show);
   Compilation(const Compilation&) = delete;
 
   const Program& program() const { return program_; }
@@ -46,14 +60,18 @@ class Compilation {
   Closure closure(bool traced = false) const;
   // The files that no output may overwrite.
   std::vector<devs::NamedPath> sources_read() const;
+  // For a model that is built: reports the functions of C that `library` lacks.
+  void find_externs(CLibrary& library, bool may_be_missing) const;
 
  private:
   std::shared_ptr<Sources> sources_ = std::make_shared<Sources>();
+  std::string* messages_;
   Program program_;
   Network network_;
 };
 
 // Runs a stage that reports to `diagnostics`, prints them, and throws CompilationFailed if it failed.
-void run_stage(Sources& sources, Compilation::Warnings warnings, const std::function<void(Diagnostics&)>& stage);
+void run_stage(Sources& sources, Compilation::Warnings warnings, const std::function<void(Diagnostics&)>& stage,
+               std::string* messages = nullptr);
 
 }  // namespace devsc

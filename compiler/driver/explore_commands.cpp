@@ -39,7 +39,7 @@ struct AcceptCommand {
   std::optional<std::string> until, repeat_from;  // their ticks depend on the model's resolution
 
   devs::ExitStatus run(const ModelOptions& model) {
-    const Compilation compilation(model.for_checking(), Compilation::Consumer::Explorer);
+    const Compilation compilation(model.for_running(), Compilation::Consumer::Explorer);
     const auto finite_time = [&](const std::string& flag, const std::string& text) {
       const Time time = devs::parse_time_option(flag, text, compilation.program().decimals);
       if (time != time_inf) return time;

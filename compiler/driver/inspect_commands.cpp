@@ -7,6 +7,7 @@
 #include "compiler/driver/graph.h"
 #include "compiler/driver/tools.h"
 #include "compiler/ir/print.h"
+#include "compiler/library/c_api.h"
 #include "compiler/syntax/parse.h"
 #include "runtime/data/input_error.h"
 
@@ -16,7 +17,7 @@ namespace {
 using devs::ExitStatus;
 
 ExitStatus check_model(const ModelOptions& model) {
-  CheckOptions options = model.for_checking();
+  CompileOptions options = model.for_checking();
   options.needs_root = false;
   const Compilation compiled(options);
   if (compiled.program().root) compiled.closure();
@@ -31,7 +32,13 @@ ExitStatus dump(const ModelOptions& model, const std::string& stage) {
     });
     return ExitStatus::Done;
   }
-  const Compilation compiled(model.for_checking());
+  CompileOptions options = model.for_checking();
+  options.needs_root = stage != "externs";
+  const Compilation compiled(options);
+  if (stage == "externs") {
+    std::cout << write_externs(compiled.program());
+    return ExitStatus::Done;
+  }
   if (stage == "ir") {
     print(compiled.program(), std::cout);
     return ExitStatus::Done;
@@ -88,7 +95,7 @@ void add_inspect_commands(Commands& commands) {
       .add_option("STAGE", *stage, "The stage")
       ->required()
       ->type_name("")
-      ->check(CLI::IsMember({"ast", "ir", "closure", "llvm", "asm"}));
+      ->check(CLI::IsMember({"ast", "ir", "closure", "llvm", "asm", "externs"}));
 }
 
 }  // namespace devsc

@@ -3,8 +3,10 @@
 
 #include "compiler/codegen/codegen.h"
 #include "compiler/driver/commands.h"
+#include "compiler/driver/recipe.h"
 #include "compiler/interpret/interpret.h"
 #include "compiler/ir/signature.h"
+#include "runtime/data/input_error.h"
 #include "runtime/host/host.h"
 
 namespace devsc {
@@ -19,8 +21,13 @@ struct RunCommand {
 class Compiler : public devs::EngineProvider {
  public:
   Compiler(const ModelOptions& model, const RunCommand& command)
-      : model_(model), checking_(model.for_checking()), interprets_(command.engine == "reference") {
+      : model_(model), checking_(model.for_running()), interprets_(command.engine == "reference") {
     checking_.settable = interprets_ ? CheckOptions::Settable::None : CheckOptions::Settable::Listed;
+    checking_.resumed = command.options.resumed;
+    checking_.can_save = checking_.resumed || !command.options.save.empty();
+    if (checking_.resumed) follow_recipe(*checking_.resumed, checking_);
+    if (checking_.path.empty())
+      throw devs::InputError("MODEL is required\nRun with --help to see the commands and their options.");
     for (const devs::Sweep& sweep : command.options.sweeps) {
       checking_.listed.push_back(sweep.name);
       if (!sweep.rows.empty()) ++checking_.columns_of_points;
@@ -34,7 +41,7 @@ class Compiler : public devs::EngineProvider {
   const devs::ModelInfo& info() const override { return signature_->info(); }
 
   std::shared_ptr<const devs::Engine> engine(const std::vector<devs::Setting>& compiled_in, bool traced) override try {
-    CheckOptions checking = checking_;
+    CompileOptions checking = checking_;
     for (const devs::Setting& setting : compiled_in) checking.settings.emplace_back(setting.name, setting.text);
     const auto compiled =
         compiled_in.empty() ? first_ : std::make_shared<Compilation>(checking, consumer(), Compilation::Warnings::Hide);
@@ -47,8 +54,8 @@ class Compiler : public devs::EngineProvider {
 
  private:
   // With the values of one combination.
-  CheckOptions with_values(const std::vector<devs::Sweep>& sweeps, devs::Word point) const {
-    CheckOptions checking = checking_;
+  CompileOptions with_values(const std::vector<devs::Sweep>& sweeps, devs::Word point) const {
+    CompileOptions checking = checking_;
     for (const devs::Sweep& sweep : sweeps | std::views::reverse) {
       const std::size_t position =
           sweep.rows.empty() ? point % sweep.values.size() : sweep.rows[point % sweep.rows.size()];
@@ -81,7 +88,7 @@ class Compiler : public devs::EngineProvider {
   }
 
   const ModelOptions& model_;
-  CheckOptions checking_;
+  CompileOptions checking_;
   bool interprets_;
   std::shared_ptr<Compilation> first_;
   std::optional<Signature> signature_;
@@ -96,6 +103,7 @@ void add_run_command(Commands& commands) {
         Compiler compiler(model, *command);
         return devs::run(command->options, compiler);
       });
+  app.get_option("MODEL")->required(false)->description("The .devs file, which --resume does not need");
   devs::add_run_options(app, command->options);
   app.add_option("--engine", command->engine, "Compiled code, or the slow reference interpreter")
       ->type_name("")

@@ -51,9 +51,10 @@ ExitStatus VerifyCommand::run(const ModelOptions& model) const {
   devs::JsonObject json;
   devs::JsonArray points;
   std::vector<std::size_t> point(sweeps.size());
+  const CompileOptions for_all = model.for_running();
   bool is_first = true;
   do {
-    CheckOptions checking = model.for_checking();
+    CompileOptions checking = for_all;
     std::vector<std::string> row;
     for (std::size_t at = 0; at < sweeps.size(); ++at) {
       checking.listed.push_back(sweeps[at].name);

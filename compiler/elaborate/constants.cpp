@@ -2,6 +2,7 @@
 
 #include "compiler/ir/wire.h"
 #include "compiler/support/diagnostics/elaboration.h"
+#include "compiler/support/diagnostics/externs.h"
 
 namespace devsc {
 
@@ -41,6 +42,10 @@ void Constants::once(State& state, const std::string& name, Location declared, c
       reported.help("if it does end, make it a `let` of the model, which is then left to the run; or `load` its value");
       throw CompileFailure();
     }
+    throw AlreadyReported();
+  } catch (const NotYetKnown&) {
+    state = State::Failed;
+    refuse_c();
     throw AlreadyReported();
   } catch (const AlreadyReported&) {
     state = State::Failed;
@@ -92,6 +97,11 @@ void Constants::warn(const Trace& trace, const std::string& text) {
   const std::vector<Location> shown = trace.shown_places(program_);
   Diagnostic& reported = diagnostics_.report(shown[0], Diag::Warned, text);
   for (const Location caller : std::span(shown).subspan(1)) reported.note(caller, "called from here");
+}
+
+void Constants::refuse_c() {
+  diagnostics_.report(call_of_c_, Diag::CalledWhileCompiling)
+      .help("a model's `let` may call C, unless the structure depends on it");
 }
 
 void Constants::print(InstanceId, const std::string& text) { fmt::print(stderr, "compile time:{}", text); }

@@ -21,6 +21,9 @@ class Constants : public World {
   void print(InstanceId instance, const std::string& text) override;
   void warn(const Trace& trace, const std::string& text) override;
   void prepare_defaults(Type type, const Node& at) override;
+  void put_off_c(Location where) override { call_of_c_ = where; }
+  // For the latest call that was put off.
+  void refuse_c();
 
  protected:
   Program& program() const { return program_; }
@@ -41,6 +44,7 @@ class Constants : public World {
   Diagnostics& diagnostics_;
   Evaluator evaluator_;
   std::vector<State> constants_, structs_;
+  Location call_of_c_;
 };
 
 }  // namespace devsc

@@ -55,6 +55,11 @@ class Elaborator : public Constants {
     wiring_.couple(instance, statement, operands);
   }
 
+  const Value* root_argument(std::uint32_t parameter) override {
+    const auto given = program().given_arguments.find(parameter);
+    return given == program().given_arguments.end() ? nullptr : &given->second;
+  }
+
   void leave_argument_to_run(InstanceId /*instance*/, const Node& statement, std::size_t argument) override {
     program()[statement.model].fields[argument].left_to_run = true;
   }
@@ -284,6 +289,12 @@ class Elaborator : public Constants {
   std::set<FunctionId> searched_for_windows_;
 };
 
+void leave_nothing_to_run(Program& program) {
+  for (Model& model : program.models) {
+    for (Field& field : model.fields) field.left_to_run = false;
+  }
+}
+
 Network make_network(Program& program, Diagnostics& diagnostics, LongLets long_lets, const limits::Adjustable& budget,
                      DynamicArrays dynamic_arrays) {
   Network network;
@@ -294,10 +305,12 @@ Network make_network(Program& program, Diagnostics& diagnostics, LongLets long_l
   try {
     if (program.root) elaborator.make_all();
   } catch (const NotYetKnown&) {
-    // The structure needs a long `let`, so it must be found after all.
-    for (Model& model : program.models) {
-      for (Field& field : model.fields) field.left_to_run = false;
+    if (long_lets == LongLets::Evaluate) {
+      elaborator.refuse_c();
+      throw CompileFailure();
     }
+    // The structure needs a long `let`, so it must be found after all.
+    leave_nothing_to_run(program);
     return make_network(program, diagnostics, LongLets::Evaluate, budget, dynamic_arrays);
   }
   diagnostics.stop_if_errors();
@@ -314,6 +327,7 @@ bool has_dynamic_array(const Network& network) {
 
 Network elaborate(Program& program, Diagnostics& diagnostics, LongLets long_lets, const limits::Adjustable& budget,
                   DynamicArrays wanted) {
+  leave_nothing_to_run(program);
   Network network = make_network(program, diagnostics, long_lets, budget, DynamicArrays::FirstElements);
   if (has_dynamic_array(network)) {
     if (wanted == DynamicArrays::Patterns) network = {};

@@ -4,6 +4,7 @@
 #include "compiler/elaborate/constants.h"
 #include "compiler/ir/wire.h"
 #include "runtime/data/input_error.h"
+#include "runtime/data/limits.h"
 
 namespace devsc {
 
@@ -29,8 +30,9 @@ Value Constants::load(const Node& at) {
     }
   }
   try {
-    return decode(at.type,
-                  devs::load_file(at.value.text(), at.type, {program_.decimals, program_.epoch.c_str()}, options));
+    const std::string& text = program_.sources->disk.read(at.value.text(), devs::limits::loaded_file_bytes);
+    return decode(
+        at.type, devs::load_text(at.value.text(), text, at.type, {program_.decimals, program_.epoch.c_str()}, options));
   } catch (const devs::InputError& error) {
     diagnostics_.report(at.where, Diag::CannotLoad, error.fault());
     throw AlreadyReported();

@@ -1,6 +1,7 @@
 // Control flow, calls and scalars. containers.cpp has lists, maps and places.
 #include "compiler/eval/evaluator.h"
 
+#include "compiler/eval/externs.h"
 #include "compiler/eval/site.h"
 #include "compiler/ir/symbols.h"
 #include "compiler/ir/wire.h"
@@ -62,6 +63,8 @@ class Evaluator::Activation {
     evaluator_.recursion_depth_ = depth_;
     evaluator_.stack_top_ = stack_top_;
   }
+
+  Location called_from(const Node& inside) const { return call_ != nullptr ? call_->where : inside.where; }
 
   // As in compiled code, calls between recursive functions are passed over.
   void add_callers(std::vector<Location>& callers) const {
@@ -189,6 +192,17 @@ Value Evaluator::invoke(const Node& node) {
   return result;
 }
 
+Value Evaluator::invoke_c(const Node& node) {
+  const Extern& function = program_.externs[node.index];
+  if (function.address == nullptr) {
+    world_.put_off_c(activation_->called_from(node));
+    throw NotYetKnown();
+  }
+  const Operands operands = evaluate_operands(node);
+  if (symbols_ != nullptr) symbols_->at = &node;
+  return call_c(function, {operands.data(), operands.size()});
+}
+
 Value Evaluator::apply(const Node& node, const Word* operands) {
   Site at{*this, node};
   switch (node.primitive()) {
@@ -307,6 +321,7 @@ Value Evaluator::evaluate(const Node& node) {
     case Op::BagLength: return evaluate_bag(node);
     case Op::Coupled: return Value::of_bool(network_.is_coupled(instance_, node.index));
     case Op::Call: return invoke(node);
+    case Op::Extern: return invoke_c(node);
     case Op::Self: return Value::of_int(instance_.index());
     case Op::Child:
     case Op::ChildAt:

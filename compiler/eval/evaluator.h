@@ -86,6 +86,7 @@ class Evaluator {
   Flow execute_loop(const Node& node);
   const Node& taken_branch(const Node& node);
   Value invoke(const Node& node);
+  Value invoke_c(const Node& node);
   Value run(const Function& function, InstanceId instance, std::size_t base, const Node& at, Value* receiver = nullptr);
   Value apply(const Node& node, const Word* operands);
   const Value& field(InstanceId instance, std::uint32_t index);

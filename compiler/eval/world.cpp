@@ -27,6 +27,7 @@ void World::print(InstanceId, const std::string&) {}
 void World::warn(const Trace&, const std::string&) {}
 void World::add_process(Trace&) {}
 devs::Streams& World::streams(InstanceId) { unavailable("streams"); }
+void World::put_off_c(Location) {}
 void World::prepare_defaults(Type, const Node&) {}
 void World::leave_argument_to_run(InstanceId, const Node&, std::size_t) { unavailable("structure"); }
 Value World::report(InstanceId, std::uint32_t) { unavailable("a report"); }

@@ -35,7 +35,7 @@ class ModelError : public std::runtime_error, public Trace {
   }
 };
 
-// Code has read a field that is left to the run.
+// Code has read a field that is left to the run, or would call C that is not loaded.
 struct NotYetKnown {};
 
 // The checker has made sure that code asks only for what its place allows, so a world overrides only that; the rest
@@ -84,6 +84,8 @@ class World {
   // Shape, Make, Couple, Refuse and Select, with their operands evaluated. A Selected is the list of the instances it
   // names.
   virtual void build(InstanceId instance, const Node& statement, std::span<Value> operands);
+  // Before NotYetKnown is thrown for the call of C that is written here.
+  virtual void put_off_c(Location where);
   // An argument of a Make has read a field that is left to the run.
   virtual void leave_argument_to_run(InstanceId instance, const Node& statement, std::size_t argument);
 };

@@ -24,17 +24,19 @@ struct Parts {
 
 class Interpreter : public devs::Simulation, private Parts, private Router {
  public:
-  Interpreter(const Network& network, const devs::RunSetup& setup)
+  Interpreter(const Network& network, const devs::ModelInfo& info, const devs::RunSetup& setup)
       : Parts(network, setup),
         Router(population_.network(), components_.evaluator()),
         network_(population_.network()),
         program_(*network.program),
+        info_(info),
         setup_(setup) {
     if (setup_.max_instant == 0) setup_.max_instant = devs::default_max_instant(network.atomic_count);
   }
 
   Status start() override {
     return guarded([&] {
+      if (setup_.resumed != nullptr) return restore(*setup_.resumed);
       components_.start_all(root_instance);
       take_census();
       trace_beginning(all_);
@@ -119,9 +121,60 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
     return components_.now() + wait;
   }
 
+  std::string save(const devs::Occasion& occasion) override {
+    std::string file;
+    devs::Packer out(devs::sink_into(file));
+    devs::pack_head(out, info_, setup_, occasion);
+    pack_parameters(out);
+    devs::pack_counters(out, {progress(), progress_.now == components_.now() ? at_this_instant_ : 0,
+                              components_.turns(), components_.stopped()});
+    out.text("inputs").array(inputs_.size());
+    for (const PortValue& input : inputs_) {
+      devs::pack_port(out, info_, {input.port, input.index});
+      pack(out, info_.inputs[input.port].type, input.value);
+    }
+    components_.save(out);
+    devs::pack_seal(out, {file.data(), file.size()});
+    return file;
+  }
+
   std::string error() const override { return error_; }
 
  private:
+  void pack_parameters(devs::Packer& out) const {
+    out.map(info_.parameters.size);
+    for (const devs::ParameterInfo& parameter : info_.parameters)
+      out.text(parameter.name).value(parameter.type, parameter.value);
+  }
+
+  Status refuse(const std::string& why) {
+    error_ = "error: " + why + "\n";
+    return Status::BadParameter;
+  }
+
+  Status restore(const devs::Checkpoint& saved) {
+    std::string own, why;
+    devs::Packer out(devs::sink_into(own));
+    pack_parameters(out);
+    if (devs::has_other_source(saved, info_, devs::sink_into(why)) ||
+        devs::has_other_parameters(saved, {own.data(), own.size()}, devs::sink_into(why)))
+      return refuse(why);
+    devs::Unpacker in(saved.state);
+    const devs::Counters counters = devs::unpack_counters(in, saved);
+    progress_ = counters.progress;
+    at_this_instant_ = counters.at_instant;
+    for (Word left = in.text("inputs").array(); left > 0; --left) {
+      const devs::Message message = devs::unpack_port(in, info_);
+      if (!in.is_flawed())
+        inputs_.push_back({message.port, message.index, unpack(in, info_.inputs[message.port].type)});
+    }
+    components_.restore(in, counters, {saved, setup_});
+    if (in.is_flawed()) return refuse(devs::unfit_state);
+    take_census();
+    trace_beginning(all_);
+    return Status::Ok;
+  }
+
   template <class Work>
   Status guarded(const Work& work) {
     if (!error_.empty()) return Status::Failed;
@@ -327,6 +380,7 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
 
   const Network& network_;
   const Program& program_;
+  const devs::ModelInfo& info_;
   devs::RunSetup setup_;
   std::vector<InstanceId> all_, atomics_, guarded_;  // in declaration order
   std::vector<std::size_t> ranks_;                   // by instance: its place in `all_`
@@ -348,7 +402,7 @@ class ReferenceEngine : public devs::Engine {
 
   const devs::ModelInfo& info() const override { return signature_.info(); }
   std::unique_ptr<devs::Simulation> create(const devs::RunSetup& setup) const override {
-    return std::make_unique<Interpreter>(*network_, setup);
+    return std::make_unique<Interpreter>(*network_, info(), setup);
   }
 
  private:

@@ -49,7 +49,7 @@ InstanceId TotalStates::make(const Change& change) {
 void TotalStates::build(InstanceId instance, const Node& statement, std::span<Value> operands) {
   const bool dynamic = network_.model_of(instance).components[statement.index].dynamic;
   if (statement.op == Op::Shape) {
-    if (dynamic) make_first_elements(instance, statement.index);
+    if (dynamic && !is_restoring_) make_first_elements(instance, statement.index);
     return;
   }
   const Model& model = (*network_.program)[statement.model];
@@ -62,32 +62,46 @@ void TotalStates::build(InstanceId instance, const Node& statement, std::span<Va
       population_.set_field(made, field, evaluator_.call(model.fields[field].initialiser, made));
   }
   for (const FunctionId assertion : model.assertions) evaluator_.call(assertion, made);
-  if (model.atomic) return start(made);
+  if (model.atomic) return is_restoring_ ? void() : start(made);
   states_[made.index()].variables.resize(model.state_count());
   evaluator_.call(model.make, made);
 }
 
+Word TotalStates::array_key(InstanceId owner, std::uint32_t declaration) const {
+  if (const auto saved = array_keys_.find({owner, declaration}); saved != array_keys_.end()) return saved->second;
+  return devs::key_with_name(streams_[owner.index()].key,
+                             devs::name_digest(network_.model_of(owner).components[declaration].name.c_str()));
+}
+
 void TotalStates::seed(InstanceId made) {
-  Word key = network_.key(made, streams_[network_[made].parent.index()].key);
-  if (network_.is_element(made)) key = devs::key_with_birth(key, now_, births_[key]++);
+  const Instance& instance = network_[made];
+  Word key = network_.key(made, streams_[instance.parent.index()].key);
+  if (network_.is_element(made)) {
+    key = devs::key_with_index(array_key(instance.parent, instance.declaration), network_.making_of(made).index);
+    key = devs::key_with_birth(key, now_, births_[key]++);
+  }
   streams_.resize(network_.instances.size());
   streams_[made.index()] = {key};
   if (network_.model_of(made).process_form) devs::process_streams::seed(streams_[made.index()]);
 }
 
 void TotalStates::remove(InstanceId element) {
-  for (const InstanceId each : population_.from(element)) states_[each.index()] = {};
+  for (const InstanceId each : population_.from(element)) {
+    states_[each.index()] = {};
+    array_keys_.erase(array_keys_.lower_bound({each, 0}), array_keys_.upper_bound({each, UINT32_MAX}));
+  }
   population_.remove(element);
 }
 
 void TotalStates::start(InstanceId instance) {
   states_[instance.index()].variables.resize(network_.model_of(instance).state_count());
-  if (network_.model_of(instance).process_form) {
-    states_[instance.index()].agenda =
-        std::make_unique<Agenda>(network_, evaluator_, instance, now_, streams_[instance.index()].key,
-                                 [this, instance](const Process& process) { count_turn(instance, process); });
-    if (tracer_.wait != nullptr)
-      agenda(instance)->after_turn = std::bind_front(&TotalStates::trace_wait, this, instance);
+  if (network_.model_of(instance).process_form && !network_.model_of(instance).lowered) {
+    states_[instance.index()].agenda = std::make_unique<Agenda>(
+        network_, evaluator_, instance, now_, streams_[instance.index()].key,
+        [this, instance](const Process& process) { count_turn(instance, process.code.name, process.code.where); });
+    agenda(instance)->after_turn = [this, instance](const Process& process, bool has_ended) {
+      trace_wait(instance, process.task, has_ended ? std::nullopt : std::optional(process.waits_at));
+    };
   }
   initial(instance);
 }
@@ -113,7 +127,13 @@ Time TotalStates::next_lifetime(InstanceId instance) {
 }
 
 bool TotalStates::any_holds_outputs() const {
-  return std::ranges::any_of(states_, [](const TotalState& each) { return each.agenda && !each.agenda->held.empty(); });
+  for (std::size_t index = 0; index < states_.size(); ++index) {
+    const TotalState& total = states_[index];
+    const std::optional<LoweredProcesses>& lowered = network_.model_of(InstanceId(index)).lowered;
+    if (total.agenda && !total.agenda->held.empty()) return true;
+    if (lowered && !total.variables.empty() && variable(InstanceId(index), lowered->holding).as_bool()) return true;
+  }
+  return false;
 }
 
 void TotalStates::emit(const Endpoint& output, Value value) {
@@ -127,22 +147,22 @@ void TotalStates::stop() {
   (processes != nullptr ? processes->holds_stop : stopped_) = true;
 }
 
-void TotalStates::count_turn(InstanceId instance, const Process& process) {
+void TotalStates::count_turn(InstanceId instance, const std::string& process, Location where) {
   if (++turns_ <= max_instant_ / 2) return;
   if (turns_ == max_instant_ / 2 + 1) turning_.clear();
-  if (std::ranges::count(turning_, process.code.name) == 0) turning_.push_back(process.code.name);
+  if (std::ranges::count(turning_, process) == 0) turning_.push_back(process);
   if (turns_ <= max_instant_) return;
-  evaluator_.fail(process.code.where, instance, devs::Fault::TurnLoop, max_instant_,
+  evaluator_.fail(where, instance, devs::Fault::TurnLoop, max_instant_,
                   devs::text_operand(fmt::to_string(fmt::join(turning_, ", ")).c_str()));
 }
 
-void TotalStates::trace_wait(InstanceId instance, const Process& process, bool has_ended) const {
+void TotalStates::trace_wait(InstanceId instance, const Value& task, std::optional<Location> where) const {
+  if (tracer_.wait == nullptr) return;
   const Program& program = *network_.program;
-  const std::string name = to_text(program.types->task(), process.task, devs::Style::Str, 0);
-  if (has_ended) return tracer_.wait(tracer_.context, instance.index(), {name.c_str(), nullptr, nullptr});
+  const std::string name = to_text(program.types->task(), task, devs::Style::Str, 0);
+  if (!where) return tracer_.wait(tracer_.context, instance.index(), {name.c_str(), nullptr, nullptr});
   tracer_.wait(tracer_.context, instance.index(),
-               {name.c_str(), program.sources->position(process.waits_at).c_str(),
-                program.sources->excerpt(process.waits_at).c_str()});
+               {name.c_str(), program.sources->position(*where).c_str(), program.sources->excerpt(*where).c_str()});
 }
 
 Value TotalStates::act_on_tasks(InstanceId instance, const Node& node, std::span<Value> operands) {
@@ -151,14 +171,30 @@ Value TotalStates::act_on_tasks(InstanceId instance, const Node& node, std::span
 }
 
 void TotalStates::add_process(Trace& trace) {
-  const Process* process = running(trace.instance);
-  if (process == nullptr) return;
-  trace.process = to_text(network_.program->types->task(), process->task, devs::Style::Str, 0);
-  trace.started = process->started;
+  const Type task = network_.program->types->task();
+  if (const Process* process = running(trace.instance)) {
+    trace.process = to_text(task, process->task, devs::Style::Str, 0);
+    trace.started = process->started;
+  }
+  if (!trace.instance || (*this)[trace.instance].variables.empty()) return;
+  const std::optional<LoweredProcesses>& lowered = network_.model_of(trace.instance).lowered;
+  // Its variables are blank until they are initialised.
+  if (!lowered || variable(trace.instance, lowered->running) == Value() ||
+      variable(trace.instance, lowered->running) == blank(task))
+    return;
+  trace.process = to_text(task, variable(trace.instance, lowered->running), devs::Style::Str, 0);
+  trace.started = lowered->starts.at(variable(trace.instance, lowered->origin).as_word());
 }
 
 Value TotalStates::serve(InstanceId instance, const Node& node, std::span<Value> operands) {
-  if (node.service() == Service::RunIsOver) return Value::of_bool(stopped_ || ran_out_);
+  const Service service = node.service();
+  if (service == Service::RunIsOver) return Value::of_bool(stopped_ || ran_out_);
+  if (service == Service::Turn) count_turn(instance, node.value.text(), node.where);
+  if (service == Service::Window) states_[instance.index()].in_window = true;
+  if (service == Service::Waits || service == Service::Ends) {
+    trace_wait(instance, variable(instance, network_.model_of(instance).lowered->running),
+               service == Service::Ends ? std::nullopt : std::optional(node.where));
+  }
   return World::serve(instance, node, operands);
 }
 
@@ -170,6 +206,8 @@ void TotalStates::warn(const Trace& trace, const std::string& text) {
 }
 
 void TotalStates::warn_of_deadlock(InstanceId atomic) {
+  const std::optional<LoweredProcesses>& lowered = network_.model_of(atomic).lowered;
+  if (lowered && lowered->deadlock_check) evaluator_.call(lowered->deadlock_check, atomic);
   if (agenda(atomic) == nullptr) return;
   for (const Location where : agenda(atomic)->queueing()) warn({where, atomic}, devs::deadlock_warning);
 }
@@ -221,8 +259,8 @@ Value TotalStates::report(InstanceId instance, std::uint32_t report) {
 
 Time TotalStates::between(InstanceId instance, Time lo, Time hi, const Node& at) {
   if (hi == time_inf) evaluator_.fail(at.where, instance, devs::Fault::EndlessWindow, lo);
-  Process* process = running(instance);
-  (process != nullptr ? process->drew_window : states_[instance.index()].in_window) = true;
+  if (Process* process = running(instance)) process->drew_window = true;
+  if (!network_.model_of(instance).process_form) states_[instance.index()].in_window = true;
   return choose(instance, lo, hi);
 }
 

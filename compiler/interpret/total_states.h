@@ -6,6 +6,7 @@
 
 #include "compiler/interpret/agenda.h"
 #include "compiler/interpret/population.h"
+#include "runtime/kernel/checkpoint/format.h"
 
 namespace devsc {
 
@@ -16,7 +17,7 @@ class TotalStates : public Transitions {
     Time lifetime = time_inf;
     Time elapsed = 0;
     bool in_window = false;
-    std::unique_ptr<Agenda> agenda;  // in process form
+    std::unique_ptr<Agenda> agenda;  // in process form, unless that is lowered
 
     Time remaining() const { return lifetime == time_inf ? time_inf : lifetime - elapsed; }
   };
@@ -47,7 +48,22 @@ class TotalStates : public Transitions {
   bool is_silent = false;
   void end_reports() { report_time_.reset(); }
 
+  // saved_states.cpp. The rest of a checkpoint's state, from its components on.
+  Word turns() const { return turns_; }
+  void save(devs::Packer& out) const;
+  // In place of start_all().
+  void restore(devs::Unpacker& in, const devs::Counters& counters, const devs::Reseeding& reseeding);
+
  private:
+  void save(devs::Packer& out, InstanceId instance) const;
+  void restore(devs::Unpacker& in, InstanceId instance, const devs::Reseeding& reseeding);
+  void restore_elements(devs::Unpacker& in, InstanceId owner, std::uint32_t declaration,
+                        const devs::Reseeding& reseeding);
+
+  Word array_key(InstanceId owner, std::uint32_t declaration) const;
+  const Value& variable(InstanceId instance, std::uint32_t field) const {
+    return (*this)[instance].variables[field - network_.model_of(instance).first_state];
+  }
   void start(InstanceId atomic);
   void make_first_elements(InstanceId owner, std::uint32_t declaration);
   void build(InstanceId instance, const Node& statement, std::span<Value> operands) override;
@@ -58,8 +74,9 @@ class TotalStates : public Transitions {
   Time next_lifetime(InstanceId instance) override;
   Agenda* agenda(InstanceId instance) const { return instance ? (*this)[instance].agenda.get() : nullptr; }
   Process* running(InstanceId instance) const { return agenda(instance) ? agenda(instance)->running() : nullptr; }
-  void count_turn(InstanceId instance, const Process& process);
-  void trace_wait(InstanceId instance, const Process& process, bool has_ended) const;
+  void count_turn(InstanceId instance, const std::string& process, Location where);
+  // Without a place, the task has ended.
+  void trace_wait(InstanceId instance, const Value& task, std::optional<Location> where) const;
 
   void emit(const Endpoint& output, Value value) override;
   devs::Streams& streams(InstanceId instance) override;
@@ -82,7 +99,9 @@ class TotalStates : public Transitions {
   Population& population_;
   std::deque<TotalState> states_;
   std::vector<devs::Streams> streams_;
-  std::map<Word, Word> births_;  // at this instant, by the key of the path
+  std::map<Word, Word> births_;                                      // at this instant, by the key of the path
+  std::map<std::pair<InstanceId, std::uint32_t>, Word> array_keys_;  // of the dynamic arrays that a checkpoint had
+  bool is_restoring_ = false;
   Time now_ = 0;
   bool stopped_ = false;
   bool ran_out_ = false;  // with no limit on time, there was nothing left to do

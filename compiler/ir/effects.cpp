@@ -62,6 +62,7 @@ std::uint32_t effects_of(const Program& program, const Function& function, const
   std::uint32_t effects = info(node.op).effects;
   if (node.op == Op::Call) effects |= program[node.callee()].effects & ~WritesSelf;
   if (node.op == Op::Primitive && info(node.primitive()).source != PrimitiveInfo::Pure) effects |= Draws;
+  if (node.op == Op::Extern && program.externs[node.index].is_impure) effects |= Impure | WritesState;
   if (node.op == Op::Service) effects |= service_effects(node.service());
   if (!program.changes_place(node)) return effects;
   const Node& root = root_of(node[0]);

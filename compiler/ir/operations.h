@@ -31,6 +31,8 @@ enum Effect : std::uint32_t {
   Starts = 1 << 15,
   ChangesTasks = 1 << 16,
   ReadsTasks = 1 << 17,
+  CallsC = 1 << 18,
+  Impure = 1 << 19,  // such a call counts as a change of state too
 };
 
 // What Node::index stands for.
@@ -50,6 +52,7 @@ enum class IndexMeaning : std::uint8_t {
   Input,
   Output,
   Function,
+  Extern,
   Primitive,
   Comparison,
   End,  // 0 the front, 1 the back
@@ -142,6 +145,7 @@ inline constexpr std::uint8_t any_count = UINT8_MAX;
   X(Sum,          Primitive,     1, 1,         MayFail,        0)                    /* (list), by the primitive that adds */ \
   X(Extreme,      Primitive,     1, 1,         MayFail,        0)                    /* (list), by one that picks of two */ \
   X(Call,         Function,      0, any_count, MayFail,        0)                    /* a method's first is its struct */ \
+  X(Extern,       Extern,        0, any_count, None,           CallsC)               /* an enum comes back as an int */ \
   X(Service,      Service,       0, 2,         MayFail,        0) \
   X(Self,         None,          0, 0,         None,           0)                    /* the running component */ \
   X(Child,        ChildOf,       1, any_count, MayFail,        0)                    /* (component, indices...) */ \

@@ -31,6 +31,7 @@ std::string detail(const Program& program, const Function& function, const Node&
     case IndexMeaning::Input: return program[function.owner].inputs[node.index].name;
     case IndexMeaning::Output: return program[function.owner].outputs[node.index].name;
     case IndexMeaning::Function: return fmt::format("{}@{}", program[node.callee()].name, node.index);
+    case IndexMeaning::Extern: return program.externs[node.index].name;
     case IndexMeaning::Comparison: return comparisons[node.index];
     case IndexMeaning::End: return node.at_back() ? "back" : "front";
     case IndexMeaning::TextOperation: return text_operations[node.index];

@@ -114,6 +114,7 @@ struct LoweredProcesses {
   std::uint32_t holding = 0;  // a bool: whether outputs are held
   std::vector<Location> starts = {};
   FunctionId deadlock_check = {};  // warns of the processes that wait for a Pool, if any can
+  FunctionId reseed = {};          // mixes an int into the streams of all its processes, if any draws
 };
 
 struct Model {
@@ -171,6 +172,16 @@ struct StructDefaults {
   Value zero = {};                 // set by elaboration
 };
 
+// A function of C.
+struct Extern {
+  std::string name;
+  Location where;
+  std::vector<std::pair<std::string, Type>> parameters;
+  Type result = nullptr;
+  bool is_impure = false;
+  void* address = nullptr;  // once it is loaded, which is never before the network is elaborated
+};
+
 // A call that a pass has replaced with the callee's code.
 struct InlinedCall {
   Location where;
@@ -187,20 +198,23 @@ struct Program {
   std::vector<StructDefaults> structs;
   std::map<Type, std::uint32_t> struct_index;
   std::vector<InlinedCall> inlined_calls;
+  std::vector<Extern> externs;
   std::vector<Diagnostic> refusals;  // errors that count only if a component turns out to be of some model
 
   // The functions and methods of stdlib/_scheduler.devs, as `name` or `Struct.name`, if a model is in process form.
   std::map<std::string, FunctionId> scheduler;
 
   ModelId root;
-  FunctionId root_arguments;   // returns a struct of the root's arguments
-  std::vector<bool> settable;  // for each root parameter: whether a run may set it
+  FunctionId root_arguments;                       // returns a struct of the root's arguments
+  std::vector<bool> settable;                      // for each root parameter: whether a run may set it
+  std::map<std::uint32_t, Value> given_arguments;  // of a run that is resumed
   bool parallel = false;
   bool is_explored = false;  // by accept or verify, and not run
   Int decimals = 9;          // one tick is 10^-decimals seconds
   Time until = time_inf;
   std::string epoch;               // the moment that time 0 is, as it was written; or empty
   std::vector<std::string> files;  // every file read from disk, sources and data
+  std::string recipe;              // as devs::ModelInfo::source; empty if no run is to be saved or resumed
 
   const Function& operator[](FunctionId id) const { return functions[id.index()]; }
   Function& operator[](FunctionId id) { return functions[id.index()]; }

@@ -38,10 +38,14 @@ Signature::Signature(const Network& network, bool with_couplings) {
   inputs_ = describe_ports(network, root_instance, root.inputs);
   outputs_ = describe_ports(network, root_instance, root.outputs);
   for (const Report& report : root.reports) reports_.push_back({report.name.c_str(), report.type});
-  for (const std::string& file : program.files) files_.push_back(file.c_str());
+  for (const std::string& file : program.files) {
+    if (program.sources->disk.is_real(file)) files_.push_back(file.c_str());
+  }
   info_ = {root.name.c_str(),    program.decimals,     program.until,         program.parallel ? Word{1} : 0,
            network.atomic_count, span_of(parameters_), span_of(inputs_),      span_of(outputs_),
            span_of(reports_),    span_of(files_),      program.epoch.c_str(), network.patterns.empty() ? 0 : Word{1}};
+  info_.is_impure = std::ranges::any_of(program.externs, &Extern::is_impure) ? 1 : 0;
+  info_.source = {program.recipe.data(), program.recipe.size()};
   if (with_couplings) describe_couplings(network);
 }
 

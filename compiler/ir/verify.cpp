@@ -79,6 +79,7 @@ class Verifier {
       case IndexMeaning::Input: return owner.inputs.size();
       case IndexMeaning::Output: return owner.outputs.size();
       case IndexMeaning::Function: return program_.functions.size();
+      case IndexMeaning::Extern: return program_.externs.size();
       case IndexMeaning::Primitive: return std::size(primitives);
       case IndexMeaning::InlinedCall: return program_.inlined_calls.size() + 1;
       case IndexMeaning::Comparison:

@@ -83,6 +83,16 @@ Value decode(Type type, const std::vector<Word>& words) {
   return decode(type, start);
 }
 
+void pack(devs::Packer& out, Type type, const Value& value) { out.value(type, encode(type, value).data()); }
+
+Value unpack(devs::Unpacker& in, Type type) {
+  std::string bytes;
+  in.value(type, devs::sink_into(bytes));
+  std::vector<Word> words(bytes.size() / sizeof(Word));
+  std::ranges::copy(bytes, reinterpret_cast<char*>(words.data()));
+  return decode(type, words);
+}
+
 std::string to_text(Type type, const Value& value, devs::Style style, Int decimals) {
   std::string text;
   devs::format_value(devs::sink_into(text), type, encode(type, value).data(), style, decimals);

@@ -1,7 +1,9 @@
-// Converts values to and from the wire form (runtime/kernel/type_info.h), and through it to text.
+// Converts values to and from the wire form (runtime/kernel/type_info.h), and through it to text and MessagePack.
 #pragma once
 
 #include "compiler/ir/value.h"
+#include "runtime/kernel/checkpoint/packer.h"
+#include "runtime/kernel/checkpoint/unpacker.h"
 #include "runtime/kernel/text.h"
 
 namespace devsc {
@@ -12,6 +14,9 @@ std::vector<Word> encode(Type type, const Value& value);
 // Moves `words` past the value.
 Value decode(Type type, const Word*& words);
 Value decode(Type type, const std::vector<Word>& words);
+
+void pack(devs::Packer& out, Type type, const Value& value);
+Value unpack(devs::Unpacker& in, Type type);
 
 std::string to_text(Type type, const Value& value, devs::Style style, Int decimals);
 

@@ -7,6 +7,8 @@
 #include "compiler/library/c_types.h"
 #include "runtime/data/embedded.h"
 
+DEVS_EMBEDDED(devs_common_template)
+DEVS_EMBEDDED(devs_externs_template)
 DEVS_EMBEDDED(devs_header_template)
 DEVS_EMBEDDED(devs_wrappers_template)
 
@@ -53,6 +55,9 @@ class ApiWriter {
     for (std::size_t port = 0; port < root_.inputs.size(); ++port) add_input(port);
     for (std::size_t port = 0; port < root_.outputs.size(); ++port) add_output(port);
     for (std::size_t report = 0; report < root_.reports.size(); ++report) add_report(report);
+    // These came after the first release, so they give way to any name that its header had.
+    for (const char* name : {"save", "load", "reseed"}) parts_[name] = types_.claim(name);
+    parts_["common"] = devs_common_template();
     parts_["model"] = root_.name;
     parts_["prefix"] = prefix_;
     parts_["PREFIX"] = with_case(prefix_, std::toupper);
@@ -137,6 +142,27 @@ class ApiWriter {
 };
 
 }  // namespace
+
+std::string write_externs(const Program& program) {
+  CTypes types("devs");
+  std::string declarations;
+  std::set<std::string> seen;
+  for (const Extern& function : program.externs) {
+    if (!seen.insert(function.name).second) continue;
+    const std::vector<std::string> names = types.member_names(function.parameters);
+    std::vector<std::string> parameters;
+    for (const auto& [name, type] : function.parameters) {
+      const std::string spelled = is(type, Kind::Struct) ? "const " + types.name(type) + "*" : types.name(type);
+      parameters.push_back(spelled + " " + names[parameters.size()]);
+    }
+    if (parameters.empty()) parameters.emplace_back("void");
+    declarations += fmt::format("{} {}({});\n", function.result == nullptr ? "void" : types.name(function.result),
+                                function.name, fmt::join(parameters, ", "));
+  }
+  return fill(devs_externs_template(), {{"common", std::string(devs_common_template())},
+                                        {"types", types.declarations()},
+                                        {"declarations", declarations}});
+}
 
 CApi write_c_api(const Network& network, const std::string& prefix) {
   const std::string chosen = prefix.empty() ? with_case(network.model_of(root_instance).name, std::tolower) : prefix;

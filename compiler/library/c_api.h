@@ -20,4 +20,7 @@ CApi write_c_api(const Network& network, const std::string& prefix);
 // it.
 inline std::string internal_prefix(const std::string& prefix) { return prefix + "_0"; }
 
+// A header that declares the model's `extern` functions.
+std::string write_externs(const Program& program);
+
 }  // namespace devsc

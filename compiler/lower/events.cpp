@@ -27,6 +27,7 @@ class EventWriter {
     for (std::size_t at = 0; at < turns.size(); ++at) program_[plans_[at].graph.process] = std::move(turns[at]);
     story_.model().output = write_output(settle);
     story_.model().ta = write_lifetime();
+    story_.model().lowered->reseed = write_reseed();
     story_.model().lowered->deadlock_check = write_deadlock_check();
   }
 
@@ -168,10 +169,43 @@ class EventWriter {
       }
     }
     if (checks.empty()) return {};
-    function.body = node_of(Op::ForRange, nullptr, slot.index,
-                            {number(0), length(story_.scheduler_field("slots")),
-                             only_if(negated(equals(story_.slot_field(slot, "age"), 0)), std::move(checks))});
+    function.body = for_living(slot, std::move(checks));
     return story_.add_function(std::move(function));
+  }
+
+  FunctionId write_reseed() {
+    Function function = story_.new_function("reseed");
+    const Node salt = add_local(function, "salt", int_type);
+    function.parameter_count = 1;
+    const Node slot = add_local(function, "slot", int_type);
+    const auto mix = [&](const Node& place) {
+      return assign(place, service(Service::NewStream, int_type, {place, salt}));
+    };
+    std::vector<Node> body, for_each_process;
+    const std::vector<Field>& fields = story_.model().fields;
+    for (std::uint32_t field = 0; field < fields.size(); ++field) {
+      if (fields[field].name.starts_with("$chance_of_") || fields[field].name.starts_with("$choice_of_"))
+        body.push_back(mix(node_of(Op::Field, int_type, field)));
+    }
+    if (body.empty()) return {};
+    const Node step = story_.slot_field(slot, "step");
+    for (const ProcessPlan& plan : plans_) {
+      const Node is_its_own =
+          either(compare(step, Comparison::Less, number(plan.graph.first_number)), truth(false),
+                 compare(step, Comparison::Less, number(plan.graph.first_number + plan.graph.steps.size())));
+      for (const std::optional<Cell>& stream : plan.streams) {
+        if (stream) for_each_process.push_back(only_if(is_its_own, {mix(plan.place(*stream, slot))}));
+      }
+    }
+    body.push_back(for_living(slot, std::move(for_each_process)));
+    function.body = block(std::move(body));
+    return story_.add_function(std::move(function));
+  }
+
+  Node for_living(const Node& slot, std::vector<Node> body) const {
+    return node_of(Op::ForRange, nullptr, slot.index,
+                   {number(0), length(story_.scheduler_field("slots")),
+                    only_if(negated(equals(story_.slot_field(slot, "age"), 0)), std::move(body))});
   }
 
   Story story_;

@@ -6,10 +6,8 @@
 #include "compiler/support/limits.h"
 
 namespace devsc {
-namespace {
 
-// UnknownName becomes unknown-name.
-std::string tag(const DiagnosticKind& kind) {
+std::string tag_of(const DiagnosticKind& kind) {
   std::string text;
   for (const char* at = kind.name; *at != 0; ++at) {
     if (std::isupper(*at) != 0 && !text.empty()) text += '-';
@@ -18,15 +16,14 @@ std::string tag(const DiagnosticKind& kind) {
   return text;
 }
 
-}  // namespace
-
 std::string counted(std::size_t count, std::string_view singular, std::string_view plural) {
   if (count == 1) return fmt::format("1 {}", singular);
   return plural.empty() ? fmt::format("{} {}s", count, singular) : fmt::format("{} {}", count, plural);
 }
 
 Diagnostic& Diagnostics::repeat(const Diagnostic& diagnostic) {
-  if (!seen_.emplace(diagnostic.where, diagnostic.kind).second) return repeated_ = {};
+  if ((is_echo && is_echo(diagnostic)) || !seen_.emplace(diagnostic.where, diagnostic.kind).second)
+    return repeated_ = {};
   if (diagnostic.kind->severity != Severity::Warning && ++error_count_ > limits::errors_shown) throw CompileFailure();
   return all_.emplace_back(diagnostic);
 }
@@ -44,15 +41,14 @@ std::string Diagnostics::render(bool colour) const {
   // The library may find one mistake of the user's in several places. The first line has the place and the message.
   std::set<std::string> shown;
   for (Diagnostic& diagnostic : sorted) {
-    const std::string lines = render(std::move(diagnostic), colour);
+    const std::string lines = render(as_shown(std::move(diagnostic)), colour);
     if (shown.insert(lines.substr(0, lines.find('\n'))).second) text += lines;
   }
   if (error_count_ > limits::errors_shown) text += fmt::format("stopped after {} errors\n", limits::errors_shown);
   return text;
 }
 
-std::string Diagnostics::render(Diagnostic diagnostic, bool colour) const {
-  // What goes wrong inside the standard library is shown at the user's line that led there.
+Diagnostic Diagnostics::as_shown(Diagnostic diagnostic) const {
   const auto users = std::ranges::find_if(diagnostic.notes, [&](const Diagnostic::Note& note) {
     return note.where.file && !comes_from(note.where, Origin::StandardLibrary);
   });
@@ -60,6 +56,10 @@ std::string Diagnostics::render(Diagnostic diagnostic, bool colour) const {
     std::swap(diagnostic.where, users->where);
     users->text = "the standard library finds it here";
   }
+  return diagnostic;
+}
+
+std::string Diagnostics::render(const Diagnostic& diagnostic, bool colour) const {
   const auto line = [&](Location where, const char* label, const char* tint, const std::string& message) {
     const std::string position = where.file ? sources_.position(where) + ": " : "";
     return (colour ? fmt::format("\033[1m{}\033[{}m{}:\033[0m {}\n", position, tint, label, message)
@@ -68,7 +68,7 @@ std::string Diagnostics::render(Diagnostic diagnostic, bool colour) const {
   };
   const bool warning = diagnostic.kind->severity == Severity::Warning;
   std::string text = line(diagnostic.where, warning ? "warning" : "error", warning ? "35" : "31",
-                          fmt::format("{} [{}]", diagnostic.message, tag(*diagnostic.kind)));
+                          fmt::format("{} [{}]", diagnostic.message, tag_of(*diagnostic.kind)));
   for (const Diagnostic::Note& note : diagnostic.notes) {
     text += line(note.where, note.where.file ? "note" : "      = help", "36", note.text);
   }

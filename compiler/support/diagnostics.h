@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <exception>
+#include <functional>
 #include <set>
 
 #include "compiler/support/diagnostics/general.h"
@@ -17,6 +18,9 @@ struct CompileFailure : std::exception {};
 
 // `1 index`, `2 indices`. The plural is the singular with an s, unless it is given.
 std::string counted(std::size_t count, std::string_view singular, std::string_view plural = {});
+
+// UnknownName is known to users as unknown-name.
+std::string tag_of(const DiagnosticKind& kind);
 
 struct Diagnostic {
   struct Note {
@@ -66,12 +70,17 @@ class Diagnostics {
 
   // All of them, in the order of the source.
   std::string render(bool colour) const;
+  // What goes wrong inside the standard library is shown at the user's line that led there.
+  Diagnostic as_shown(Diagnostic diagnostic) const;
+
+  // Those for which this holds are dropped. It is set only once there is an error.
+  std::function<bool(const Diagnostic&)> is_echo;
 
  private:
   Diagnostic& add(Location where, const DiagnosticKind& kind, fmt::format_args arguments) {
     return repeat({&kind, where, fmt::vformat(kind.message, arguments)});
   }
-  std::string render(Diagnostic diagnostic, bool colour) const;
+  std::string render(const Diagnostic& diagnostic, bool colour) const;
   bool comes_from(Location where, Origin origin) const { return where.file && sources_[where.file].origin == origin; }
 
   Sources& sources_;

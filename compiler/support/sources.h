@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/support/disk.h"
 #include "compiler/support/id.h"
 
 namespace devsc {
@@ -43,6 +44,8 @@ class Sources {
   std::string excerpt(Location where, bool colour = false) const;
   // The marked text itself.
   std::string_view text(Location where) const;
+
+  Disk disk;
 
  private:
   std::string_view line(Location where) const;

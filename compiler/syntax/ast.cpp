@@ -91,9 +91,11 @@ void print(const Statement& statement, const std::string& indent, std::string& o
 }
 
 void print(const Declaration& declared, const std::string& indent, std::string& out) {
-  out += indent + (declared.is_dynamic ? "dynamic " : "") + declaration_kinds[declared.kind] + spaced(declared.name) +
-         spaced(declared.type_parameters) + spaced(declared.binders) + spaced(declared.exprs) + spaced(declared.type) +
-         spaced(declared.sources) + spaced(declared.targets) + spaced(declared.value) + spaced(declared.selected) +
+  static constexpr const char* linkages[] = {"", "extern ", "extern impure "};
+  out += indent + (declared.is_dynamic ? "dynamic " : "") + linkages[declared.linkage] +
+         declaration_kinds[declared.kind] + spaced(declared.name) + spaced(declared.type_parameters) +
+         spaced(declared.binders) + spaced(declared.exprs) + spaced(declared.type) + spaced(declared.sources) +
+         spaced(declared.targets) + spaced(declared.value) + spaced(declared.selected) +
          (declared.when.empty() ? "" : " when") + spaced(declared.when) + "\n";
   for (const Parameter& parameter : declared.parameters) {
     out += indent + (parameter.is_const ? "  const parameter" : "  parameter") + spaced(parameter.name) +

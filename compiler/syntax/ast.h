@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -139,7 +140,7 @@ struct Declaration {
     Report,     // likewise
     Enum,       // `name`, `type`
     Struct,     // `name`, `type_parameters`, `members`
-    Function,   // `name`, `type_parameters`, `parameters`, `type`, `body`
+    Function,   // `name`, `type_parameters`, `parameters`, `type`; `body`, or else `linkage`
     Atomic,     // `name`, `type_parameters`, `parameters`, `members`
     Coupled,    // likewise
     Input,      // `name`, `type`; `value` is an array's size
@@ -158,6 +159,7 @@ struct Declaration {
     Process,    // `name`, `parameters`, `body`
     Property,   // `name`; `exprs` are the goal, or the two sides of `leadsto` and perhaps the limit
   };
+  enum Linkage { Own, Pure, Impure };
 
   Kind kind = Group;
   Location where;
@@ -175,13 +177,22 @@ struct Declaration {
   std::vector<IndexedName> selected = {};
   std::vector<IndexedName> when = {};
   bool is_dynamic = false;
+  Linkage linkage = Own;
+  Location last = {};  // of one at the top of a file, its last token
 
   bool is_model() const { return kind == Atomic || kind == Coupled; }
+};
+
+// What is left out of a tree, because it could not be read.
+struct Losses {
+  std::set<std::string> words;
+  std::set<std::pair<FileId, std::uint32_t>> lines;
 };
 
 struct File {
   FileId id;
   std::vector<Declaration> declarations;
+  Losses losses = {};
 };
 
 // The model that `Name`, `module.Name` or `Name<...>` would be; nothing for any other expression.

@@ -85,6 +85,7 @@ Declaration Builder::declaration(P::DeclarationContext* context) {
   if (auto* declared = context->structDecl()) return structure(declared);
   if (auto* declared = context->enumDecl()) return enumeration(declared);
   if (auto* declared = context->functionDecl()) return function(declared);
+  if (auto* declared = context->externDecl()) return extern_function(declared);
   if (auto* declared = context->modelDecl()) return model(declared);
   auto* setting = context->setting();
   return {Declaration::Setting, at(setting), name(setting->which), {}, expression(setting->expression())};
@@ -115,6 +116,13 @@ Declaration Builder::function(P::FunctionDeclContext* context) {
   Declaration built = callable(Declaration::Function, context);
   built.type = optional_type(context->type());
   built.body = block(context->block());
+  return built;
+}
+
+Declaration Builder::extern_function(P::ExternDeclContext* context) {
+  Declaration built = callable(Declaration::Function, context);
+  built.type = optional_type(context->type());
+  built.linkage = context->IMPURE() != nullptr ? Declaration::Impure : Declaration::Pure;
   return built;
 }
 

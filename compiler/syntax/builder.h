@@ -45,6 +45,7 @@ class Builder {
   ast::Declaration import(P::ImportDeclContext* context);
   ast::Declaration enumeration(P::EnumDeclContext* context);
   ast::Declaration function(P::FunctionDeclContext* context);
+  ast::Declaration extern_function(P::ExternDeclContext* context);
   ast::Declaration structure(P::StructDeclContext* context);
   ast::Declaration model(P::ModelDeclContext* context);
   ast::Declaration member(P::SharedMemberContext* context);

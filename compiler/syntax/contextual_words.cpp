@@ -53,6 +53,10 @@ void ContextualWords::scan() {
     if (word == "start" && is_word(token + 1) && !joining.contains(text(token + 1)) && text(token + 2) == "(") {
       make_keyword(token, DevsParser::START);
     }
+    if (word == "extern" && text(token + (text(token + 1) == "impure" ? 2 : 1)) == "fn") {
+      make_keyword(token, DevsParser::EXTERN);
+      if (text(token + 1) == "impure") make_keyword(token + 1, DevsParser::IMPURE);
+    }
     if (word == "dynamic" && text(token + 1) == "component" && is_word(token + 2))
       make_keyword(token, DevsParser::DYNAMIC);
   }

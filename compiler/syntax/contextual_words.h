@@ -1,6 +1,6 @@
-// Decides where `start`, `wait`, `until`, `try`, `after`, `when`, `defer`, `dynamic`, `new` and `delete` are keywords,
-// and where `<` opens a model's type arguments, and gives those tokens the types that the grammar expects. Everywhere
-// else they stay names and a comparison.
+// Decides where `start`, `wait`, `until`, `try`, `after`, `when`, `defer`, `dynamic`, `new`, `delete`, `extern` and
+// `impure` are keywords, and where `<` opens a model's type arguments, and gives those tokens the types that the
+// grammar expects. Everywhere else they stay names and a comparison.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,7 @@ class ContextualWords {
  public:
   explicit ContextualWords(antlr4::BufferedTokenStream& tokens) : tokens_(tokens) {}
 
-  // Once all tokens are read: pairs the brackets, and finds each `start` and `dynamic`.
+  // Once all tokens are read: pairs the brackets, and finds each `start`, `dynamic` and `extern`.
   void scan();
   // The parser calls these where a statement begins, and where an arm of a `try` could.
   void at_statement(std::size_t token);

@@ -8,6 +8,8 @@
 #include "compiler/support/diagnostics/syntax.h"
 #include "compiler/support/limits.h"
 #include "compiler/syntax/contextual_words.h"
+#include "compiler/syntax/repair.h"
+#include "compiler/syntax/roles.h"
 #include "compiler/syntax/syntax_error.h"
 
 namespace devsc {
@@ -70,39 +72,54 @@ class NestingParser : public DevsParser, private antlr4::tree::ParseTreeListener
 // The tokens of one file, and the parsers that read them.
 class Reader {
  public:
-  Reader(FileId file, Diagnostics& diagnostics)
-      : file_(file),
-        diagnostics_(diagnostics),
-        input_(require_utf8(file, diagnostics)),
-        lexer_(&input_),
-        tokens_(&lexer_),
-        words_(tokens_) {
+  Reader(FileId file, const std::string& text, Diagnostics& diagnostics)
+      : file_(file), diagnostics_(diagnostics), input_(text), lexer_(&input_), tokens_(&lexer_), words_(tokens_) {
     const std::size_t errors = diagnostics.error_count();
     lexer_.removeErrorListeners();
     tokens_.fill();
     check_tokens();
     words_.scan();
-    if (diagnostics.error_count() > errors) throw CompileFailure();
+    has_strays_ = diagnostics.error_count() > errors;
   }
+  Reader(FileId file, Diagnostics& diagnostics) : Reader(file, require_utf8(file, diagnostics), diagnostics) {}
 
-  std::vector<ast::Declaration> declarations() {
+  // Whether declarations() can go on after an error.
+  bool can_recover() const { return balanced_ && !has_strays_; }
+
+  std::vector<ast::Declaration> declarations(const std::function<void(antlr4::ParserRuleContext&)>& visit = {}) {
     std::vector<ast::Declaration> parsed;
-    for (std::size_t start = 0; tokens_.seek(start), tokens_.LA(1) != Token::EOF;) {
+    for (std::size_t start = 0; tokens_.seek(start), !has_strays_ && tokens_.LA(1) != Token::EOF;) {
       try {
         // A parser for each declaration, because a parser keeps every tree that it has made.
         NestingParser parser(&tokens_, words_, file_, diagnostics_);
-        parsed.push_back(Builder(file_, diagnostics_).declaration(parser.declaration()));
+        DevsParser::DeclarationContext* tree = parser.declaration();
+        parsed.push_back(Builder(file_, diagnostics_).declaration(tree));
+        parsed.back().last = location_of(file_, tree->stop, tree->stop);
+        if (visit) visit(*tree);
         start = tokens_.index();
       } catch (const SyntaxError& error) {
         report(error);
-        if (!balanced_ || !hide_statement(start, error.found->getTokenIndex())) break;
+        if (balanced_ && hide_statement(start, error.found->getTokenIndex())) continue;
+        hide(start, tokens_.size() - 1);
+        break;
       }
     }
     return parsed;
   }
 
+  ast::Losses losses() {
+    ast::Losses lost;
+    for (const Token* token : tokens_.getTokens()) {
+      if (token->getChannel() == Token::DEFAULT_CHANNEL) continue;
+      lost.words.insert(token->getText());
+      lost.lines.emplace(file_, token->getLine());
+    }
+    return lost;
+  }
+
   // For a text that is one piece of syntax, which `read` gives from a parser and a builder.
   auto alone(const auto& read) {
+    if (has_strays_) throw CompileFailure();
     try {
       NestingParser parser(&tokens_, words_, file_, diagnostics_);
       return read(parser, Builder(file_, diagnostics_));
@@ -247,6 +264,7 @@ class Reader {
   antlr4::CommonTokenStream tokens_;
   ContextualWords words_;
   bool balanced_ = true;
+  bool has_strays_ = false;
   std::uint32_t stray_line_ = 0;
 };
 
@@ -277,6 +295,35 @@ ast::File parse_file(FileId file, Diagnostics& diagnostics) {
   ast::File parsed{file, Reader(file, diagnostics).declarations()};
   if (diagnostics.error_count() > errors) throw CompileFailure();
   return parsed;
+}
+
+ast::File parse_leniently(FileId file, Diagnostics& diagnostics) {
+  const std::size_t reported = diagnostics.all().size();
+  Reader reader(file, diagnostics);
+  ast::File parsed{file, reader.declarations(), reader.losses()};
+  if (!reader.can_recover()) {
+    // The errors of a text that is not the user's are not shown.
+    Diagnostics unheard(diagnostics.sources());
+    Reader second(file, repaired(diagnostics.sources()[file].text), unheard);
+    parsed = {file, second.declarations(), second.losses()};
+  }
+  for (std::size_t at = reported; at < diagnostics.all().size(); ++at) {
+    const Diagnostic& each = diagnostics.all()[at];
+    if (each.kind->severity != Severity::Warning) parsed.losses.lines.emplace(file, each.where.line);
+  }
+  return parsed;
+}
+
+std::vector<Lexeme> parse_lexemes(FileId file, Diagnostics& diagnostics) {
+  Reader reader(file, diagnostics);
+  std::vector<Lexeme> lexemes = read_lexemes(diagnostics.sources()[file].text);
+  std::vector<Lexeme*> tokens;
+  for (Lexeme& lexeme : lexemes) {
+    if (lexeme.kind != Lexeme::Comment) tokens.push_back(&lexeme);
+  }
+  reader.declarations([&](antlr4::ParserRuleContext& tree) { note_roles(tree, tokens); });
+  diagnostics.stop_if_errors();
+  return lexemes;
 }
 
 ast::Expr parse_expression(FileId file, Diagnostics& diagnostics) {

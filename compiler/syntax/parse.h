@@ -12,6 +12,9 @@ std::string normalise_source(std::string text);
 // Reports an error and throws CompileFailure unless the file is UTF-8 text, which it returns.
 const std::string& require_utf8(FileId file, Diagnostics& diagnostics);
 
+// Reports every syntax error, and gives all that can still be read. Throws CompileFailure only if that is nothing.
+ast::File parse_leniently(FileId file, Diagnostics& diagnostics);
+
 // These report every syntax error, and then throw CompileFailure.
 ast::File parse_file(FileId file, Diagnostics& diagnostics);
 ast::Expr parse_expression(FileId file, Diagnostics& diagnostics);

@@ -12,6 +12,3 @@ target_link_libraries(bench PRIVATE light)
 
 add_executable(what_if what_if.cpp)
 target_link_libraries(what_if PRIVATE light)
-
-# For optimise.py.
-devsc_add_library(shop SHARED ../shop.devs)

@@ -1,7 +1,5 @@
 #include "runtime/data/csv_cell.h"
 
-#include <csv.h>
-
 #include <algorithm>
 
 namespace devs {
@@ -15,9 +13,9 @@ void append_csv_cell(std::string& row, std::string_view text) {
     row += text;
     return;
   }
-  const std::size_t start = row.size();
-  row.resize(start + 2 * text.size() + 2);
-  row.resize(start + csv_write(&row[start], row.size() - start, text.data(), text.size()));
+  row += '"';
+  for (const char letter : text) row.append(letter == '"' ? 2 : 1, letter);
+  row += '"';
 }
 
 }  // namespace devs

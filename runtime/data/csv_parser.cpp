@@ -1,7 +1,7 @@
 #include "runtime/data/csv_parser.h"
 
 #include <algorithm>
-#include <new>
+#include <utility>
 
 #include "runtime/data/spelling.h"
 
@@ -15,29 +15,51 @@ std::size_t count_line_ends(std::string_view text) {
   return count;
 }
 
+bool is_space(char letter) { return letter == ' ' || letter == '\t'; }
+
 }  // namespace
-
-CsvParser::CsvParser(char separator, std::size_t first_line) : line_(first_line) {
-  csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-  csv_set_delim(&parser_, separator);
-}
-
-CsvParser::~CsvParser() { csv_free(&parser_); }
 
 void CsvParser::feed(std::string_view text) {
   drop_complete_rows();
-  has_quotes_ = has_quotes_ || text.find('"') != std::string_view::npos;
-  // The library grows its cell buffer by this much at a time, which left alone is 128 bytes.
-  csv_set_blk_size(&parser_, parser_.entry_size + text.size() + 1);
-  const std::size_t used = csv_parse(&parser_, text.data(), text.size(), on_cell, on_row, this);
-  if (!check_row_size(parser_.entry_pos) || used == text.size()) return;
-  if (csv_error(&parser_) != CSV_EPARSE) throw std::bad_alloc();
-  fault_ = "a `\"` is out of place: put a cell that holds quotes in quotes, and write each of its own as `\"\"`";
+  const auto is_special = [this](char letter) {
+    return letter == '"' || (state_ == State::Plain && ends_cell(letter));
+  };
+  for (const char* at = text.begin(); at != text.end() && fault_.empty();) {
+    if (state_ == State::Plain || state_ == State::Quoted) {
+      const char* end = std::find_if(at, text.end(), is_special);
+      text_.append(at, end);
+      if ((at = end) == text.end()) break;
+    }
+    take(*at++);
+  }
+  if (fault_.empty()) check_row_size();
+}
+
+void CsvParser::take(char letter) {
+  if (state_ == State::Quoted) {
+    state_ = State::AfterQuote;
+  } else if (ends_cell(letter)) {
+    if (letter == separator_ || state_ != State::BeforeRow) end_cell();
+    if (letter != separator_) end_row(letter);
+  } else if (is_space(letter)) {
+    if (state_ == State::AfterQuote) state_ = State::Closed;
+  } else if (state_ == State::BeforeRow || state_ == State::BeforeCell) {
+    state_ = letter == '"' ? State::Quoted : State::Plain;
+    letter == '"' ? void(has_quotes_ = true) : text_.push_back(letter);
+  } else if (letter == '"' && state_ == State::AfterQuote) {
+    text_.push_back(letter);
+    state_ = State::Quoted;
+  } else if (check_row_size()) {
+    fault_ = "a `\"` is out of place: put a cell that holds quotes in quotes, and write each of its own as `\"\"`";
+  }
 }
 
 void CsvParser::finish() {
   drop_complete_rows();
-  if (csv_fini(&parser_, on_cell, on_row, this) != 0) fault_ = "a quoted cell has no closing `\"`";
+  if (state_ == State::Quoted) fault_ = "a quoted cell has no closing `\"`";
+  if (state_ == State::Quoted || state_ == State::BeforeRow) return;
+  end_cell();
+  end_row('\n');
 }
 
 bool CsvParser::next(Cells& cells) {
@@ -53,28 +75,28 @@ bool CsvParser::next(Cells& cells) {
   return true;
 }
 
-void CsvParser::on_cell(void* text, std::size_t length, void* self) {
-  auto& parser = *static_cast<CsvParser*>(self);
-  parser.text_.append(static_cast<const char*>(text), length);
-  parser.cell_ends_.push_back(parser.text_.size());
+void CsvParser::end_cell() {
+  while (state_ == State::Plain && is_space(text_.back())) text_.pop_back();
+  cell_ends_.push_back(text_.size());
+  state_ = State::BeforeCell;
 }
 
-// Called for each CR and each LF outside quotes.
-void CsvParser::on_row(int terminator, void* self) {
-  auto& parser = *static_cast<CsvParser*>(self);
-  const std::size_t first = parser.complete_cells();
-  const bool ends_crlf = parser.after_carriage_return_ && terminator == '\n' && first == parser.cell_ends_.size();
-  parser.after_carriage_return_ = terminator == '\r';
-  if (ends_crlf || !parser.check_row_size(0)) return;
+// For each CR and each LF outside quotes.
+void CsvParser::end_row(char terminator) {
+  state_ = State::BeforeRow;
+  const std::size_t first = complete_cells();
+  const bool ends_crlf = after_carriage_return_ && terminator == '\n' && first == cell_ends_.size();
+  after_carriage_return_ = terminator == '\r';
+  if (ends_crlf || !check_row_size()) return;
 
-  const std::string_view text = std::string_view(parser.text_).substr(parser.start_of(first));
-  const std::size_t line = parser.line_++;
-  if (parser.has_quotes_) parser.line_ += count_line_ends(text);
+  const std::string_view text = std::string_view(text_).substr(start_of(first));
+  const std::size_t line = line_++;
+  if (std::exchange(has_quotes_, false)) line_ += count_line_ends(text);
   if (trimmed(text).empty()) {
-    parser.text_.resize(parser.start_of(first));
-    parser.cell_ends_.resize(first);
+    text_.resize(start_of(first));
+    cell_ends_.resize(first);
   } else {
-    parser.rows_.push_back({parser.cell_ends_.size(), line});
+    rows_.push_back({cell_ends_.size(), line});
   }
 }
 
@@ -88,11 +110,11 @@ void CsvParser::drop_complete_rows() {
   next_row_ = 0;
 }
 
-bool CsvParser::check_row_size(std::size_t unfinished_bytes) {
+bool CsvParser::check_row_size() {
   const std::size_t first = complete_cells();
   const std::size_t separators = cell_ends_.size() - first;
   const std::size_t most = separators > limits::row_bytes ? limits::row_bytes : most_row_bytes_;
-  if (text_.size() - start_of(first) + separators + unfinished_bytes <= most) return true;
+  if (text_.size() - start_of(first) + separators <= most) return true;
   fault_ = "this row is longer than the limit of " + std::to_string(most / limits::mebibyte) +
            " MiB; is a closing `\"` missing?";
   return false;

@@ -1,7 +1,6 @@
-// Gathers libcsv's callbacks into rows that know their lines.
+// Cuts CSV into rows that know their lines, as it arrives. Spaces around a cell, or around its quotes, are no part of
+// it.
 #pragma once
-
-#include <csv.h>
 
 #include <cstdint>
 #include <string>
@@ -16,9 +15,7 @@ using Cells = std::vector<std::string_view>;
 
 class CsvParser {
  public:
-  CsvParser(char separator, std::size_t first_line);
-  CsvParser(const CsvParser&) = delete;
-  ~CsvParser();
+  CsvParser(char separator, std::size_t first_line) : separator_(separator), line_(first_line) {}
 
   void allow_long_rows() { most_row_bytes_ = limits::logged_row_bytes; }
 
@@ -39,14 +36,20 @@ class CsvParser {
     std::size_t line;
   };
 
-  static void on_cell(void* text, std::size_t length, void* self);
-  static void on_row(int terminator, void* self);
+  enum class State { BeforeRow, BeforeCell, Plain, Quoted, AfterQuote, Closed };
+
+  bool ends_cell(char letter) const { return letter == separator_ || letter == '\n' || letter == '\r'; }
+  // For any letter but those that simply go on with a cell's text.
+  void take(char letter);
+  void end_cell();
+  void end_row(char terminator);
   void drop_complete_rows();
   std::size_t complete_cells() const { return rows_.empty() ? 0 : rows_.back().end; }
   std::size_t start_of(std::size_t cell) const { return cell == 0 ? 0 : cell_ends_[cell - 1]; }
-  bool check_row_size(std::size_t unfinished_bytes);
+  bool check_row_size();
 
-  csv_parser parser_ = {};
+  char separator_;
+  State state_ = State::BeforeRow;
   std::string text_;  // all cells, end to end
   std::vector<std::uint32_t> cell_ends_;
   std::vector<Row> rows_;
@@ -55,7 +58,7 @@ class CsvParser {
   std::size_t line_;  // where the unfinished row begins
   std::size_t reported_line_ = 0;
   bool after_carriage_return_ = false;
-  bool has_quotes_ = false;  // without them no cell holds a line break
+  bool has_quotes_ = false;  // in this row; without them no cell holds a line break
   std::string fault_;
 };
 

@@ -12,9 +12,10 @@
 
 namespace devs {
 
-InputFile::InputFile(const std::string& path)
+InputFile::InputFile(const std::string& path, bool may_wait)
     : name_(path == "-" ? standard_input_name : path),
-      descriptor_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+      descriptor_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                              : open(path.c_str(), O_RDONLY | O_CLOEXEC | (may_wait ? 0 : O_NONBLOCK))) {
   if (descriptor_ >= 0) return;
   const int code = errno;
   if (interrupted()) throw Interrupted();

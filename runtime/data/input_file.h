@@ -9,12 +9,14 @@ class InputFile {
  public:
   static constexpr std::string_view standard_input_name = "<stdin>";
 
-  explicit InputFile(const std::string& path);
+  // Unless it `may_wait`, opening a named pipe does not wait for a writer; wait on its descriptor before reading.
+  explicit InputFile(const std::string& path, bool may_wait = true);
   InputFile(const InputFile&) = delete;
   ~InputFile();
 
   // As messages call it.
   const std::string& name() const { return name_; }
+  int descriptor() const { return descriptor_; }
 
   // Appends what has arrived, waiting only if nothing has. Returns false at the end. Throws Interrupted after Ctrl-C.
   bool read_more(std::string& text);

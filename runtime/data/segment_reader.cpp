@@ -46,13 +46,15 @@ SegmentReader::SegmentReader(std::vector<std::string> paths, const ModelInfo& mo
 
 bool SegmentReader::next(SegmentRow& row) {
   if (latest_ > until_ || !next_csv_row()) return false;
+  const bool is_untimed = await_ && trimmed(csv_->cell(time_column_)).empty();
   try {
-    row.time = latest_ = read_time();
+    row.time = latest_ = is_untimed ? latest_ : read_time();
     if (latest_ > until_) return false;
     read_event(row);
   } catch (const BadValue& error) {
     throw csv_->error(error.what());
   }
+  row.is_untimed = is_untimed;
   row.file = file_name_;
   row.line = csv_->line();
   for (const std::string& warning : cells_.take_warnings()) warn(warning);
@@ -72,10 +74,11 @@ bool SegmentReader::next_csv_row() {
 }
 
 void SegmentReader::open(const std::string& path) {
-  file_ = std::make_unique<InputFile>(path);
+  file_ = std::make_unique<InputFile>(path, !await_);
   file_name_ = path == "-" ? InputFile::standard_input_name : std::string_view(path);
   const auto stream = [this](std::string& text) {
     if (before_reading_) before_reading_();
+    if (await_) await_(file_->descriptor());
     return file_->read_more(text);
   };
   const auto score = [](const Cells& row, char) { return count_named(row, {"time", "port"}) / 2; };
@@ -150,8 +153,8 @@ const SegmentReader::NamedPort& SegmentReader::find_port(std::string_view name) 
                    names_of(model_.inputs) + (outputs_too ? "; its outputs: " + names_of(model_.outputs) : ""));
   }
   if (found->second.kind == EventKind::Output && !outputs_too) {
-    throw BadValue(backticked(name) +
-                   " is an output port, and only inputs can be sent; its inputs: " + names_of(model_.inputs));
+    throw BadValue(backticked(name) + " is an output port, and only inputs can be sent; its inputs: " +
+                   names_of(model_.inputs) + "; --replay takes a segment that has both");
   }
   return found->second;
 }

@@ -21,6 +21,7 @@ struct SegmentRow {
   Message message;        // its value lasts until the next row is read
   std::string_view file;  // lasts as long as the reader
   std::size_t line = 0;
+  bool is_untimed = false;  // it means the moment it arrives, and `time` is that of the last row that had one
 };
 
 enum class OutputRows { Refused, Allowed };
@@ -36,6 +37,13 @@ class SegmentReader {
 
   // `action` is called before each read from a file, any of which may have to wait.
   void before_reading(std::function<void()> action) { before_reading_ = std::move(action); }
+
+  // A row may then leave its time empty. `await` gets the descriptor before each read, and returns once it can be read.
+  void read_live(std::function<void(int)> await) { await_ = std::move(await); }
+
+  // About the row that was read last.
+  InputError error(const std::string& cause) const { return csv_->error(cause); }
+  void warn(const std::string& text) const;
 
   // For what a run has written, which no limit holds back.
   void allow_long_rows() { has_long_rows_ = true; }
@@ -60,13 +68,13 @@ class SegmentReader {
   void find_value_parts();
   void read_value(const PortInfo& port, std::string_view cell);
   void read_event(SegmentRow& row);
-  void warn(const std::string& text) const;
 
   std::vector<std::string> paths_;
   const ModelInfo& model_;
   OutputRows output_rows_;
   Time until_;
   std::function<void()> before_reading_;
+  std::function<void(int)> await_;
   std::unordered_map<std::string_view, NamedPort> ports_;
   std::size_t opened_ = 0;
   std::unique_ptr<InputFile> file_;

@@ -1,14 +1,17 @@
 // The host's only user of CLI11, which is slow to compile.
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <cmath>
 
 #include "runtime/data/dates.h"
 #include "runtime/data/messages.h"
+#include "runtime/data/read_file.h"
 #include "runtime/data/signals.h"
 #include "runtime/data/spelling.h"
 #include "runtime/data/standard_streams.h"
 #include "runtime/host/host.h"
 #include "runtime/host/parameters.h"
+#include "runtime/host/saved_run.h"
 #include "runtime/host/sweeps.h"
 
 namespace devs {
@@ -111,6 +114,44 @@ Bound read_bound(const std::string& text) {
   return {std::string(trimmed(text.substr(0, equals - 1))), text.substr(equals + 1), text[equals - 1] == '>'};
 }
 
+// First among the options, so that --seed and --replication are read after it.
+void add_checkpoint_options(CLI::App& app, RunOptions& options) {
+  const auto resume = [&](const std::string& path) {
+    options.resumed = std::make_shared<const SavedRun>(path, read_file(path, SIZE_MAX));
+    options.seed = options.resumed->checkpoint.seed;
+    if (app.count("--replications") + app.count("--precision") == 0)
+      options.replication = options.resumed->checkpoint.replication;
+  };
+  for (CLI::Option* option : {
+           add_path(app, "--save", options.save, "FILE", "Write the whole state at the end, also after Ctrl-C"),
+           add_text(app, "--save-every", options.save_every, "T", "And this often by the wall clock")->needs("--save"),
+           app.add_option_function<std::string>("--resume", resume, "Go on from what --save wrote")->type_name("FILE"),
+       }) {
+    option->group("Checkpoints");
+  }
+}
+
+double read_speed(const std::string& text) {
+  double speed = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), speed);
+  if (error == std::errc() && end == text.data() + text.size() && speed > 0 && std::isfinite(speed)) return speed;
+  throw CLI::ValidationError("expected a speed above 0, as in --realtime=10, but found " + backticked(text));
+}
+
+void add_realtime_options(CLI::App& app, RunOptions& options) {
+  app.add_flag("--realtime{1}")
+      ->description("Keep pace with the wall clock; --realtime=10 goes ten times as fast")
+      ->each([&options](const std::string& text) { options.realtime = read_speed(text); });
+  const auto replay = [&options](const std::string& path) {
+    options.inputs = {path};
+    options.replays = true;
+  };
+  app.add_option_function<std::string>("--replay", replay,
+                                       "Take the inputs of what --segment wrote, and end where it ends")
+      ->type_name("FILE.csv")
+      ->excludes("--input");
+}
+
 void add_single_run_options(CLI::App& app, RunOptions& options) {
   app.add_option_function<std::string>(
          "--until", [&](const std::string& text) { options.until = text; },
@@ -184,7 +225,9 @@ void add_comparing_options(CLI::App& app, RunOptions& options) {
 }  // namespace
 
 void add_run_options(CLI::App& app, RunOptions& options) {
+  add_checkpoint_options(app, options);
   add_single_run_options(app, options);
+  add_realtime_options(app, options);
   add_experiment_options(app, options);
   add_comparing_options(app, options);
 }

@@ -8,12 +8,14 @@
 
 namespace devs {
 
+struct Occasion;
+
 // One run of a model. After Stopped nothing more happens; after Failed or BadParameter only error() is of use.
 class Simulation {
  public:
   virtual ~Simulation() = default;
 
-  // Makes the components. Called once, first.
+  // Makes the components, afresh or as RunSetup::resumed has them. Called once, first.
   virtual Status start() = 0;
 
   // Takes the steps due at or before `limit`; time_inf takes all. Returns Paused, between two steps, once it has made
@@ -36,6 +38,9 @@ class Simulation {
 
   // When the next step is due, or time_inf.
   virtual Time next_step() = 0;
+
+  // Between steps: the bytes of a checkpoint. Only a model with a ModelInfo::source can be saved.
+  virtual std::string save(const Occasion& occasion) = 0;
 
   // The whole message, ending in a line break.
   virtual std::string error() const = 0;

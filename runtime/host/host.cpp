@@ -9,6 +9,7 @@
 #include "runtime/host/drive.h"
 #include "runtime/host/experiment/experiment.h"
 #include "runtime/host/experiment/workers.h"
+#include "runtime/host/saved_run.h"
 #include "runtime/host/single_run.h"
 #include "runtime/host/terminal.h"
 
@@ -33,11 +34,19 @@ void check_files(const RunOptions& options, const ModelInfo& model, const std::v
                                     {"--table", options.table},   {"--plot", options.plot},
                                     {"--series", options.series}};
   for (const Setting& log : options.logs) outputs.push_back({"--log " + printable(log.name, 40), log.text});
+  if (options.resumed) {
+    std::vector<NamedPath> with_checkpoint = inputs;
+    with_checkpoint.push_back({"--resume", options.resumed->name});
+    check_distinct(outputs, with_checkpoint);
+  }
+  outputs.push_back({"--save", options.save});
   check_distinct(outputs, inputs);
   if (options.output.empty()) check_distinct({{"standard output", "-"}}, inputs);
 }
 
 void check_combination(const RunOptions& options) {
+  if (options.resumed && !options.sweeps.empty())
+    throw InputError("a resumed run keeps its parameters, so --resume cannot go with --sweep or --points");
   if (!options.every.empty() && options.series.empty() && options.plot.empty())
     throw InputError("--every needs --series or --plot, to which the reports over time are written");
   const bool has_objective = !options.minimised.empty() || !options.maximised.empty();
@@ -51,8 +60,11 @@ void check_combination(const RunOptions& options) {
 }
 
 void check_experiment(const RunOptions& options) {
-  for (const NamedPath& file :
-       {NamedPath{"--output", options.output}, {"--segment", options.segment}, {"--trace", options.trace}}) {
+  if (options.realtime > 0) throw InputError("--realtime paces one run, not an experiment");
+  for (const NamedPath& file : {NamedPath{"--output", options.output},
+                                {"--segment", options.segment},
+                                {"--trace", options.trace},
+                                {"--save", options.save}}) {
     if (file.path.empty()) continue;
     throw InputError(file.role + " records one run, not an experiment; pick a run with --set and --replication");
   }

@@ -18,6 +18,11 @@ class NativeSimulation : public Simulation {
   Status report(Time end, bool all, ReportSink sink) override { return compute_reports(run_.get(), end, all, sink); }
   void peek(Word handle, Time at, ReportSink sink) override { peek_at_reports(run_.get(), handle, at, sink); }
   Time next_step() override { return next_step_time(run_.get()); }
+  std::string save(const Occasion& occasion) override {
+    const Span<char> file = save_run(run_.get(), occasion);
+    if (file.size == 0) throw std::bad_alloc();
+    return {file.data, file.size};
+  }
   std::string error() const override { return run_error(run_.get()); }
 
  private:

@@ -1,6 +1,7 @@
 // The options that `devsc run` and a built executable share. An empty path means that the option was not given.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@ class Option;
 }  // namespace CLI
 
 namespace devs {
+
+struct SavedRun;
 
 struct Sweep {
   std::string name;
@@ -49,6 +52,12 @@ struct RunOptions {
   Word replication = 0;
   Word max_instant = 0;  // 0 for the default
   bool quiet = false;
+  bool replays = false;  // the inputs are a segment, which has outputs too and ends the run
+  double realtime = 0;   // how many times as fast as the wall clock; 0 if the run is not paced
+
+  std::string save;
+  std::string save_every;  // as typed
+  std::shared_ptr<const SavedRun> resumed;
 
   std::string trace;
   std::vector<std::string> watches;

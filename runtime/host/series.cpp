@@ -37,12 +37,12 @@ Series SeriesRecorder::finish() {
   return sorted;
 }
 
-void write_series(OutputFile& file, const Series& series, Time every, Int decimals) {
+void write_series(OutputFile& file, const Series& series, Word first_moment, Time every, Int decimals) {
   std::string row = "time";
   for (const SeriesColumn& column : series.columns)
     append_csv_cell(row += ',', column.name.text == "time" ? "report.time" : column.name.text);
   file.write(row += '\n');
-  for (Word moment = 0; moment < series.moments; ++moment) {
+  for (Word moment = first_moment; moment < series.moments; ++moment) {
     row = time_text(static_cast<Time>(moment) * every, decimals);
     for (const SeriesColumn& column : series.columns) {
       row += ',';

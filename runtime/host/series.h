@@ -30,7 +30,8 @@ struct Series {
 
 class SeriesRecorder {
  public:
-  explicit SeriesRecorder(const ModelInfo& model) : model_(model) {}
+  // Nothing is known of the moments before the first, which a resumed run does not see.
+  SeriesRecorder(const ModelInfo& model, Word first_moment) : model_(model), series_{first_moment, {}} {}
 
   // Adds the next moment. Throws InputError past the limit.
   void record(Simulation& simulation, Time now);
@@ -43,6 +44,6 @@ class SeriesRecorder {
 };
 
 // Writes a single run's --series.
-void write_series(OutputFile& file, const Series& series, Time every, Int decimals);
+void write_series(OutputFile& file, const Series& series, Word first_moment, Time every, Int decimals);
 
 }  // namespace devs

@@ -7,6 +7,8 @@ foreach(function exp log pow sin cos tan asin acos atan atan2 tanh)
 endforeach()
 
 add_folder_library(devs_kernel .)
+file(GLOB checkpoint_sources CONFIGURE_DEPENDS checkpoint/*.cpp)
+target_sources(devs_kernel PRIVATE ${checkpoint_sources})
 target_compile_options(devs_kernel PRIVATE ${kernel_flags} -fno-strict-aliasing)
 target_link_libraries(devs_kernel PRIVATE dragonbox::dragonbox)
 
@@ -24,7 +26,8 @@ function(add_bitcode name)
       OUTPUT ${output}
       COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${KERNEL_CLANG} -std=c++20 -O2 -DNDEBUG -fPIC -ffp-contract=off
               ${kernel_flags} ${no_builtins} ${bitcode_FLAGS} -I${PROJECT_SOURCE_DIR} -idirafter ${RANDOM123_INCLUDE_DIR}
-              -idirafter ${PCG_INCLUDE_DIR} -idirafter ${dragonbox_includes} -MD -MF ${output}.d -emit-llvm -c ${source} -o ${output}
+              -idirafter ${PCG_INCLUDE_DIR} -idirafter ${MSGPACK_INCLUDE_DIR} -idirafter ${XXHASH_INCLUDE_DIR}
+              -idirafter ${dragonbox_includes} -MD -MF ${output}.d -emit-llvm -c ${source} -o ${output}
       DEPENDS ${source}
       DEPFILE ${output}.d
       VERBATIM)
@@ -42,7 +45,7 @@ add_bitcode(hot SOURCES ${hot_sources} FLAGS -fno-unroll-loops -fno-vectorize -f
 # A library holds the whole kernel, as internal symbols of its one object.
 file(GLOB kernel_sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB library_sources CONFIGURE_DEPENDS ../library/*.cpp)
-add_bitcode(library SOURCES ${kernel_sources} ${library_sources} FLAGS -fno-strict-aliasing)
+add_bitcode(library SOURCES ${kernel_sources} ${checkpoint_sources} ${library_sources} FLAGS -fno-strict-aliasing)
 
 # Never built: it puts these sources in compile_commands.json, for the linter.
 add_library(devs_bitcode_sources OBJECT EXCLUDE_FROM_ALL ${hot_sources} ${library_sources})

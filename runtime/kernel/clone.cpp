@@ -70,6 +70,7 @@ void copy_state(const Run* original, Run* run) {
   for_each_managed_value(run, BufferCopier(run, static_cast<BufferCopier::Entry*>(table), size));
   run->heap.release(table, 0);
   append(run, run->inputs, original->inputs.data, original->inputs.size);
+  append(run, run->arguments, original->arguments.data, original->arguments.size);
   append(run, run->turning, original->turning.data, original->turning.size);
   append(run, run->warned, original->warned.data, original->warned.size);
   run->round = original->round;
@@ -83,7 +84,9 @@ Run* clone_run(const Run* original, const Observer& observer) {
   Run* run = create_run(*original->model, original->setup);
   if (run == nullptr) return nullptr;
   run->setup.observer = observer;
-  run->setup.parameters = nullptr;  // they are the original's, and only construction reads them
+  // These are the original's, and only starting reads them.
+  run->setup.parameters = nullptr;
+  run->setup.resumed = nullptr;
   for (Word Run::* counter : {&Run::now, &Run::steps, &Run::transitions, &Run::instant_start, &Run::stamp,
                               &Run::report_epoch, &Run::loop_start, &Run::turns, &Run::turns_time}) {
     run->*counter = original->*counter;

@@ -106,6 +106,9 @@ struct Children {
   const Extent* extents() const { return reinterpret_cast<const Extent*>(this + 1); }
 };
 
+// Makes an element of a dynamic array, with arguments that it borrows.
+using ElementMaker = void (*)(Run* run, Record* owner, Int index, const char* arguments);
+
 struct ChildDeclaration {
   const char* name;
   Word model;   // `never` if each record says
@@ -113,6 +116,7 @@ struct ChildDeclaration {
   Word dimensions;
   Word dynamic;
   Word site;
+  ElementMaker remake;  // for a checkpoint: takes all the model's arguments, each in whole words
 };
 
 struct ReportCode {
@@ -139,6 +143,13 @@ struct ModelType {
   Span<FieldInfo> state;
   Span<PortInfo> inputs;
   Span<PortInfo> outputs;
+  // Only if its runs can be saved. An offset is `never` for what the record does not hold.
+  Span<FieldInfo> variables;  // all its state
+  Span<FieldInfo> arguments;  // of an element of a dynamic array; `initial` has those that are constant
+  Word streams_offset;
+  Word restarted_offset;
+  Word timed;  // whether it can have a finite lifetime
+  void (*reseed)(Run* run, Record* self, Word salt);
 };
 
 // Values that are decoded into the arena, one after another, when a run starts.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/kernel/arena.h"
+#include "runtime/kernel/checkpoint/native.h"
 #include "runtime/kernel/guarded.h"
 #include "runtime/kernel/hierarchy.h"
 #include "runtime/kernel/observe.h"
@@ -168,6 +169,10 @@ Status start_run(Run* run) {
         words = decode(run, block.type, words, run->arena + block.offset + index * block.type->size);
     }
     run->making.next_placement = run->model->placements;
+    if (run->setup.resumed != nullptr) {
+      restore(run);
+      return Status::Ok;
+    }
     run->model->construct(run);
     if (run->model->plan.schedule == Schedule::Calendar) fill_calendar(run);
     review_start(run);

@@ -5,6 +5,8 @@
 
 namespace devs {
 
+struct Occasion;
+
 // Both return null if memory runs out.
 Run* create_run(const CompiledModel& model, const RunSetup& setup);
 // An independent copy, which goes on just as the original would.
@@ -20,6 +22,8 @@ Time next_step_time(Run* run);
 Status compute_report(Run* run, Time end, std::size_t index, ReportSink sink);
 Status compute_reports(Run* run, Time end, bool all, ReportSink sink);
 void peek_at_reports(Run* run, Word handle, Time at, ReportSink sink);
+// The checkpoint, which lasts until the next call. It is empty if the run has failed.
+Span<char> save_run(Run* run, const Occasion& occasion);
 
 Status run_status(const Run* run);
 Progress run_progress(const Run* run);

@@ -36,13 +36,6 @@ void resize_table(Run* run, Elements& array) {
   if (old.table.buffer != nullptr) free_buffer(run, old.table.buffer);
 }
 
-// The entries of an earlier instant count as free, so the table is never cleared.
-struct Birth {
-  Word key;
-  Word instant;  // its time, plus 1
-  Word count;
-};
-
 Birth& find_birth(const Bytes& table, Word key, Word instant) {
   auto* births = reinterpret_cast<Birth*>(table.data);
   const Word mask = table.size / sizeof(Birth) - 1;
@@ -51,8 +44,22 @@ Birth& find_birth(const Bytes& table, Word key, Word instant) {
   return births[at];
 }
 
-// How often the path with this key has been made before at this instant.
-Word count_birth(Run* run, Word key) {
+// The calendar may still hold events of a block's earlier elements. In one pool they name atomic records again.
+Handle take_block(Run* run, const Pattern& pattern) {
+  Flux& flux = run->flux;
+  const Handle reused = flux.free_blocks[pattern.pool];
+  if (reused == 0) {
+    flux.arena_top += pattern.block_bytes;
+    return static_cast<Handle>((flux.arena_top - pattern.block_bytes + sizeof(ElementHeader)) / sizeof(Word));
+  }
+  flux.free_blocks[pattern.pool] = header_of(run, reused).next_free;
+  std::memset(run->record(reused), 0, pattern.record_bytes);
+  return reused;
+}
+
+}  // namespace
+
+Word& births_of(Run* run, Word key) {
   Flux& flux = run->flux;
   const Word instant = run->now + 1;
   if (std::exchange(flux.births_time, run->now) != run->now) flux.birth_count = 0;
@@ -71,23 +78,8 @@ Word count_birth(Run* run, Word key) {
   } else {
     birth = {key, instant, 0};
   }
-  return birth.count++;
+  return birth.count;
 }
-
-// The calendar may still hold events of a block's earlier elements. In one pool they name atomic records again.
-Handle take_block(Run* run, const Pattern& pattern) {
-  Flux& flux = run->flux;
-  const Handle reused = flux.free_blocks[pattern.pool];
-  if (reused == 0) {
-    flux.arena_top += pattern.block_bytes;
-    return static_cast<Handle>((flux.arena_top - pattern.block_bytes + sizeof(ElementHeader)) / sizeof(Word));
-  }
-  flux.free_blocks[pattern.pool] = header_of(run, reused).next_free;
-  std::memset(run->record(reused), 0, pattern.record_bytes);
-  return reused;
-}
-
-}  // namespace
 
 void devs_shape_elements(Run* run, Elements* array, Word key, Record* guardian) {
   const Pattern& pattern = run->model->patterns[run->making.next_pattern];
@@ -122,7 +114,7 @@ Word devs_begin_element(Run* run, Record* owner, Elements* array, Int index, boo
                                        .shift = static_cast<Handle>(element - pattern.handle)});
   if (!draws) return 0;
   const Word key = key_with_index(array->key, index);
-  return key_with_birth(key, run->now, count_birth(run, key));
+  return key_with_birth(key, run->now, births_of(run, key)++);
 }
 
 void devs_order_elements(Run* run, Elements* array) {

@@ -92,6 +92,16 @@ inline bool lies_within(const Run* run, const Plan& plan, Handle handle, const R
   return Word{handle} - run->handle(top) < span;
 }
 
+// An entry of Flux::births. Those of an earlier instant count as free, so the table is never cleared.
+struct Birth {
+  Word key;
+  Word instant;  // its time, plus 1
+  Word count;
+};
+
+// How often the path with this key has been made at this instant.
+Word& births_of(Run* run, Word key);
+
 // Takes an element out of its array. What is in it stays as it is.
 void unlist_element(Run* run, Handle element);
 void free_block(Run* run, Handle element);

@@ -46,6 +46,8 @@ struct ModelInfo {
   const char* epoch = nullptr;        // the moment that time 0 is, as it was written; null or empty if none is given
   Word changes = 0;                   // whether it has a dynamic array
   Span<CouplingInfo> couplings = {};  // only if it can be traced
+  Word is_impure = 0;                 // whether it calls an `impure` function of C
+  Span<char> source = {};             // all that it was compiled from, packed; only if its runs can be saved
 };
 
 // A message on a port. `value` is in wire form; it is valid only during the call that passes it.
@@ -108,6 +110,8 @@ struct Observer {
 using CellParser = const Word* (*)(const TypeInfo* type, const char* text, std::size_t length, Int decimals,
                                    const char* epoch);
 
+struct Checkpoint;
+
 struct RunSetup {
   Word seed = 0;
   Word replication = 0;
@@ -115,8 +119,9 @@ struct RunSetup {
   Word stack_bytes = Word{4} << 20;         // how much of the caller's stack recursive functions may use
   const Word* const* parameters = nullptr;  // one for each of the model's; null keeps a default
   Observer observer;
-  Tracer tracer;                   // only for a model that was compiled for tracing
-  CellParser read_cell = nullptr;  // only for a model that calls `parse` while it runs
+  Tracer tracer;                        // only for a model that was compiled for tracing
+  CellParser read_cell = nullptr;       // only for a model that calls `parse` while it runs
+  const Checkpoint* resumed = nullptr;  // what the run starts from, in place of time 0
 };
 
 inline constexpr Word default_max_instant(Word atomic_count) { return 10'000'000 + 10'000 * atomic_count; }
@@ -126,7 +131,7 @@ enum class Status : std::int32_t {
   Paused,        // advance() used up its budget
   Stopped,       // `stop` has run
   Failed,        // the model has failed
-  BadParameter,  // a component's argument, `let` or `assert` failed while it was made
+  BadParameter,  // a component's argument, `let` or `assert` failed while it was made; or a checkpoint was refused
 };
 
 struct Progress {

@@ -87,6 +87,9 @@ struct Run {
 
   Making making;
   Word checks_parameters;
+  Word restoring;   // then a component is made with no state, no lifetime and no elements
+  Bytes arguments;  // the root's settable ones in wire form, if the run can be saved
+  Bytes saved;
   Handle sender;  // of the message that is on its way
   Plan plan;      // the model's, with the sizes that this run has grown to
   Flux flux;

@@ -10,9 +10,6 @@ namespace devs {
 struct Elements;
 struct Supply;
 
-// Makes an element of a dynamic array, with arguments that it borrows.
-using ElementMaker = void (*)(Run* run, Record* owner, Int index, const char* arguments);
-
 extern "C" {
 
 // values.cpp
@@ -20,6 +17,12 @@ void devs_free(Run* run, Buffer* buffer, std::uint32_t head, std::uint32_t lengt
 // -1, 0 or 1; 2 if a NaN leaves them unordered.
 int devs_compare(const TypeInfo* type, const void* left, const void* right);
 void devs_decode(Run* run, const TypeInfo* type, const Word* words, void* value);
+void devs_keep_argument(Run* run, const TypeInfo* type, const char* value);
+
+// views.cpp
+// The value in its C form, for as long as it does not change and until that is dropped.
+void* devs_make_view(Run* run, const TypeInfo* type, const char* value);
+void devs_drop_view(Run* run, void* view);
 
 // lists.cpp
 // Makes the list or map the only owner of a buffer with room for `more` elements.
@@ -118,7 +121,7 @@ void devs_leave_ties(Run* run, Handle handle);
   X(devs_select) X(devs_text_byte) X(devs_text_cut) X(devs_text_find) X(devs_text_parse) X(devs_warn) \
   X(devs_watch_turns) X(devs_misaddress) X(devs_shape_elements) X(devs_begin_element) X(devs_order_elements) \
   X(devs_ask_for_change) X(devs_change_structure) X(devs_sort_imminent) X(devs_enter_ties) X(devs_leave_ties) \
-  X(devs_trace_wait)
+  X(devs_trace_wait) X(devs_keep_argument) X(devs_make_view) X(devs_drop_view)
 // clang-format on
 
 }  // namespace devs

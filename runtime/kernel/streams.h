@@ -13,7 +13,7 @@ inline Word philox(Word key, Word counter, Word purpose) {
 }
 
 struct Streams {
-  enum Purpose : Word { Chance, Choice, Seed, Replication, Name, Index, Birth, Rebirth };
+  enum Purpose : Word { Chance, Choice, Seed, Replication, Name, Index, Birth, Rebirth, Reseed };
 
   Word key = 0;
   Word draws = 0;

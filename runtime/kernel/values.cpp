@@ -219,4 +219,6 @@ void devs_decode(Run* run, const TypeInfo* type, const Word* words, void* value)
   decode(run, type, words, static_cast<char*>(value));
 }
 
+void devs_keep_argument(Run* run, const TypeInfo* type, const char* value) { encode(run, type, value, run->arguments); }
+
 }  // namespace devs

@@ -4,12 +4,14 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
+#include "runtime/kernel/checkpoint/format.h"
 #include "runtime/kernel/control.h"
 #include "runtime/kernel/guarded.h"
 #include "runtime/kernel/text.h"
 #include "runtime/kernel/values.h"
-#include "runtime/library/views.h"
+#include "runtime/kernel/views.h"
 
 extern "C" const devs::CompiledModel devs_model;
 
@@ -25,6 +27,7 @@ struct Listener {
 struct LibraryInstance {
   Run* run;
   Time now;
+  InputMark input;  // as the checkpoint had it, if it was loaded from one
   bool inputs_first;
   bool in_callback;
   bool never_started;
@@ -121,11 +124,10 @@ CallStatus start(LibraryInstance* instance, const void* const* parameters) {
   return status_of(instance);
 }
 
-}  // namespace
-
-CallStatus devs_api_create(const void* const* parameters, const Options* options, LibraryInstance** made) {
-  if (made == nullptr) return CallStatus::Refused;
+// With a run that has not started. Null if memory runs out.
+LibraryInstance* new_instance(const Options* options) {
   auto* instance = static_cast<LibraryInstance*>(std::calloc(1, instance_bytes()));
+  if (instance == nullptr) return nullptr;
   const Options chosen = options == nullptr ? Options{} : *options;
   RunSetup setup;
   setup.seed = chosen.seed;
@@ -133,15 +135,65 @@ CallStatus devs_api_create(const void* const* parameters, const Options* options
   setup.max_instant = chosen.max_instant;
   if (chosen.stack_bytes != 0) setup.stack_bytes = chosen.stack_bytes;
   setup.observer = {instance, relay_output, nullptr};
-  Run* run = instance == nullptr ? nullptr : create_run(devs_model, setup);
-  *made = run == nullptr ? nullptr : instance;
-  if (run == nullptr) {
-    std::free(instance);
-    return CallStatus::OutOfMemory;
-  }
-  instance->run = run;
   instance->inputs_first = chosen.inputs_first;
-  return start(instance, parameters);
+  instance->run = create_run(devs_model, setup);
+  if (instance->run != nullptr) return instance;
+  std::free(instance);
+  return nullptr;
+}
+
+Status start_from(Run* run, const Checkpoint& saved) {
+  run->setup.resumed = &saved;
+  const Status status = start_run(run);
+  run->setup.resumed = nullptr;
+  return status;
+}
+
+}  // namespace
+
+CallStatus devs_api_create(const void* const* parameters, const Options* options, LibraryInstance** made) {
+  if (made == nullptr) return CallStatus::Refused;
+  *made = new_instance(options);
+  return *made == nullptr ? CallStatus::OutOfMemory : start(*made, parameters);
+}
+
+CallStatus devs_api_save(LibraryInstance* instance, Span<char>* checkpoint) {
+  if (const CallStatus admitted = admit(instance, {"save"}); admitted != CallStatus::Ok) return admitted;
+  if (checkpoint == nullptr) return refuse(instance, {"save"}, "the place for the checkpoint is NULL");
+  *checkpoint = save_run(instance->run, {instance->now, instance->input});
+  return status_of(instance);
+}
+
+CallStatus devs_api_load(const char* data, std::size_t size, const Options* options, LibraryInstance** made) {
+  if (made == nullptr) return CallStatus::Refused;
+  LibraryInstance* instance = *made = new_instance(options);
+  if (instance == nullptr) return CallStatus::OutOfMemory;
+  Checkpoint saved;
+  const char* flaw = open_checkpoint({data, data == nullptr ? 0 : size}, saved);
+  instance->never_started = flaw != nullptr;
+  if (flaw != nullptr) return refuse(instance, {"load"}, flaw);
+  instance->run->setup.seed = saved.seed;
+  instance->run->setup.replication = saved.replication;
+  instance->now = saved.occasion.time;
+  instance->input = saved.occasion.input;
+  instance->never_started = start_from(instance->run, saved) == Status::BadParameter;
+  return instance->never_started ? CallStatus::Refused : status_of(instance);
+}
+
+CallStatus devs_api_reseed(LibraryInstance* instance, Word seed, Word replication) {
+  if (const CallStatus admitted = admit(instance, {"reseed"}); admitted != CallStatus::Ok) return admitted;
+  Checkpoint saved;
+  if (open_checkpoint(save_run(instance->run, {instance->now, {}}), saved) != nullptr) return status_of(instance);
+  RunSetup setup = instance->run->setup;
+  setup.seed = seed;
+  setup.replication = replication;
+  setup.parameters = nullptr;
+  Run* run = create_run(devs_model, setup);
+  if (run == nullptr) return CallStatus::OutOfMemory;
+  start_from(run, saved);
+  destroy_run(std::exchange(instance->run, run));
+  instance->views = instance->given = {};
+  return status_of(instance);
 }
 
 LibraryInstance* devs_api_clone(const LibraryInstance* instance) {

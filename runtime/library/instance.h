@@ -27,6 +27,9 @@ extern "C" {
 // `parameters` points at each one's value in its C form; either may be null, and so may `options`.
 CallStatus devs_api_create(const void* const* parameters, const Options* options, LibraryInstance** made);
 LibraryInstance* devs_api_clone(const LibraryInstance* instance);
+CallStatus devs_api_save(LibraryInstance* instance, Span<char>* checkpoint);
+CallStatus devs_api_load(const char* data, std::size_t size, const Options* options, LibraryInstance** made);
+CallStatus devs_api_reseed(LibraryInstance* instance, Word seed, Word replication);
 void devs_api_destroy(LibraryInstance* instance);
 void devs_api_listen(LibraryInstance* instance, std::size_t port, Relay relay, void (*callback)(), void* user);
 CallStatus devs_api_send(LibraryInstance* instance, std::size_t port, Time time, std::size_t index, const void* value);

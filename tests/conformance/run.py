@@ -81,12 +81,16 @@ def rows(text: str) -> list[list[object]]:
 
 
 def member(value: object, path: str) -> object:
-    """What `points.1.reports` leads to, or None."""
-    for step in path.split("."):
-        if isinstance(value, list):
-            value = dict(zip(map(str, range(len(value))), value))
-        value = value.get(step) if isinstance(value, dict) else None
-    return value
+    """What `points.1.reports` leads to, or None. A component's property has dots in its key."""
+    if isinstance(value, list):
+        value = dict(zip(map(str, range(len(value))), value))
+    if not isinstance(value, dict):
+        return None
+    for key, inner in value.items():
+        found = inner if key == path else member(inner, path[len(key) + 1:]) if path.startswith(key + ".") else None
+        if found is not None:
+            return found
+    return None
 
 
 def fault(check: Check, case: Path, source: list[str], args: argparse.Namespace) -> str | None:

@@ -4,6 +4,7 @@
 
 `error:`, `warning:`, `note:` and `help:` must each be met on their line, and any other error or warning fails the test.
 `//--- NAME` starts another file. Each .devs file outside parts/ is checked by itself; \\xNN in its text is that byte.
+One whose name begins with `run-` is given to `devsc run`.
 `// options: ...` adds to the command line, and is the line of errors that blame the command line.
 """
 
@@ -91,7 +92,8 @@ def main(test: Path) -> int:
             if not name.endswith(".devs") or name.startswith("parts/"):
                 continue
             options_line, options = section.options()
-            done = subprocess.run(["devsc", "check", name, *options], cwd=scratch, capture_output=True,
+            verb = "run" if name.startswith("run-") else "check"
+            done = subprocess.run(["devsc", verb, name, *options], cwd=scratch, capture_output=True,
                                   encoding="utf-8", errors="replace")
             print(done.stderr, end="")
             found = parse(done.stderr, sections, options_line)

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import random
 import re
 import shlex
 import shutil
@@ -12,6 +13,7 @@ import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from pathlib import Path
 
 from generator.profiles import GROUPS, NAMES
@@ -67,6 +69,24 @@ class Trial:
             return Outcome(built.returncode, "", built.stderr, "", None)
         return self.run("built", ["./program"])
 
+    def save_and_resume(self, seed: int, end: Decimal) -> Outcome:
+        """Both parts as one run. The second has neither the model's file nor the options that it was compiled with."""
+        dice = random.Random(seed)
+        engines = dice.sample([["--engine", "reference"], ["-O0"], ["-O0", "--trace", "part.csv"], ["-O1"]], 2)
+        pairs = self.program.options[:-1] if "--report-all" in self.program.options else self.program.options
+        given = dict(zip(pairs[::2], pairs[1::2]))
+        times = [Decimal(row.split(",")[0]) for row in self.program.segment.splitlines()[1:] if row[:1].isdigit()]
+        moment = dice.choice([dice.randint(0, min(int(end), 12)), *[time for time in times if time <= end][:2]])
+        options = list(self.program.options)
+        options[options.index("--until") + 1] = str(moment)
+        first = self.execute([self.devsc, "run", *MODEL, *engines[0], *options, "--quiet", "--input", "input.csv",
+                              "--save", "saved.ckpt"])
+        kept = [word for name in ("--until", "--max-instant") if name in given for word in (name, given[name])]
+        second = self.execute([self.devsc, "run", "--resume", "saved.ckpt", *engines[1], *kept, "--quiet", "--input",
+                               "input.csv", "--report", "resumed.json", *self.program.options[len(pairs):]])
+        return Outcome(second.returncode, first.stdout + second.stdout.partition("\n")[2], first.stderr + second.stderr,
+                       _text(self.folder / "resumed.json"), None)
+
     def schedule(self) -> str:
         found = re.search(r"schedule: (\w+)", self.execute([self.devsc, "dump", *MODEL, "closure"]).stdout)
         return found[1] if found else "unknown"
@@ -102,6 +122,8 @@ def judge(trial: Trial, verdict: Verdict, options: argparse.Namespace) -> str | 
         runs["traced"] = trial.simulate("traced", "-O1", traced=True)
     if due(options.build_every):
         runs["built"] = trial.build_and_run()
+    if due(options.resume_every) and not wanted.failure:
+        runs["resumed"] = trial.save_and_resume(verdict.seed, json.loads(wanted.report, parse_float=Decimal)["end_time"])
     return next((f"{name}: {why}" for name, got in runs.items() if (why := difference(wanted, got))), None)
 
 
@@ -147,6 +169,8 @@ def main() -> int:
     parser.add_argument("--optimise-every", type=int, default=1, metavar="N", help="-O3, the slowest, for each Nth")
     parser.add_argument("--build-every", type=int, default=11, metavar="N", help="also build each Nth; 0 for none")
     parser.add_argument("--trace-every", type=int, default=3, metavar="N", help="also trace each Nth; 0 for none")
+    parser.add_argument("--resume-every", type=int, default=3, metavar="N",
+                        help="also save each Nth on the way, and resume it on another engine; 0 for none")
     parser.add_argument("--reference-only", action="store_true", help="only see that the programs compile and run")
     options = parser.parse_args()
     with ThreadPoolExecutor(options.jobs) as pool:

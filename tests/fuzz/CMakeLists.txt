@@ -5,6 +5,7 @@ function(add_fuzzer name)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 
+add_fuzzer(checkpoint_fuzzer devs_data)
 add_fuzzer(readers_fuzzer devs_data)
 add_fuzzer(front_end_fuzzer devsc_check devsc_elaborate devsc_flatten devsc_lower devs_host)
 target_compile_definitions(front_end_fuzzer PRIVATE DEVSC_STDLIB="${PROJECT_SOURCE_DIR}/stdlib")

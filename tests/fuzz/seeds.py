@@ -48,9 +48,18 @@ def readers() -> tuple[list[str], list[str]]:
     return [*files(".csv", ".json"), *fenced("csv", "json"), *literals], words + DATA_WORDS.split()
 
 
+def checkpoint() -> tuple[list[bytes], list[str]]:
+    kept = (ROOT / "tests/released/Inputs/town-1.ckpt").read_bytes()
+    # Without the model's text, which would take up the whole of an input.
+    short = kept[:kept.index(b"\xa6source")] + b"\xa6source\x80" + kept[kept.rindex(b"\xa4seed"):]
+    words = re.findall(r'"(\w+)"', (ROOT / "tests/unit/sample_model.h").read_text()
+                       + (ROOT / "runtime/kernel/checkpoint/format.cpp").read_text())
+    return [short, *(short[start:start + 64] for start in range(0, len(short), 32))], words
+
+
 def main(target: str, folder: Path, dictionary: Path) -> None:
-    seeds, words = {"front_end": front_end, "readers": readers}[target]()
-    for seed in map(str.encode, seeds):
+    seeds, words = {"front_end": front_end, "readers": readers, "checkpoint": checkpoint}[target]()
+    for seed in (seed.encode() if isinstance(seed, str) else seed for seed in seeds):
         (folder / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
     entries = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in sorted(set(words)))
     dictionary.write_text("".join(f'"{entry}"\n' for entry in entries))

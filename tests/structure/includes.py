@@ -19,6 +19,8 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "compiler/explore": {"compiler/ir", "compiler/eval", "runtime/host"},
     "compiler/codegen": {"compiler/ir", "compiler/eval", "runtime/host", "LLVM"},
     "compiler/library": {"compiler/ir"},
+    "compiler/fmu": {"runtime/fmi"},
+    "compiler/lsp": {"compiler/syntax", "compiler/ir", "compiler/check", "compiler/elaborate", "compiler/eval"},
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 
@@ -29,7 +31,7 @@ def owner(header: str) -> str | None:
         return "/".join(header.split("/")[:2])
     if re.search(r"antlr|Devs(Lexer|Parser)", header, re.IGNORECASE):
         return "ANTLR"
-    if header.startswith(("llvm/ADT/", "llvm/Support/", "llvm/Object/ArchiveWriter.h")):
+    if header.startswith(("llvm/ADT/", "llvm/Support/", "llvm/Object/")):
         return "LLVM's support library"
     return "LLVM" if header.startswith(("llvm/", "llvm-c/")) else None
 
@@ -37,7 +39,7 @@ def owner(header: str) -> str | None:
 def allowed(folder: str, included: str) -> bool:
     if folder.startswith("runtime/"):
         return included.startswith("runtime/")
-    if folder == "compiler/driver":
+    if folder in ("compiler/driver", "compiler/python"):
         return included not in ("ANTLR", "LLVM")
     return included in {folder, "LLVM's support library"} | FOR_ALL_OF_THE_COMPILER | MAY_INCLUDE.get(folder, set())
 

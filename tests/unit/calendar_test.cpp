@@ -97,7 +97,7 @@ class Crowd {
 
   std::vector<Word> arena_;
   Handles handles_;
-  ChildDeclaration members_{"member", 1, 0, 0, 0, 0};
+  ChildDeclaration members_{"member", 1, 0, 0, 0, 0, nullptr};
   ModelType types_[2] = {};
   CompiledModel model_ = {};
   std::unique_ptr<Run> run_ = std::make_unique<Run>();

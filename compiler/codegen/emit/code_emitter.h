@@ -55,6 +55,7 @@ class CodeEmitter : public RecordEmitter {
   V compare_fields(Comparison which, Type type, V left, V right);
   V order(Type type, V left, V right);
   V call(const Node& node);
+  V call_c(const Node& node);
   V root_argument(const Node& node);
   V checked_lane(const Node& node, const Port& port, V lane);
   V string_operation(const Node& node);

@@ -82,10 +82,12 @@ class Constructor : public RecordEmitter {
       write(CreateTrunc(kernel("scan_slot", {run, self}), getInt8Ty()), part(layout().scan_slot), "scan slot");
     kernel("check_parameters", {run, getFalse()});
     make_bags();
-    initialise_state();
-    if (model().init) run_member(model().init, {}, scratch_);
+    when(is_afresh(), [&] {
+      initialise_state();
+      if (model().init) run_member(model().init, {}, scratch_);
+    });
     kernel("begin_life", {self});
-    restart();
+    when(is_afresh(), [&] { restart(); });
     kernel("began_life", {run, self});
     kernel("check_parameters", {run, getTrue()});
   }
@@ -173,7 +175,8 @@ void CodeEmitter::shape(const Node& node) {
     kernel("shape_elements",
            {run, children, key_of(declared), read(unit.pointer, offset(scratch_, scratch_guardian), "guardian")});
     V first = plain(node[0]);
-    return repeat(CreateSub(plain(node[1]), first),
+    V count = CreateSub(plain(node[1]), first);
+    return repeat(CreateSelect(is_afresh(), count, word(0)),
                   [&](V position) { run_member(declared.maker, {CreateAdd(first, widen(position))}); });
   }
   V count = word(1);
@@ -213,6 +216,28 @@ void CodeEmitter::make(const Node& node) {
   drop(operands);
 }
 
+llvm::Function* element_remaker(Unit& unit, ModelId owner, std::uint32_t declaration) {
+  const auto define = [&unit, owner, declaration](llvm::Function* function) {
+    RecordEmitter out(unit, function, owner);
+    const ModelId id = out.model().components[declaration].models[0];
+    const Model& made = unit.program[id];
+    V elements = out.part(out.layout().children[declaration]);
+    V outer = out.stack_space(sizeof(devs::Making));
+    V key = out.kernel("begin_element", {out.run, out.self, elements, out.argument(2), out.getFalse(), outer});
+    std::vector<V> arguments{out.run, unit.null, key, out.kernel("guardian_of", {out.run, elements})};
+    Word offset = 0;
+    for (const Field& parameter : std::span(made.fields).first(made.parameter_count)) {
+      arguments.push_back(out.load(parameter.type, out.offset(out.argument(3), offset)));
+      offset += devs::align_up(parameter.type->size, sizeof(Word));
+    }
+    out.CreateCall(constructor(unit, id), arguments);
+    out.kernel("end_element", {out.run, outer});
+    out.CreateRetVoid();
+  };
+  return unit.function(symbol(unit.program, owner, "remake." + std::to_string(declaration)), unit.type_of(nullptr),
+                       {unit.pointer, unit.pointer, unit.type_of(int_type), unit.pointer}, define);
+}
+
 llvm::Function* root_constructor(Unit& unit) {
   return unit.function("construct", unit.type_of(nullptr), {unit.pointer}, [&unit](llvm::Function* function) {
     const Program& program = unit.program;
@@ -223,8 +248,12 @@ llvm::Function* root_constructor(Unit& unit) {
     V key = uses_streams(unit.blueprint) ? out.kernel("run_key", {out.run}) : out.word(0);
     if (root.atomic) key = out.kernel("key_with_name", {key, out.word(devs::name_digest(root.name.c_str()))});
     std::vector<V> arguments{out.run, unit.null, key, unit.null};
-    for (unsigned index = 0; index < root.parameter_count; ++index)
+    for (unsigned index = 0; index < root.parameter_count; ++index) {
       arguments.push_back(out.CreateExtractValue(given, index));
+      if (program.recipe.empty() || !program.settable[index]) continue;
+      const Type type = root.fields[index].type;
+      out.kernel("keep_argument", {out.run, unit.type_info(type), out.spill(type, arguments.back())});
+    }
     out.CreateCall(constructor(unit, program.root), arguments);
     out.release(program[program.root_arguments].result, given);
     out.kernel("check_parameters", {out.run, out.getFalse()});

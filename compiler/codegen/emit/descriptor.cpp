@@ -3,6 +3,7 @@
 
 #include "compiler/codegen/emit/records.h"
 #include "compiler/ir/signature.h"
+#include "compiler/ir/wire.h"
 
 namespace devsc {
 
@@ -93,6 +94,8 @@ class Describer {
     info.parallel = given.parallel;
     info.atomic_count = given.atomic_count;
     info.changes = given.changes;
+    info.is_impure = given.is_impure;
+    image.point(info.source, unit_.data(given.source.data, given.source.size), given.source.size);
     image.point(info.name, unit_.text(given.name));
     image.point(info.epoch, unit_.text(given.epoch));
     point_to_named(image, info.parameters, given.parameters, [&](auto& row, const devs::ParameterInfo& parameter) {
@@ -145,11 +148,14 @@ class Describer {
       child->offset = layout.children[children.size() - 1];
       child->dimensions = declared.dimensions;
       child->site = unit_.site(declared.where);
+      if (declared.dynamic && !program_.recipe.empty() && blueprint_.facts[declared.models[0]].count > 0)
+        child.point(child->remake, element_remaker(unit_, id, children.size() - 1));
     }
     image.point(image->children, unit_.table(children), children.size());
     if (!model.invariants.empty()) image.point(image->check_invariants, invariant_checker(id));
     image->holding_offset = model.lowered ? layout.fields[model.lowered->holding] : devs::never;
     if (!model.processes.empty()) describe_processes(id, image);
+    if (!program_.recipe.empty()) describe_for_checkpoints(id, image);
     if (blueprint_.plan.traced == 0) return image;
 
     point_to_named(image, image->state,
@@ -161,6 +167,35 @@ class Describer {
     point_to_named(image, image->inputs, model.inputs, with_length);
     point_to_named(image, image->outputs, model.outputs, with_length);
     return image;
+  }
+
+  void describe_for_checkpoints(ModelId id, Image<devs::ModelType>& image) {
+    const Model& model = program_[id];
+    const ModelFacts& facts = blueprint_.facts[id];
+    const RecordLayout& layout = blueprint_.layout(id);
+    const auto with_place = [&](auto& row, const Field& field) {
+      const std::size_t index = &field - model.fields.data();
+      const std::optional<Value>& constant = facts.fields[index].constant;
+      row->offset = constant ? devs::never : layout.fields[index];
+      if (constant) row.point(row->initial, unit_.data(encode(field.type, *constant)));
+    };
+    point_to_named(image, image->variables, std::span(model.fields).subspan(model.first_state), with_place);
+    if (facts.in_pattern)
+      point_to_named(image, image->arguments, std::span(model.fields).first(model.parameter_count), with_place);
+    image->streams_offset = layout.streams.value_or(devs::never);
+    image->restarted_offset = layout.restarted_at.value_or(devs::never);
+    image->timed = facts.timed() ? 1 : 0;
+    if (model.lowered && model.lowered->reseed) image.point(image->reseed, reseeder(id));
+  }
+
+  llvm::Function* reseeder(ModelId id) {
+    Unit& unit = unit_;
+    return unit.function(symbol(program_, id, "reseed"), unit.type_of(nullptr),
+                         {unit.pointer, unit.pointer, unit.type_of(int_type)}, [&unit, id](llvm::Function* function) {
+                           RecordEmitter out(unit, function, id);
+                           out.run_member(out.model().lowered->reseed, {out.argument(2)});
+                           out.CreateRetVoid();
+                         });
   }
 
   void describe_processes(ModelId id, Image<devs::ModelType>& image) {

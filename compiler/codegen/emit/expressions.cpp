@@ -87,6 +87,7 @@ CodeEmitter::Operand CodeEmitter::evaluate(const Node& node) {
       return borrowed(node.op == Op::Bag ? bag_list(node.index, lane) : bag_length(node.index, lane));
     }
     case Op::Call: return made(call(node));
+    case Op::Extern: return made(call_c(node));
     case Op::Self:
     case Op::Child:
     case Op::ChildAt:

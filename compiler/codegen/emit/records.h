@@ -26,6 +26,9 @@ llvm::Function* constructor(Unit& unit, ModelId model);
 
 llvm::Function* root_constructor(Unit& unit);
 
+// devs::ChildDeclaration::remake
+llvm::Function* element_remaker(Unit& unit, ModelId owner, std::uint32_t declaration);
+
 // Gives the value of a report of `self`, owned.
 llvm::Function* reporter(Unit& unit, ModelId model, std::uint32_t report);
 
@@ -68,6 +71,9 @@ class RecordEmitter : public Emitter {
   }
 
   void restart() { CreateCall(restarter(unit, id), {run, self}); }
+
+  // Whether the component that is being made is not one of a checkpoint.
+  V is_afresh() { return program.recipe.empty() ? getTrue() : CreateNot(kernel("is_restoring", {run})); }
 
   // The block of routes of a component of this model.
   V routes_of(ModelId model, V record);

@@ -87,7 +87,8 @@ class FactFinder {
       const ModelId id = network_[instance].model;
       for (std::uint32_t field = 0; field < program_[id].first_state; ++field) {
         FieldFacts& facts = of(id).fields[field];
-        if (!facts.stored || facts.settable || program_[id].fields[field].type != int_type) continue;
+        if (!facts.stored || facts.settable || of(id).in_pattern || program_[id].fields[field].type != int_type)
+          continue;
         const Word bits = std::bit_width(network_.field(instance, field).as_word() | 1);
         facts.narrow_bytes = std::max(facts.narrow_bytes, std::bit_ceil((bits + 7) / 8));
       }
@@ -199,6 +200,12 @@ class FactFinder {
     }
     for (std::uint32_t field = model.first_state; field < model.fields.size(); ++field)
       facts.fields[field].stored = true;
+    // A checkpoint makes each element again from its arguments.
+    for (const Component& declared : model.components) {
+      if (!declared.dynamic || program_.recipe.empty() || of(declared.models[0]).count == 0) continue;
+      for (std::uint32_t field = 0; field < program_[declared.models[0]].parameter_count; ++field)
+        store(declared.models[0], field);
+    }
     if (model.ta) {
       walk(program_[model.ta].body, [&](const Node& node) {
         if (node.op == Op::Return) for_each_result(node[0], [&](const Node& result) { note_lifetime(id, result); });

@@ -139,6 +139,7 @@ Intervals Estimator::estimate_operation(const Node& node) {
       if (node.text_operation() == TextOperation::Find) return {{-1, Interval::any(string_type).hi}};
       return layout_.anything(node.type);
     case Op::ChildCount: estimate_operands(node); return {{0, static_cast<Number>(slice_.network().instances.size())}};
+    case Op::Extern:
     case Op::Join:
     case Op::Str:
     case Op::Between:

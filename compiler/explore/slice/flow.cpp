@@ -248,6 +248,7 @@ void FlowTracer::trace_operation(const Site& at) {
       graph_.append(trace(node[0]), flow_.explanations);
       break;
     case Op::Text: trace_text(at); break;
+    case Op::Extern: trace_extern(at); break;
     case Op::Print:
     case Op::Warn:
     case Op::Restart: trace_operands(node); break;

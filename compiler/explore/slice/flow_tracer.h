@@ -56,6 +56,7 @@ class FlowTracer {
   void trace_making(const Site& at);
   void trace_reading(const Site& at);
   void trace_text(const Site& at);
+  void trace_extern(const Site& at);
   void trace_primitive(const Site& at, const Operands& operands);
   void trace_division(const Site& at, const Operands& operands);
   void look_up(const Site& at, Cells map, Cells key);

@@ -1,6 +1,7 @@
 // What each operation on a value needs in order to give its result, and in order to fail when it should.
 #include <cmath>
 
+#include "compiler/explore/budget.h"
 #include "compiler/explore/slice/flow_tracer.h"
 #include "compiler/ir/primitive.h"
 
@@ -168,6 +169,17 @@ void FlowTracer::trace_reading(const Site& at) {
   if (op == Op::Discrete) return add_outside_value(at, OutsideValue::Draw);
   if (op == Op::ChooseFrom) add_outside_value(at, OutsideValue::Choice);
   graph_.copy(at.value, elements);
+}
+
+void FlowTracer::trace_extern(const Site& at) {
+  const Extern& function = program_.externs[at.node.index];
+  if (function.is_impure) {
+    throw LimitReached(program_.sources->position(function.where) + ": the model calls `" + function.name +
+                       "`, which is `impure`, so what it does depends on more than its state");
+  }
+  for (const Cells operand : trace_operands(at.node)) graph_.need_all(at.runs, operand);
+  graph_.append(at.value, flow_.infinities);
+  graph_.append(at.value, flow_.nans);
 }
 
 void FlowTracer::trace_text(const Site& at) {

@@ -74,7 +74,7 @@ RunOutcome simulate(const ExperimentDesign& design, Word run, const std::functio
   const ModelInfo& model = variant.engine->info();
   const Time until = design.until();
   std::optional<SegmentReader> inputs;
-  if (!options.inputs.empty()) inputs.emplace(options.inputs, model, OutputRows::Refused, until);
+  if (!options.inputs.empty()) inputs.emplace(options.inputs, model, output_rows_of(options), until);
   if (inputs) inputs->count_from(design.time_base());
   if (inputs && run > 0) inputs->omit_warnings();
 
@@ -85,15 +85,18 @@ RunOutcome simulate(const ExperimentDesign& design, Word run, const std::functio
   setup.observer = listener.observer();
   const std::unique_ptr<Simulation> simulation = variant.engine->create(setup);
 
-  SeriesRecorder recorder(model);
+  SeriesRecorder recorder(model, first_moment_of(options, design.every()));
   Ending ending{simulation->start(), 0};
   if (ending.status == Status::Ok) {
-    const auto check = [&] {
+    Course course = course_of(options, model, until);
+    course.inputs = inputs ? &*inputs : nullptr;
+    course.every = design.every();
+    course.on_moment = [&](Time now) { recorder.record(*simulation, now); };
+    course.may_go_on = [&] {
       listener.check();
       return may_go_on();
     };
-    ending = drive(*simulation, {until, model.parallel != 0, inputs ? &*inputs : nullptr, nullptr, check,
-                                 design.every(), [&](Time now) { recorder.record(*simulation, now); }});
+    ending = drive(*simulation, course);
   }
   if (ending.status == Status::Paused) return {ExitStatus::Interrupted, ""};
   if (ending.failed()) return {exit_status_of(ending.status), simulation->error()};

@@ -4,6 +4,7 @@
 
 #include "runtime/data/csv_cell.h"
 #include "runtime/data/value_text.h"
+#include "runtime/host/drive.h"
 
 namespace devs {
 
@@ -18,7 +19,8 @@ void write_series_rows(OutputFile& file, const ExperimentDesign& design, const P
   if (summary.curves.empty()) return;
   const auto cell = [](double value) { return "," + (std::isnan(value) ? "" : real_text(value)); };
   const std::string swept = design.cells_of(summary.point);
-  for (std::size_t moment = 0; moment < summary.curves[0].means.size(); ++moment) {
+  for (Word moment = first_moment_of(design.options(), design.every()); moment < summary.curves[0].means.size();
+       ++moment) {
     const std::string start = swept + time_text(static_cast<Time>(moment) * design.every(), design.model().decimals);
     for (const Curve& curve : summary.curves) {
       const Mean& mean = curve.means[moment];

@@ -12,7 +12,10 @@ using Subject = Letter::Subject;
 // Under mpirun the ranks share the cores already.
 std::size_t jobs_for_each_rank(const ExperimentDesign& design, const Ranks& ranks) {
   const Word jobs = design.options().jobs;
-  return std::min<Word>(jobs != 0 ? jobs : ranks.count() > 1 ? 1 : usable_cores(), design.runs());
+  return std::min<Word>(jobs != 0                                            ? jobs
+                        : ranks.count() > 1 || design.model().is_impure != 0 ? 1
+                                                                             : usable_cores(),
+                        design.runs());
 }
 
 }  // namespace

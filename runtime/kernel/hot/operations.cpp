@@ -191,6 +191,8 @@ void devs_check_parameters(Run* run, bool checking) {
   run->checks_parameters = checking && (devs_plan.changes == 0 || run->flux.under_way == 0) ? 1 : 0;
 }
 
+bool devs_is_restoring(Run* run) { return run->restoring != 0; }
+
 void devs_shape(Run* run, Children* children, Word count) {
   children->first = static_cast<std::uint32_t>(run->making.children_made);
   run->making.children_made += count;

@@ -117,7 +117,7 @@ class Traces(PageTest):
         self.type_into("Filter", "Doctors.waiting")
         rows = csv.DictReader(Path("doctors.csv").read_text().splitlines())
         states = [(float(row["time"]), json.loads(row["value"])["_line"]) for row in rows if row["next"]]
-        queue = {time: len(line["plain"]) + len(line["others"]) for time, line in states}
+        queue = {time: len(line["plain"]) + sum(map(len, line["others"].values())) for time, line in states}
         time = max(queue, key=lambda each: queue[each])
         days, rest = divmod(round(time), 86400)
         clock = f"{days}d {rest // 3600:02}:{rest // 60 % 60:02}:{rest % 60:02}"

@@ -1,6 +1,8 @@
+#include "compiler/driver/commands.h"
+
 #include <iostream>
 
-#include "compiler/driver/commands.h"
+#include "compiler/driver/main.h"
 #include "runtime/data/input_error.h"
 #include "runtime/data/signals.h"
 #include "runtime/data/standard_streams.h"
@@ -14,11 +16,21 @@ using devs::ExitStatus;
 Commands::Commands() : app_("Compiles, runs and verifies discrete-event models in the DEVS formalism.", "devsc") {
   app_.set_version_flag("--version", "devsc " DEVSC_VERSION);
   app_.require_subcommand(0, 1);
+  add_run_command(*this);
+  add_build_command(*this);
+  add_inspect_commands(*this);
+  add_explore_commands(*this);
+  add_editor_commands(*this);
+}
+
+CLI::App& Commands::add_bare(const std::string& name, const std::string& description, Action action) {
+  CLI::App& command = *app_.add_subcommand(name, description);
+  actions_[&command] = std::move(action);
+  return command;
 }
 
 CLI::App& Commands::add(const std::string& name, const std::string& description, Action action) {
-  CLI::App& command = *app_.add_subcommand(name, description);
-  actions_[&command] = std::move(action);
+  CLI::App& command = add_bare(name, description, std::move(action));
   command.add_option("MODEL", model_.path, "The .devs file")->required()->type_name("");
   const auto option = [&](const char* flag, auto& value, const char* type, const char* help) {
     return command.add_option(flag, value, help)->type_name(type)->group("Model options")->allow_extra_args(false);
@@ -30,6 +42,7 @@ CLI::App& Commands::add(const std::string& name, const std::string& description,
       ->check(CLI::IsMember({"classic", "parallel"}));
   devs::add_epoch_option(command, model_.epoch)->group("Model options");
   option("-I", model_.import_folders, "DIR", "Another folder in which to look for imports");
+  option("--link", model_.links, "FILE", "C source, an object or a library with the model's `extern` functions");
   option("-O", model_.optimisation, "", "How hard to optimise; the default is 2")
       ->check(CLI::IsMember({0, 1, 2, 3}))
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
@@ -59,19 +72,11 @@ ExitStatus Commands::run(int argc, char** argv) {
   return status;
 }
 
-}  // namespace devsc
-
-int main(int argc, char** argv) {
-  using namespace devsc;
+int run_command_line(int argc, char** argv) {
   try {
     devs::reserve_standard_streams();
     devs::handle_signals();
-    Commands commands;
-    add_run_command(commands);
-    add_build_command(commands);
-    add_inspect_commands(commands);
-    add_explore_commands(commands);
-    const ExitStatus status = commands.run(argc, argv);
+    const ExitStatus status = Commands().run(argc, argv);
     if (!std::cout.flush()) throw devs::InputError("cannot write to standard output");
     return static_cast<int>(status);
   } catch (const CompilationFailed& failed) {
@@ -89,3 +94,5 @@ int main(int argc, char** argv) {
     return static_cast<int>(ExitStatus::Bug);
   }
 }
+
+}  // namespace devsc

@@ -11,6 +11,10 @@ const char* find_flaw(const TypeInfo* type, const char* value);
 // Appends a flawless value's wire form.
 void encode_view(Run* run, const TypeInfo* type, const char* value, Bytes& out);
 
+// Writes the C form of a value in wire form, and then all that it points to. Returns the bytes that this takes; with a
+// null `space` it only measures.
+std::size_t build_view(const TypeInfo* type, const Word* words, char* space);
+
 // The C form of a value in wire form. It and all that it points to are in `space`, which is overwritten.
 const void* make_view(Run* run, const TypeInfo* type, const Word* words, Bytes& space);
 

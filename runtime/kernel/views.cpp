@@ -1,7 +1,8 @@
-#include "runtime/library/views.h"
+#include "runtime/kernel/views.h"
 
 #include <algorithm>
 #include <cstring>
+#include <new>
 #include <utility>
 
 #include "runtime/kernel/values.h"
@@ -154,17 +155,33 @@ void encode_view(Run* run, const TypeInfo* type, const char* value, Bytes& out) 
   }
 }
 
+std::size_t build_view(const TypeInfo* type, const Word* words, char* space) {
+  ViewBuilder builder(space, words);
+  builder.build(type, builder.take(type->size));
+  return builder.take(0);
+}
+
 const void* make_view(Run* run, const TypeInfo* type, const Word* words, Bytes& space) {
   if (type == nullptr) return nullptr;
-  const auto build = [&](char* into) {
-    ViewBuilder builder(into, words);
-    builder.build(type, builder.take(type->size));
-    return builder.take(0);
-  };
   space.size = 0;
-  reserve(run, space, build(nullptr));
-  build(space.data);
+  reserve(run, space, build_view(type, words, nullptr));
+  build_view(type, words, space.data);
   return space.data;
 }
+
+void* devs_make_view(Run* run, const TypeInfo* type, const char* value) {
+  // A long table that C searches must not be copied for each call.
+  if (type->kind == Kind::List && type->element->managed == 0 && type->element->size > 0) {
+    const auto list = read<Ref>(value);
+    if (list.length > 0 && (list.head & list.buffer->mask) + Word{list.length} <= Word{list.buffer->mask} + 1)
+      return new (allocate({run}, sizeof(View))) View{slot(list, type, 0), list.length};
+  }
+  const Word* words = encode(run, type, value);
+  auto* space = static_cast<char*>(allocate({run}, build_view(type, words, nullptr)));
+  build_view(type, words, space);
+  return space;
+}
+
+void devs_drop_view(Run* run, void* view) { run->heap.release(view, 0); }
 
 }  // namespace devs
