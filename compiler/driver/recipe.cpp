@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/ir/wire.h"
+#include "compiler/support/limits.h"
 #include "runtime/data/input_error.h"
 
 namespace devsc {
@@ -17,17 +18,20 @@ bool is_set_from(const CheckOptions& options, const std::string& path) {
   return std::ranges::count(options.settings, "@" + path, &Texts::value_type::second) > 0;
 }
 
+// Neither another system's line ends nor a byte-order mark make it another file.
+std::string as_compared(std::string text) {
+  std::erase(text, '\r');
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  return text;
+}
+
 // Whatever makes it this model and no other, but for the values of its parameters.
 Texts own_marks(const CheckOptions& options, const Program& program) {
   const Model& root = program[program.root];
   Texts marks;
   for (const std::string& path : program.files) {
-    if (is_set_from(options, path)) continue;
-    std::string text = *program.sources->disk.used().at(path);
-    // Neither another system's line ends nor a byte-order mark make it another file.
-    std::erase(text, '\r');
-    if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-    marks.emplace_back("the file " + path, std::move(text));
+    if (!is_set_from(options, path))
+      marks.emplace_back("the file " + path, as_compared(*program.sources->disk.used().at(path)));
   }
   marks.emplace_back("the root", root.name);
   marks.emplace_back("the semantics", program.parallel ? "parallel" : "classic");
@@ -78,6 +82,17 @@ void unpack_unless_given(devs::Unpacker& in, std::vector<std::string>& option) {
   if (option.empty()) option = std::move(saved);
 }
 
+// Before anything is compiled, since the saved options would fail on another model with errors that hide the cause.
+void require_same_file(const devs::SavedRun& saved, const std::string& path, Disk& disk) {
+  devs::Unpacker in(saved.checkpoint.source);
+  const Word digest = devs::digest_of(bytes_of(as_compared(disk.read(path, limits::source_bytes))));
+  for (Word left = in.map(12).text("own").array(); left > 0; --left) {
+    in.array(2).text();
+    if (in.word() == digest) return;
+  }
+  throw devs::InputError(saved.name, devs::other_model_opening + ("the file " + path) + devs::other_model_ending);
+}
+
 }  // namespace
 
 std::string pack_recipe(const CheckOptions& options, const Program& program) {
@@ -105,6 +120,7 @@ std::string pack_recipe(const CheckOptions& options, const Program& program) {
 void follow_recipe(const devs::SavedRun& saved, CompileOptions& options) {
   Disk& disk = options.disk;
   disk.is_closed = options.path.empty();
+  if (!disk.is_closed) require_same_file(saved, options.path, disk);
   devs::Unpacker in(saved.checkpoint.source);
   in.map(12).text("own").skip();
   in.text("standard").skip();

@@ -28,7 +28,9 @@ void execute(const std::vector<std::string>& command, const std::string& remedy,
   const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command.front());
   if (!program) throw devs::InputError(fmt::format("cannot find `{}` on the PATH; {}", command.front(), remedy));
   // If whoever started devsc ignores this signal, no child could be waited for, nor could the child's own.
-  std::signal(SIGCHLD, SIG_DFL);
+  struct sigaction on_child = {};
+  sigaction(SIGCHLD, nullptr, &on_child);
+  if (on_child.sa_handler == SIG_IGN) std::signal(SIGCHLD, SIG_DFL);
   std::optional<llvm::StringRef> redirects[3];
   if (!input.empty()) redirects[STDIN_FILENO] = input;
   if (!output.empty()) redirects[STDOUT_FILENO] = output;

@@ -72,7 +72,8 @@ Json outline_of(const Analysis& analysis, const Symbol& symbol, Location& last) 
   Json children = Json::array();
   for (const auto& [where, member] : members) children.push_back(outline_of(analysis, *member, last));
   const Json name = range_of(analysis.sources(), symbol.name.where);
-  if (symbol.declaration != nullptr) last = std::max(last, symbol.declaration->last);
+  // Only a file's own declarations know their ends.
+  if (symbol.declaration != nullptr && symbol.declaration->last.file) last = std::max(last, symbol.declaration->last);
   return {{"name", symbol.name.text},
           {"detail", llvm::StringRef(keyword_of(symbol)).trim(". ")},
           {"kind", kinds[symbol.kind]},

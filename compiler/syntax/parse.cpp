@@ -99,7 +99,7 @@ class Reader {
         start = tokens_.index();
       } catch (const SyntaxError& error) {
         report(error);
-        if (balanced_ && hide_statement(start, error.found->getTokenIndex())) continue;
+        if (balanced_ && hide_statement(start, error)) continue;
         hide(start, tokens_.size() - 1);
         break;
       }
@@ -176,7 +176,8 @@ class Reader {
   }
 
   // Takes the statement around a faulty token out of the parser's sight, so that what follows can still be checked.
-  bool hide_statement(std::size_t declaration, std::size_t faulty) {
+  bool hide_statement(std::size_t declaration, const SyntaxError& error) {
+    const std::size_t faulty = error.found->getTokenIndex();
     std::size_t first = start_of_statement(declaration, faulty);
     // A `try` cannot stay without its first arm.
     if (first > declaration && sign(first - 1) == '}') {
@@ -191,7 +192,7 @@ class Reader {
     std::size_t end = first;
     for (int depth = 0; end + 1 < tokens_.size();) {
       const char character = sign(end);
-      if (character == '}' && depth == 0) break;
+      if (depth == 0 && (character == '}' || (end == faulty && end > first && follows_unended_line(error)))) break;
       ++end;
       depth += nesting(character);
       const bool complete =
@@ -200,6 +201,14 @@ class Reader {
     }
     return (brackets == 0 && is_statement_list(declaration, first) && hide(first, end)) ||
            hide_declaration(declaration, faulty);
+  }
+
+  // Then the faulty token most likely begins a sound statement.
+  bool follows_unended_line(const SyntaxError& error) {
+    const auto expected = error.expected.toList();
+    return error.found->getLine() > tokens_.get(error.found->getTokenIndex() - 1)->getLine() &&
+           std::ranges::any_of(expected,
+                               [&](auto type) { return lexer_.getVocabulary().getLiteralName(type) == "';'"; });
   }
 
   std::size_t start_of_statement(std::size_t declaration, std::size_t token) {

@@ -28,7 +28,8 @@ void CsvParser::feed(std::string_view text) {
     if (state_ == State::Plain || state_ == State::Quoted) {
       const char* end = std::find_if(at, text.end(), is_special);
       text_.append(at, end);
-      if ((at = end) == text.end()) break;
+      at = end;
+      if (at == text.end()) break;
     }
     take(*at++);
   }

@@ -85,7 +85,6 @@ int overwrite(const std::string& path, const std::string& source) {
 }  // namespace
 
 OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {
-  handle_signals();
   const FileStatus status = status_of(path, STDOUT_FILENO);
   if (!status && (errno != ENOENT || path.empty())) throw cannot("write", name_, errno);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {

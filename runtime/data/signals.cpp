@@ -86,7 +86,6 @@ void interrupt_on_termination() {
 }
 
 void remove_on_signal(const char* path) {
-  handle_signals();
   for (auto& slot : temporaries) {
     const char* vacant = nullptr;
     if (slot.compare_exchange_strong(vacant, path)) return;

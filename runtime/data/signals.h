@@ -6,7 +6,8 @@
 namespace devs {
 
 // From now on Ctrl-C removes the temporary files and exits with status 130, other fatal signals remove them too, and a
-// closed pipe or a file size limit is a failed write. Calling it again does nothing.
+// closed pipe or a file size limit is a failed write. Calling it again does nothing. It is for programs of
+// our own: a Python that has loaded the package keeps its handlers.
 void handle_signals();
 
 // While one exists, the first Ctrl-C only makes interrupted() true.

@@ -75,7 +75,8 @@ class Model:
                 settings.append(f"{name}={value}")
                 continue
             settings.append(f"{name}=@<{name}>.json")
-            files[f"<{name}>.json"] = _native.to_json(self._first.compiled, name, value) if self._first else as_json(value)
+            text = _native.to_json(self._first.compiled, name, value) if self._first else as_json(value)
+            files[f"<{name}>.json"] = text
         key = repr((settings, files))
         if key not in self._builds:
             build = Build(_native.compile(os.fsencode(self._path), self._root, self._semantics,
@@ -136,8 +137,9 @@ class Model:
     def load(self, checkpoint: bytes | Path, *, seed: int | None = None, replication: int | None = None) -> Simulation:
         """Goes on from a checkpoint, which must be of this model's files."""
         contents, called = read_checkpoint(checkpoint)
-        compiled = _native.compile(os.fsencode(self._path), self._root, self._semantics, map(os.fsencode, self._imports),
-                                   map(os.fsencode, self._links), [], {}, contents, called)
+        compiled = _native.compile(os.fsencode(self._path), self._root, self._semantics,
+                                   map(os.fsencode, self._imports), map(os.fsencode, self._links), [], {}, contents,
+                                   called)
         return Build(compiled).start({}, seed, replication, contents, called)
 
     def experiment(self, *, sweep: Mapping[str, Iterable[Any]] | None = None, replications: int | None = None,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import io
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -27,8 +28,12 @@ ERRORS: dict[int, type[BaseException]] = {1: CompileError, 2: InputError, 3: Mod
 class Study:
     """The runs of an experiment. Only `table` and `summary` need pandas."""
 
-    def __init__(self, table: str, report: dict[str, Any], texts: list[str]) -> None:
+    def __init__(self, table: str, report: dict[str, Any], texts: list[str], swept: Mapping[str, Any]) -> None:
+        """`swept` has the value that each file of a sweep stands for."""
+        for point in report["points"]:
+            point["parameters"] = {name: swept.get(label, label) for name, label in point["parameters"].items()}
         self._table = table
+        self._swept = {json.dumps(path, ensure_ascii=False): value for path, value in swept.items()}
         self._texts = texts
         self.report = report
         """What `--report` writes."""
@@ -40,8 +45,11 @@ class Study:
 
         columns = pandas.read_csv(io.StringIO(self._table), nrows=0).columns
         missing = {name: [] if name in self._texts else ["", "nan"] for name in columns}
-        return pandas.read_csv(io.StringIO(self._table), dtype=dict.fromkeys(self._texts, str), na_values=missing,
-                               keep_default_na=False, float_precision="round_trip")
+        table = pandas.read_csv(io.StringIO(self._table), dtype=dict.fromkeys(self._texts, str), na_values=missing,
+                                keep_default_na=False, float_precision="round_trip")
+        for name in columns[:len(self.report["points"][0]["parameters"])]:
+            table[name] = [self._swept.get(label, label) for label in table[name]]
+        return table
 
     @functools.cached_property
     def summary(self) -> "pandas.DataFrame":
@@ -58,16 +66,16 @@ class Study:
 def perform(compiled: _native.Compiled, types: Mapping[str, str | None], words: list[str], values: Mapping[str, Any],
             axes: Mapping[str, list[Any]]) -> Study:
     with tempfile.TemporaryDirectory() as folder:
-        files = 0
+        files: dict[str, str] = {}
 
         def spelled(name: str, value: Any) -> str:
             """As an option takes it. A value in a file keeps its type, whatever it holds."""
-            nonlocal files
             if types.get(name, "") is None:
                 return str(value)
-            files += 1
-            Path(folder, f"{files}.json").write_text(_native.to_json(compiled, name, value), encoding="utf-8")
-            return f"@{folder}/{files}.json"
+            path = f"{folder}/{len(files)}.json"
+            files[path] = _native.to_json(compiled, name, value)
+            Path(path).write_text(files[path], encoding="utf-8")
+            return f"@{path}"
 
         for name, value in values.items():
             words += [] if name in axes else ["--set", f"{name}={spelled(name, value)}"]
@@ -78,10 +86,13 @@ def perform(compiled: _native.Compiled, types: Mapping[str, str | None], words: 
         done = subprocess.run([sys.executable, "-c", COMMAND, home, "run", *words, "--quiet",
                                "--table", table, "--report", report],
                               stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8", errors="replace")
+        own_file = rf'["@]?({re.escape(folder)}/\d+\.json)"?'
+        said = re.sub(own_file, lambda found: files[found[1]][:80], done.stderr).rstrip()
         if done.returncode != 0 and not ("--keep-going" in words and report.exists()):
-            raise ERRORS.get(done.returncode, Error)(done.stderr.rstrip())
-        if done.stderr:
-            warnings.warn(done.stderr.rstrip(), ModelWarning, stacklevel=3)
+            raise ERRORS.get(done.returncode, Error)(said)
+        if said:
+            warnings.warn(said, ModelWarning, stacklevel=3)
         _, _, _, parameters, _, _, _, reports = _native.describe(compiled)
         texts = [name for name, kind in {**parameters, **reports}.items() if kind == "string"]
-        return Study(table.read_text(encoding="utf-8"), json.loads(report.read_text(encoding="utf-8")), texts)
+        return Study(table.read_text(encoding="utf-8"), json.loads(report.read_text(encoding="utf-8")), texts,
+                     {path: json.loads(text) for path, text in files.items()})

@@ -75,9 +75,7 @@ bool has_other_source(const Checkpoint& saved, const ModelInfo& model, TextSink 
   Unpacker theirs(saved.source), ours(model.source);
   theirs.map();
   ours.map();
-  return marks_differ(theirs.text("own"), ours.text("own"), "the checkpoint is of another model: ",
-                      " is not as it was; `devsc run --resume FILE`, with no model, resumes the one that it holds",
-                      why) ||
+  return marks_differ(theirs.text("own"), ours.text("own"), other_model_opening, other_model_ending, why) ||
          marks_differ(theirs.text("standard"), ours.text("standard"),
                       "the checkpoint was made with another version of the library (",
                       "); `devsc run --resume FILE` can resume it", why);

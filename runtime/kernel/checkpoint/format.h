@@ -37,6 +37,10 @@ Word digest_of(Span<char> bytes);
 // Gives null, or why the file is refused.
 const char* open_checkpoint(Span<char> file, Checkpoint& opened);
 inline constexpr const char* unfit_state = "the checkpoint is damaged: its state does not fit its model";
+// What differs stands between these.
+inline constexpr const char* other_model_opening = "the checkpoint is of another model: ";
+inline constexpr const char* other_model_ending =
+    " is not as it was; `devsc run --resume FILE`, with no model, resumes the one that it holds";
 
 // A checkpoint is its head, a map of the root's parameters, the state's name, the state, and the seal over all that.
 void pack_head(Packer& out, const ModelInfo& model, const RunSetup& setup, const Occasion& occasion);

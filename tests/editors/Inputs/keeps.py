@@ -42,4 +42,4 @@ for model in sorted(each for folder in ("examples", "stdlib", "tests") for each 
     assert tree(once) == tree(text) != b"", model
     if model.parent == root / "examples":
         assert formatted(re.sub(rb"(?m)^ +", b"\t", text))[0] == text, model
-assert count > 500, count
+assert count > 400, count

@@ -57,7 +57,8 @@ def at(method, marked, text=MODEL, **more):
 
 
 def offered(old, marked):
-    found = at("completion", marked, MODEL.replace(old, marked.replace("^", "")))
+    whole = MODEL.replace(old, marked)
+    found = at("completion", whole, whole.replace("^", ""))
     return {item["label"] for item in (found["items"] if isinstance(found, dict) else found)}
 
 
@@ -72,12 +73,12 @@ def holds(wanted, found):
 assert check(MODEL) == []
 
 # Errors, behind a syntax error too, and their fixes.
-wrong = MODEL.replace("served += order", "servd += order").replace("wait service;", "wait service")
+wrong = MODEL.replace("served += order", "seved += order").replace("wait service;", "wait service")
 found = check(wrong)
 assert [each["code"] for each in found] == ["expected", "unknown-name"], found
-assert covered(wrong, found[1]["range"]) == "servd"
-(fix,) = at("codeAction", "^servd", wrong, range=found[1]["range"])
-assert edited(wrong, fix["edit"]["changes"][model.as_uri()]) == wrong.replace("servd", "served")
+assert covered(wrong, found[1]["range"]) == "seved"
+(fix,) = at("codeAction", "^seved", wrong, range=found[1]["range"])
+assert edited(wrong, fix["edit"]["changes"][model.as_uri()]) == wrong.replace("seved", "served")
 holds("unknown-name|missing", check("fn unused<T>(x: T) -> T { return missing(x); }\n" + MODEL))
 
 # An unsaved import counts.
@@ -112,7 +113,7 @@ assert [each["name"] for each in outline] == ["Desk", "Cafe"]
 assert {"order", "clerk", "serve"} <= {each["name"] for each in outline[0]["children"]}
 
 assert {"done"} <= offered("desk.done -> done;", "desk.^") - {"Cafe", "desk"}
-assert offered("order.cups;", "order.^") == {"cups", "price", "total"}
+assert offered("order.cups;", "order.^") == {"cups", "price", "total", "with"}
 assert {"acquire", "release"} <= offered("clerk.acquire();", "clerk.a^")
 assert any(label.startswith("service") for label in offered("Desk(clerks = 2);", "Desk(clerks = 2, ^"))
 assert {"queue", "process"} <= offered("import std.process;", "import std.^")
@@ -124,7 +125,7 @@ holds("clerks: int|service: time", called)
 assert called["activeParameter"] == 1, called
 
 crooked = MODEL.replace("  ", " ").replace(" += ", "+=")
-assert edited(crooked, at("formatting", "^import", crooked)) == MODEL
+assert edited(crooked, at("formatting", "^import", crooked)) == MODEL.replace("; served", ";\n    served")
 
 # What the protocol does not allow is refused, and the server goes on.
 client.write(b"{not json")

@@ -19,10 +19,12 @@ import pandas
 VALUES = """
 enum Call { ping, ask(round: int) }
 struct Job { id: int; due: time = 5s; tag: string?; }
-atomic Values(const lanes: int = 2, jobs: list<Job> = [], until: real = 1.0, twice: real = 2 * until, name: string = "") {
-  in put[lanes]: map<Job, Call>;
+struct Key { id: int; due: time; }
+atomic Values(const lanes: int = 2, jobs: list<Job> = [], until: real = 1.0, twice: real = 2 * until,
+              name: string = "") {
+  in put[lanes]: map<Key, Call>;
   in fail;
-  out got[lanes]: map<Job, Call>;
+  out got[lanes]: map<Key, Call>;
   external put[lane](table) { emit got[lane](table); }
   external fail { assert false, "as asked"; }
   report jobs;
@@ -49,8 +51,8 @@ class Package(unittest.TestCase):
         result = bank.run(tellers=3, until=datetime.timedelta(hours=2), seed=1)
         self.assertEqual((result.reports, result.steps, result.end_time), (wanted["reports"], wanted["steps"], 7200))
         study = bank.experiment(sweep={"tellers": numpy.arange(3, 5), "gap": ["1min", 90]}, replications=5, service=200)
-        wanted = command_line("examples/bank.devs", "--sweep", "tellers=3,4", "--sweep", "gap=60,90", "--replications", "5",
-                              "--set", "service=200s")
+        wanted = command_line("examples/bank.devs", "--sweep", "tellers=3,4", "--sweep", "gap=60,90",
+                              "--replications", "5", "--set", "service=200s")
         self.assertEqual(study.report, wanted)
         self.assertEqual(list(study.table.columns), ["tellers", "gap", "replication", "gave_up", "wait", "busy"])
         self.assertEqual(study.table.wait[6], bank.run(tellers=3, gap=90, service=200, replication=1).reports["wait"])
@@ -59,18 +61,21 @@ class Package(unittest.TestCase):
     def test_values_go_in_and_come_back(self):
         model = load(VALUES)
         row = dataclasses.make_dataclass("Row", ["id"])
-        frame = pandas.DataFrame({"id": [1, 2], "due": pandas.to_timedelta([1.5, None], "s"), "tag": ["é", None], "x": 0})
+        frame = pandas.DataFrame({"id": [1, 2], "due": pandas.to_timedelta([1.5, None], "s"),
+                                  "tag": ["é", None], "x": 0})
         for jobs in (frame, [{"id": 1.0, "due": "1500ms", "tag": "é"}, row(numpy.int8(2))]):
             self.assertEqual(model.run(jobs=jobs).reports["jobs"],
                              [{"id": 1, "due": 1.5, "tag": "é"}, {"id": 2, "due": 5, "tag": None}])
         self.assertEqual(model.run(params={"until": 4}, lanes=3, name="@x").reports,
                          {"jobs": [], "twice": 8, "name": "@x", "width": 3})
-        table = {(1, math.inf, None): "ping", (2, 0.25, "b"): {"ask": {"round": 7}}}
+        table = {(1, math.inf): "ping", (2, 0.25): {"ask": {"round": 7}}}
         self.assertEqual(model.run(inputs=[(90, "put[1]", table)]).events, [(90, "got[1]", table)])
-        self.assertEqual(list(model.experiment(sweep={"name": ["007", "a,b", "NA"]}).table["name"]), ["007", "a,b", "NA"])
+        self.assertEqual(list(model.experiment(sweep={"name": ["007", "a,b", "NA"]}).table["name"]),
+                         ["007", "a,b", "NA"])
 
     def test_errors_name_their_cause(self):
-        self.assertRaisesRegex(devsc.CompileError, "model.devs:1:17: error: expected `time`", load, "atomic A { ta = 1; }")
+        self.assertRaisesRegex(devsc.CompileError, "model.devs:1:17: error: expected `time`",
+                               load, "atomic A { ta = 1; }")
         self.assertRaisesRegex(devsc.InputError, "nowhere.devs", devsc.load, "nowhere.devs")
         model = load(VALUES)
         for cause, given in {"element 0: id: expected `int`, but found `1.5`": {"jobs": [{"id": 1.5}]},
@@ -110,7 +115,8 @@ class Package(unittest.TestCase):
 
     def test_steps(self):
         simulation = devsc.load("examples/shop.devs").start()
-        self.assertEqual([(simulation.next, simulation.step()) for _ in range(3)], [(3, []), (6, []), (7, [(7, "waited", 4)])])
+        self.assertEqual([(simulation.next, simulation.step()) for _ in range(3)],
+                         [(3, []), (6, []), (7, [(7, "waited", 4)])])
 
     def test_other_threads_run_and_ctrl_c_stops_a_run(self):
         simulation = load("atomic A { state n = 0; ta = tick; internal { n += 1; } }").start()
@@ -122,6 +128,8 @@ class Package(unittest.TestCase):
                 except devsc.InputError:
                     return os.kill(os.getpid(), signal.SIGINT)
 
+        # A job in the background starts with this signal ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Thread(target=interrupt).start()
         self.assertRaises(KeyboardInterrupt, simulation.run_until)
         self.assertGreater(simulation.now, 0)
@@ -141,7 +149,7 @@ class Package(unittest.TestCase):
     def test_warnings(self):
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            load("const n: int? = 1; const m = n ?? 1 + 2; atomic A {}")
+            load("atomic A { state n: bool?; report big = n ?? 0 > 3; }")
         self.assertEqual([each.category for each in caught], [devsc.ModelWarning])
 
 

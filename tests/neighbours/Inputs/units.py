@@ -3,6 +3,8 @@
 import csv
 import json
 import unittest
+from os import getcwd
+from tempfile import mkdtemp
 
 import fmpy
 import fmpy.validation
@@ -17,7 +19,7 @@ class Unit:
     def __init__(self, path, early=False, **start):
         description = fmpy.read_model_description(path)
         self.variables = {each.name: each for each in description.modelVariables}
-        self.fmu = FMU3Slave(guid=description.guid, unzipDirectory=fmpy.extract(path, path + ".d"),
+        self.fmu = FMU3Slave(guid=description.guid, unzipDirectory=fmpy.extract(path, mkdtemp(dir=getcwd())),
                              modelIdentifier=description.coSimulation.modelIdentifier)
         self.fmu.instantiate(earlyReturnAllowed=early)
         for name, value in start.items():
@@ -62,12 +64,15 @@ class Units(unittest.TestCase):
                              (reports["lost"], reports["present"], reports["waited"], len(served)))
 
     def test_fmpy_drives_inputs_at_two_step_sizes(self):
-        inputs = numpy.array([(0, 1), (2, 1), (2, 7), (5, 7)], dtype=[("time", numpy.float64), ("order.count", numpy.int64)])
+        # FMPy cuts a step short where an input changes.
+        inputs = numpy.array([(0, 1), (1.95, 1), (1.95, 7), (5, 7)],
+                             dtype=[("time", numpy.float64), ("order.count", numpy.int64)])
         for path in ("plant.fmu", "parallel.fmu"):
             for size in (1, 0.125):
                 result = fmpy.simulate_fmu(path, stop_time=5, output_interval=size, input=inputs,
                                            start_values={"period": 0.5}, output=["made.count", "made.due", "beat"])
-                self.assertEqual(tuple(result[-1]), (5, 7, 2.25, 10))
+                self.assertEqual([result[name][-1] for name in ("time", "made.count", "made.due", "beat")],
+                                 [5, 7, 2.2, 10])
 
     def test_every_kind_of_variable(self):
         unit = Unit("plant.fmu", weights="[1.5, 2]")
