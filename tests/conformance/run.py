@@ -80,19 +80,6 @@ def rows(text: str) -> list[list[object]]:
     return [[*row[:2], *map(value, row[2:])] for row in csv.reader(io.StringIO(text))]
 
 
-def member(value: object, path: str) -> object:
-    """What `points.1.reports` leads to, or None. A component's property has dots in its key."""
-    if isinstance(value, list):
-        value = dict(zip(map(str, range(len(value))), value))
-    if not isinstance(value, dict):
-        return None
-    for key, inner in value.items():
-        found = inner if key == path else member(inner, path[len(key) + 1:]) if path.startswith(key + ".") else None
-        if found is not None:
-            return found
-    return None
-
-
 def fault(check: Check, case: Path, source: list[str], args: argparse.Namespace) -> str | None:
     with tempfile.TemporaryDirectory() as scratch:
         given, report, program = (Path(scratch, n) for n in ("in.csv", "report.json", "model"))

@@ -123,7 +123,8 @@ def judge(trial: Trial, verdict: Verdict, options: argparse.Namespace) -> str | 
     if due(options.build_every):
         runs["built"] = trial.build_and_run()
     if due(options.resume_every) and not wanted.failure:
-        runs["resumed"] = trial.save_and_resume(verdict.seed, json.loads(wanted.report, parse_float=Decimal)["end_time"])
+        end = json.loads(wanted.report, parse_float=Decimal)["end_time"]
+        runs["resumed"] = trial.save_and_resume(verdict.seed, end)
     return next((f"{name}: {why}" for name, got in runs.items() if (why := difference(wanted, got))), None)
 
 

@@ -82,7 +82,8 @@ class StructureWriter(CoupledWriter):
             for port in ports:
                 body += [form.format(f"{port.name}[{lane}]") for lane in range(port.length)] or [form.format(port.name)]
         model, lines = self.finish(body, 1, f", const Inner: model = {self.dice.choice(alike).name}")
-        return replace(model, extra_arguments=self.dice.choice(["", f", Inner = {self.dice.choice(alike).name}"])), lines
+        extra = self.dice.choice(["", f", Inner = {self.dice.choice(alike).name}"])
+        return replace(model, extra_arguments=extra), lines
 
     def addressed(self, sender: Child | None, children: list[Child]) -> Lines:
         dice = self.dice

@@ -1,6 +1,7 @@
 """Compares the verdicts and times of properties with a brute-force search, on networks with timestamps and processes.
 
-The search is over a grid of parts of a second. No grid may show more than verify does, and a fine one must show as much.
+The search is over a grid of parts of a second. No grid may show more than verify does, and a fine one must show as
+much.
 """
 
 import argparse
@@ -151,7 +152,7 @@ def compare(devsc: str, seed: int, folder: Path, tally: Counter[str]) -> bool:
         else:
             raise Disagreement(f"no grid shows {name}: {found}")
         tally["times compared"] += "attained" in found
-    return is_decided
+    return bool(is_decided)
 
 
 def main() -> int:
@@ -177,7 +178,8 @@ def main() -> int:
                 disagreements += 1
     for outcome, count in sorted(tally.items()):
         print(f"{count:6}  {outcome}")
-    print(f"{agreements} networks agree, {disagreements} disagree; {len(undecided)} leave something undecided: {undecided}")
+    print(f"{agreements} networks agree, {disagreements} disagree; "
+          f"{len(undecided)} leave something undecided: {undecided}")
     return 1 if disagreements or 20 * len(undecided) > max(args.networks, 20) else 0
 
 

@@ -147,7 +147,8 @@ class TimedGenerator:
                       Property([(atom, (phase + 1) % PHASES) for atom, phase in trigger], trigger),
                       Property(phases(1), phases(dice.randint(1, 2)), dice.randint(1, 8))]
         links = [(source, target) for source in places for target in places if source != target and self.chance(0.5)]
-        return TimedNetwork(atoms, links, self.chance(0.3), dice.choice(places) if self.chance(0.1) else None, properties)
+        return TimedNetwork(atoms, links, self.chance(0.3), dice.choice(places) if self.chance(0.1) else None,
+                            properties)
 
 
 def seconds(time: int) -> str:
@@ -162,7 +163,8 @@ def action_source(action: Action | None) -> str:
     assert action
     if_so, if_not = ("s" if phase < 0 else phase for phase in (action.if_so, action.if_not))
     test = "{} {} {}s".format(*action.test) if action.test else "true"
-    return f"if {test} {{ s = {if_so}; }} else {{ s = {if_not}; }} if true {{ {CHANGES[action.change].format(action.seconds)} }}"
+    change = CHANGES[action.change].format(action.seconds)
+    return f"if {test} {{ s = {if_so}; }} else {{ s = {if_not}; }} if true {{ {change} }}"
 
 
 def instruction_source(instruction: Instruction) -> str:
@@ -194,7 +196,8 @@ def atom_members(atom: Plain | Story) -> list[str]:
             "ta = " + "".join(f"s == {phase} ? {text} : " for phase, text in enumerate(lifetimes)) + "inf;",
             f"output {{ if {str(atom.emits).lower()}[s] {{ emit o; }} }}",
             f"internal {{ {by_phase([action_source(each) for each in atom.internal])} sigma = 2s; }}",
-            f"external i {{ {by_phase([action_source(a) + ends[end] for a, end in zip(atom.external, atom.on_input)])} }}"]
+            "external i { "
+            + by_phase([action_source(a) + ends[end] for a, end in zip(atom.external, atom.on_input)]) + " }"]
 
 
 def property_source(asked: Property) -> str:
@@ -202,7 +205,8 @@ def property_source(asked: Property) -> str:
         return " && ".join(f"c{atom}.s == {phase}" for atom, phase in phases)
 
     if not asked.trigger:
-        return f"reachable {all_of(asked.goal)}" + (" && c{0}.a - c{0}.b > {1}s".format(*asked.apart) if asked.apart else "")
+        apart = " && c{0}.a - c{0}.b > {1}s".format(*asked.apart) if asked.apart else ""
+        return f"reachable {all_of(asked.goal)}{apart}"
     return f"{all_of(asked.trigger)} leadsto {all_of(asked.goal)}" + (f" within {asked.limit}s" if asked.limit else "")
 
 

@@ -152,8 +152,8 @@ class TimedSemantics:
             shift = ticks - max(0, min(local.a, local.b) + ticks - long)
             a, b = local.a + shift, local.b + shift
             oldest = max(min(a, b), 0) + long
-            waits = tuple(Wait(lo if lo == INF else max(lo - ticks, 0), hi if hi == INF else hi - ticks, *rest)
-                          for lo, hi, *rest in local.waits)
+            waits = tuple(wait._replace(lo=wait.lo if wait.lo == INF else max(wait.lo - ticks, 0),
+                                        hi=wait.hi if wait.hi == INF else wait.hi - ticks) for wait in local.waits)
             elapsed = min(local.elapsed + ticks, long) if isinstance(model, Plain) else 0
             return Local(local.s, min(a, oldest), min(b, oldest), elapsed, local.sigma, local.flag, local.held, waits)
         return tuple(map(aged, self.network.atoms, state))
