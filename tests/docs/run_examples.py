@@ -62,9 +62,13 @@ def run_page(page: Path, folder: Path) -> tuple[int, int]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("pages", nargs="+", type=Path, help="files or folders")
+    parser.add_argument("--without", nargs="+", default=[], metavar="NAME", help="pages that another test runs")
+    options = parser.parse_args()
     ran = failed = 0
-    for given in parser.parse_args().pages:
+    for given in options.pages:
         for page in sorted(given.rglob("*.md")) if given.is_dir() else [given]:
+            if page.name in options.without:
+                continue
             with tempfile.TemporaryDirectory() as scratch:
                 counts = run_page(page, Path(scratch))
             ran, failed = ran + counts[0], failed + counts[1]
