@@ -1,8 +1,7 @@
 """Runs clang-tidy on the C++ files that are named, with the compile commands in build/.
 
 Most of a file's time goes to the headers that it shares with its neighbours, so the files of a folder are checked
-together, as one unit. A unit that fails is split, since two files may clash only by being joined. So a fault is only
-ever reported for a file that was checked alone.
+together, as one unit.
 """
 
 import json
@@ -14,7 +13,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-MOST_IN_A_UNIT = 16
+MOST_IN_A_UNIT = 24
 TIDY = ["clang-tidy-19", "-p", "build", "--quiet", r"--header-filter=/(compiler|runtime|tests|examples)/.*\.(h|cpp)$"]
 
 
@@ -30,17 +29,26 @@ def units(files: list[Path]) -> list[list[Path]]:
             for start in range(0, len(group), MOST_IN_A_UNIT)]
 
 
-def passes(unit: list[Path]) -> bool:
+def tidy(unit: list[Path], *options: str) -> subprocess.CompletedProcess[str]:
     joined = [f"--extra-arg={word}" for file in unit[:-1] for word in ("-include", file)]
-    done = subprocess.run([*TIDY, *joined, unit[-1]], capture_output=True, encoding="utf-8", errors="replace")
-    if done.returncode == 0:
-        return True
-    if len(unit) == 1:
-        print(done.stdout, done.stderr, sep="", flush=True)
-        return False
-    named = [file for file in unit if re.search(rf"^{re.escape(str(file))}:\d+:\d+: error", done.stdout, re.MULTILINE)]
-    parts = [[file] for file in named or unit] + [[file for file in unit if named and file not in named]]
-    return all([passes(part) for part in parts if part])
+    return subprocess.run([*TIDY, *options, *joined, unit[-1]], capture_output=True, encoding="utf-8", errors="replace")
+
+
+def without_clashes(unit: list[Path]) -> list[list[Path]]:
+    """Two files may give one name to different things. Merely compiling them finds that in a fifth of the time."""
+    if len(unit) == 1 or (compiled := tidy(unit, "--checks=-*,misc-misplaced-const", "--warnings-as-errors=-*",
+                                           "--extra-arg=-ferror-limit=0")).returncode == 0:
+        return [unit]
+    faulty = re.findall(r"^(.*?):\d+:\d+: error", compiled.stdout, re.MULTILINE)
+    clashing = [file for file in unit[1:] if str(file) in faulty] or unit[len(unit) // 2:]
+    return without_clashes([file for file in unit if file not in clashing]) + without_clashes(clashing)
+
+
+def passes(unit: list[Path]) -> bool:
+    results = [tidy(part) for part in without_clashes(unit)]
+    for failed in (result for result in results if result.returncode != 0):
+        print(failed.stdout, failed.stderr, sep="", flush=True)
+    return all(result.returncode == 0 for result in results)
 
 
 def main() -> int:

@@ -1,6 +1,8 @@
 // From a name to its declaration, and to its uses in every file of the workspace.
 #include <filesystem>
 
+#include <fmt/core.h>
+
 #include "compiler/lsp/requests.h"
 #include "compiler/support/limits.h"
 #include "compiler/syntax/lexemes.h"
@@ -172,7 +174,8 @@ Json rename(const Workspace& workspace, const Analysis& analysis, Location place
       const Symbols symbols = after.index().at({Analysis::own_file, first.line, first.column}).second;
       clashes = Search(changed, after, with_kin(after.index(), symbols)).mentions.size() != search.mentions.size();
     }
-    if (clashes) throw Refusal{Refusal::Failed, "the name `" + name + "` would clash with another, or break " + path};
+    if (clashes)
+      throw Refusal{Refusal::Failed, fmt::format("the name `{}` would clash with another, or break {}", name, path)};
   }
   return {{"changes", std::move(changes)}};
 }

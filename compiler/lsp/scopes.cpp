@@ -49,9 +49,9 @@ Symbols all_members(const Symbols& owners, const Test& test) {
   return found;
 }
 
-Symbol& Scopes::add(Symbol symbol, Symbol::Members& members) {
+Symbol& Scopes::add(const Symbol& symbol, Symbol::Members& members) {
   const Location where = symbol.name.where;
-  Symbol& added = index_.symbols.try_emplace(where, std::move(symbol)).first->second;
+  Symbol& added = index_.symbols.try_emplace(where, symbol).first->second;
   index_.mentions.emplace(where, &added);
   members.emplace(added.name.text, &added);
   return added;

@@ -41,7 +41,7 @@ class Scopes {
   std::vector<Symbol::Members> inner;
 
  private:
-  Symbol& add(Symbol symbol, Symbol::Members& members);
+  Symbol& add(const Symbol& symbol, Symbol::Members& members);
   void declare(const ast::Declaration& declared, const Symbol* owner, Symbol::Members& members);
   void declare_members_of_enum(const ast::Type& type, Symbol& owner);
   void add_models(const Symbol& component, const ast::Expr& made, Symbols& models, int depth) const;

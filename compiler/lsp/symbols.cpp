@@ -41,7 +41,7 @@ class Resolver {
     Scopes& scopes;
   };
 
-  const Symbols& mention(const ast::Name& name, const Symbols& symbols) {
+  Symbols mention(const ast::Name& name, Symbols symbols) {
     for (const Symbol* symbol : symbols) index_.mentions.emplace(name.where, symbol);
     return symbols;
   }

@@ -78,6 +78,8 @@ class Trial:
         times = [Decimal(row.split(",")[0]) for row in self.program.segment.splitlines()[1:] if row[:1].isdigit()]
         moment = dice.choice([dice.randint(0, min(int(end), 12)), *[time for time in times if time <= end][:2]])
         options = list(self.program.options)
+        if "--until" not in given:
+            options += ["--until", ""]
         options[options.index("--until") + 1] = str(moment)
         first = self.execute([self.devsc, "run", *MODEL, *engines[0], *options, "--quiet", "--input", "input.csv",
                               "--save", "saved.ckpt"])

@@ -6,6 +6,7 @@
 #include "runtime/data/limits.h"
 #include "runtime/data/segment_reader.h"
 #include "runtime/data/segment_writer.h"
+#include "runtime/data/signals.h"
 #include "tests/unit/sample_model.h"
 #include "tests/unit/scratch_folder.h"
 
@@ -216,6 +217,7 @@ TEST_F(Files, ThatCannotBeUsedAreErrors) {
 
 TEST_F(Files, LeaveNoTemporaryAfterCtrlC) {
   const auto interrupt_while_writing = [&] {
+    handle_signals();
     const OutputFile file(path("a"));
     std::raise(SIGINT);
   };
