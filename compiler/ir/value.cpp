@@ -30,7 +30,8 @@ Value::Entries& Value::own_entries() {
 }
 
 void Value::release() {
-  if (box()->owners.fetch_sub(1, std::memory_order_acq_rel) > 1) return;
+  // Reading is much cheaper than counting down, and a last owner has no one to tell.
+  if (shared() && box()->owners.fetch_sub(1, std::memory_order_acq_rel) > 1) return;
   switch (form_) {
     case Form::Text: delete static_cast<BoxOf<std::string>*>(box()); break;
     case Form::Items: delete static_cast<BoxOf<Items>*>(box()); break;
@@ -69,7 +70,11 @@ bool Value::operator==(const Value& other) const {
   if (word_ == other.word_) return true;
   switch (form_) {
     case Form::Text: return text() == other.text();
-    case Form::Items: return std::ranges::equal(items(), other.items());
+    case Form::Items:
+      // Most parts are scalars or shared, and need no call.
+      return std::ranges::equal(items(), other.items(), [](const Value& left, const Value& right) {
+        return (left.word_ == right.word_ && left.form_ == right.form_) || (left.boxed() && left == right);
+      });
     case Form::Entries: return entries() == other.entries();
     case Form::Whole:
     case Form::Symbol:
@@ -83,7 +88,8 @@ std::size_t Value::hash() const {
   switch (form_) {
     case Form::Text: return std::hash<std::string>()(text());
     case Form::Items:
-      for (const Value& item : items()) boost::hash_combine(seed, item.hash());
+      for (const Value& item : items())
+        seed = (std::rotl(seed, 23) + (item.boxed() ? item.hash() : item.word_) + 1) * 0x9e3779b97f4a7c15U;
       return seed;
     case Form::Entries:
       for (const auto& [key, value] : entries()) {

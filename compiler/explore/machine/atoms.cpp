@@ -46,6 +46,7 @@ Atoms::Atoms(const Slice& slice, Terms terms, SearchBudget& budget)
   first_atoms_.push_back(instances_.size());
   if (terms.run) streams_ = slice.original().streams(terms.run->seed, terms.run->replication);
   if (terms.lists_states) states_met_.resize(count());
+  for (const Model& each : network_.program->models) with_tasks_.push_back(variables_with_tasks(each));
   bags_(Bag());
   if (slice.purpose() != Purpose::Verify || terms.replay) return;
   symbolic_ = std::make_unique<Symbolic>(evaluator_, network_, count(), std::bind_front(&Atoms::ask, this),
@@ -111,7 +112,9 @@ void Atoms::leave(bool step_is_over) {
     // What is left out must not get a name.
     for (std::size_t variable = 0; !terms_.unsliced && variable < sliced.state.size(); ++variable)
       sliced.state[variable].apply(current_.variables[variable]);
-    if (scheduler) renumber_tasks(model(), *scheduler, current_, atom_, count());
+    if (scheduler)
+      renumber_tasks(model(), *scheduler, with_tasks_[network_[instances_[atom_]].model.index()], current_, atom_,
+                     count());
     if (symbolic_) symbolic_->rename(model(), outcome_.copies);
   }
   if (step_is_over || !verifies) note_clocks_set();
@@ -166,7 +169,11 @@ Outcomes Atoms::output(Atom atom, StateId state, std::optional<ClockId> window, 
     finish_routing();
     if (terms_.replay) outcome_.emitted = add(emitted);
     outcome_.state = state;
-    if (model().lowered || stream_.draws != current_.draws) leave(false);
+    // In process form `output` is the whole event, so unless a message may join it, the state between need not be made.
+    outcome_.is_whole = symbolic_ && slice_[instances_[atom]].clocked_scheduler && !network_.program->parallel &&
+                        !deliveries_.contains(atom);
+    if (outcome_.is_whole) internal(instances_[atom]);
+    if (model().lowered || stream_.draws != current_.draws) leave(outcome_.is_whole);
   });
 }
 

@@ -17,7 +17,7 @@
 
 namespace devsc::explore {
 
-struct Outcome {
+struct Outcome {  // NOLINT(bugprone-exception-escape): as Step
   StateId state = 0;
   bool restarted = false;
   bool stops = false;
@@ -28,6 +28,7 @@ struct Outcome {
   std::vector<Int> choices = {};
   HaltPtr halt = {};
   Few<ClockCopy, 2> copies = {};
+  bool is_whole = false;      // it is of `output`, and of the internal transition after that
   bool is_too_early = false;  // a window has not opened, so there is no such step
 };
 using Outcomes = std::shared_ptr<const std::vector<Outcome>>;
@@ -103,6 +104,7 @@ class Atoms : private Transitions, private Router {
     return known != nullptr ? *known : enumerate(key, readings, body);
   }
   const Outcomes* remembered(const Key& key, Readings& readings);
+  void forget();
   void remember(const Key& key, const Outcomes& outcomes);
   std::optional<Time> ask(const Question& question);
   Outcomes enumerate(const Key& key, Readings& readings, const std::function<void()>& body);
@@ -142,13 +144,15 @@ class Atoms : private Transitions, private Router {
   SearchBudget& budget_;
   std::vector<InstanceId> instances_;
   std::vector<Atom> first_atoms_;
+  std::vector<std::vector<std::size_t>> with_tasks_;  // by model: the variables that hold any
   std::vector<devs::Streams> streams_;
   Interner<AtomState, StateHash> states_;
   Interner<Bag, BagHash> bags_;
   std::size_t values_held_ = 0;
   std::vector<std::unordered_set<StateId>> states_met_;
   std::size_t largest_bag_ = 0;
-  std::unordered_map<Key, Memory, WordsHash> memory_;
+  Interner<Key, WordsHash> keys_;
+  std::deque<Memory> memory_;  // by key
   std::size_t outcomes_remembered_ = 0;
   std::unique_ptr<Symbolic> symbolic_;  // in a search of `verify`
   std::size_t refusals_heeded_ = 0;

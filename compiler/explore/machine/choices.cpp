@@ -54,12 +54,12 @@ std::optional<Time> Atoms::ask(const Question& question) {
 
 const Outcomes* Atoms::remembered(const Key& key, Readings& readings) {
   if (symbolic_ && std::exchange(refusals_heeded_, symbolic_->refusals()) != symbolic_->refusals()) {
-    memory_.clear();
+    forget();
     for (auto& met : states_met_) met.clear();
   }
-  const auto known = memory_.find(key);
-  if (known == memory_.end()) return nullptr;
-  const Memory* memory = &known->second;
+  const std::optional<std::uint32_t> known = keys_.find(key);
+  if (!known) return nullptr;
+  const Memory* memory = &memory_[*known];
   while (!memory->outcomes) {
     const std::optional<Time> answer = readings.answer(memory->question);
     const auto next = std::ranges::find(memory->by_answer, answer, &Memory::answer);
@@ -69,13 +69,17 @@ const Outcomes* Atoms::remembered(const Key& key, Readings& readings) {
   return &memory->outcomes;
 }
 
+void Atoms::forget() {
+  keys_ = {};
+  memory_.clear();
+  outcomes_remembered_ = 0;
+}
+
 void Atoms::remember(const Key& key, const Outcomes& outcomes) {
   if (read_time_ || terms_.replay || answers_.size() > most_answers_remembered) return;
-  if (++outcomes_remembered_ > (symbolic_ ? most_remembered_in_verify : most_remembered)) {
-    memory_.clear();
-    outcomes_remembered_ = 0;
-  }
-  Memory* memory = &memory_[key];
+  if (++outcomes_remembered_ > (symbolic_ ? most_remembered_in_verify : most_remembered)) forget();
+  const std::uint32_t number = keys_(key);
+  Memory* memory = number < memory_.size() ? &memory_[number] : &memory_.emplace_back();
   for (const auto& [question, answer] : answers_) {
     memory->question = question;
     auto& known = memory->by_answer;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -38,6 +39,12 @@ class Interner {
       slot = {hash, static_cast<std::uint32_t>(items_.size() - 1)};
     }
     return slot.number;
+  }
+  std::optional<std::uint32_t> find(const T& item) {
+    if (slots_.empty()) return std::nullopt;
+    const auto hash = static_cast<std::uint32_t>(Hash()(item));
+    const Slot& slot = probe(hash, [&](const Slot& used) { return used.hash == hash && items_[used.number] == item; });
+    return slot.number == unused ? std::nullopt : std::optional(slot.number);
   }
   const T& operator[](std::uint32_t number) const { return items_[number]; }
   std::size_t size() const { return items_.size(); }

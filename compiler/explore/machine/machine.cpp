@@ -135,7 +135,7 @@ void Machine::deliver(Config config, const Picks& sent, Readings& readings, Step
     const Outcome& outcome = *sent[sent.size() - movers.size() + mover];
     config.states[movers[mover]] = outcome.state;
     emitted_.push_back(outcome.emitted);
-    arrivals.emplace_back(movers[mover], 0);
+    if (!outcome.is_whole) arrivals.emplace_back(movers[mover], 0);
   }
   // Only among several senders does the order of one receiver's arrivals matter.
   const auto receiver_of = [](const std::pair<Atom, BagId>& arrival) { return arrival.first; };
@@ -172,6 +172,7 @@ void Machine::finish(Config config, std::span<const Atom> touched, const Picks& 
     if (picks[place]->restarted) step.restarted.push_back(touched[place]);
   }
   // In process form, `output` is the whole of an own event.
+  if (!sent.empty() && sent.back()->is_whole) step.restarted.push_back(step.move.movers[0]);
   for (const Picks* outcomes : {&sent, &picks}) {
     for (const Outcome* outcome : *outcomes) {
       config.stopped = config.stopped || outcome->stops;

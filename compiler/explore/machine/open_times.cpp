@@ -21,9 +21,10 @@ void OpenTimes::Sum::add(Term term) {
   const auto place = std::ranges::lower_bound(terms, term.clock, {}, &Term::clock);
   if (place == terms.end() || place->clock != term.clock) {
     terms.insert(place, term);
-  } else if ((place->factor += term.factor) == 0) {
-    terms.erase(place);
+    return;
   }
+  place->factor += term.factor;
+  if (place->factor == 0) terms.erase(place);
 }
 
 int OpenTimes::Sum::size() const {

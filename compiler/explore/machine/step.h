@@ -100,6 +100,7 @@ struct Move {
   std::optional<ClockId> window = {};  // the `wait between` that ends, alone, in the mover
 };
 
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a small vector never has to grow it
 struct Step {
   Move move;
   Few<Int> choices = {};  // what each `choose` gave

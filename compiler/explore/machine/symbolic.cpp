@@ -59,7 +59,7 @@ Trace Symbolic::here() const {
                                          : Trace{network_.model_of(instance_).where, instance_};
 }
 
-Halt Symbolic::undecided(std::string cause, Trace place) const {
+Halt Symbolic::undecided(std::string cause, const Trace& place) const {
   const std::vector<Location> places = place.shown_places(*network_.program);
   return {Halt::Undecided, std::move(cause), places[0], instance_, {places.begin() + 1, places.end()}};
 }

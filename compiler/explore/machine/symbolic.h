@@ -37,7 +37,7 @@ class Symbolic : public Symbols {
 
  private:
   auto or_halt(const auto& work);
-  Halt undecided(std::string cause, Trace place) const;
+  Halt undecided(std::string cause, const Trace& place) const;
   Trace here() const;
   std::optional<Value> calculate(const Node& node, std::span<const Value> operands);
   Value add(const Value& left, const Value& right, int sign);

@@ -1,6 +1,7 @@
 #include "compiler/explore/machine/tasks.h"
 
 #include <algorithm>
+#include <boost/container/flat_map.hpp>
 
 #include "compiler/explore/machine/timers.h"
 #include "compiler/ir/wire.h"
@@ -19,10 +20,12 @@ bool holds_tasks(Type type) {
 
 class Renumbering {
  public:
-  Renumbering(const Model& model, std::uint32_t scheduler, AtomState& state)
+  Renumbering(const Model& model, std::uint32_t scheduler, AtomState& state, std::span<const std::size_t> with_tasks)
       : fields_(std::span(model.fields).subspan(model.first_state)),
+        with_tasks_(with_tasks),
         state_(state),
-        scheduler_(fields_[scheduler].type, state.variables[scheduler]) {}
+        scheduler_(fields_[scheduler].type, state.variables[scheduler]),
+        slots_(scheduler_["slots"]) {}
 
   void run(Atom atom, std::size_t atom_count) {
     rank_ages();
@@ -46,17 +49,15 @@ class Renumbering {
 
  private:
   void for_each_task(const auto& visit) {
-    for (std::size_t variable = 0; variable < fields_.size(); ++variable) {
-      if (holds_tasks(fields_[variable].type))
-        change_parts(fields_[variable].type, state_.variables[variable], is_task, visit);
-    }
+    for (const std::size_t variable : with_tasks_)
+      change_parts(fields_[variable].type, state_.variables[variable], is_task, visit);
   }
 
-  Int age_in(std::size_t slot) const { return scheduler_["slots"].at(slot)["age"].get(); }
+  Int age_in(std::size_t slot) const { return slots_.peek(slot, "age"); }
 
   // The processes that have not ended get the first slots, the oldest first.
   void rank_ages() {
-    for (std::size_t slot = 0; slot < scheduler_["slots"].size(); ++slot) {
+    for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
       if (age_in(slot) != 0) old_slots_.push_back(slot);
     }
     std::ranges::sort(old_slots_, {}, [&](std::size_t slot) { return age_in(slot); });
@@ -76,6 +77,7 @@ class Renumbering {
   void tidy_arms() {
     const SchedulerState arms = scheduler_["arms"];
     const SchedulerState tickets = scheduler_["arm_tickets"];
+    if (arms.size() + scheduler_["lines"].size() == 0) return scheduler_["arms_opened"].set(0);
     for (std::size_t line = 0; line < scheduler_["lines"].size(); ++line)
       tidy_line(scheduler_["lines"].at(line), tickets);
     const SchedulerState lines = scheduler_["lines"];
@@ -123,9 +125,11 @@ class Renumbering {
   // There is always a first slot, since a task that has ended points there.
   void move_slots() {
     const std::size_t count = std::max<std::size_t>(old_slots_.size(), 1);
+    const bool keeps_places =
+        old_slots_.size() == count && std::ranges::is_sorted(old_slots_) && old_slots_.back() == count - 1;
     const auto rearrange = [&](const SchedulerState& list) {
-      const Value old = list.value();
-      list.clear();
+      if (keeps_places && list.size() == count) return;
+      const Value old = std::exchange(list.value(), blank(list.type()));
       for (std::size_t slot = 0; slot < count; ++slot) {
         const bool is_there = slot < old_slots_.size() && old_slots_[slot] < old.items().size();
         list.value().own_items().push_back(is_there ? old.items()[old_slots_[slot]] : blank(list.type()->element));
@@ -135,31 +139,42 @@ class Renumbering {
       if (fields_[variable].name == "$frames") rearrange({fields_[variable].type, state_.variables[variable]});
       if (fields_[variable].name == "$units") state_.variables[variable] = {};
     }
-    rearrange(scheduler_["slots"]);
-    rearrange(scheduler_["tickets"]);
+    const SchedulerState tickets = scheduler_["tickets"];
+    rearrange(slots_);
+    rearrange(tickets);
     for (std::size_t place = 0; place < count; ++place) {
-      scheduler_["tickets"].at(place).set(static_cast<Int>(place));
+      const auto number = static_cast<Int>(place);
+      if (tickets.value().items()[place].as_int() != number) tickets.at(place).set(number);
       if (place == old_slots_.size()) break;
-      const SchedulerState slot = scheduler_["slots"].at(place);
-      slot["age"].set(new_ages_.at(slot["age"].get()));
-      slot["place"].set(static_cast<Int>(place));
-      if (slot["timed"].get() == 0) slot["in_window"].set(0);
+      slots_.update(place, "age", new_ages_.at(age_in(place)));
+      slots_.update(place, "place", number);
+      if (slots_.peek(place, "timed") == 0) slots_.update(place, "in_window", 0);
     }
-    scheduler_["free_slots"].clear();
+    if (scheduler_["free_slots"].size() > 0) scheduler_["free_slots"].clear();
     if (old_slots_.empty()) scheduler_["free_slots"].value().own_items().push_back(Value::of_int(0));
   }
 
   std::span<const Field> fields_;
+  std::span<const std::size_t> with_tasks_;
   AtomState& state_;
-  SchedulerState scheduler_;
-  std::vector<std::size_t> old_slots_;       // by new slot
-  std::map<Int, Int> new_ages_, new_slots_;  // by old age
+  SchedulerState scheduler_, slots_;
+  Few<std::size_t, 16> old_slots_;                                       // by new slot
+  boost::container::small_flat_map<Int, Int, 16> new_ages_, new_slots_;  // by old age
 };
 
 }  // namespace
 
-void renumber_tasks(const Model& model, std::uint32_t scheduler, AtomState& state, Atom atom, std::size_t atom_count) {
-  Renumbering(model, scheduler, state).run(atom, atom_count);
+std::vector<std::size_t> variables_with_tasks(const Model& model) {
+  std::vector<std::size_t> found;
+  for (std::size_t variable = 0; variable < model.state_count(); ++variable) {
+    if (holds_tasks(model.fields[model.first_state + variable].type)) found.push_back(variable);
+  }
+  return found;
+}
+
+void renumber_tasks(const Model& model, std::uint32_t scheduler, std::span<const std::size_t> with_tasks,
+                    AtomState& state, Atom atom, std::size_t atom_count) {
+  Renumbering(model, scheduler, state, with_tasks).run(atom, atom_count);
 }
 
 }  // namespace devsc::explore

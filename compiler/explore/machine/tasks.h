@@ -8,7 +8,10 @@
 
 namespace devsc::explore {
 
+std::vector<std::size_t> variables_with_tasks(const Model& model);
+
 // Between two steps. A timer whose clock changes gets the old one as its source.
-void renumber_tasks(const Model& model, std::uint32_t scheduler, AtomState& state, Atom atom, std::size_t atom_count);
+void renumber_tasks(const Model& model, std::uint32_t scheduler, std::span<const std::size_t> with_tasks,
+                    AtomState& state, Atom atom, std::size_t atom_count);
 
 }  // namespace devsc::explore

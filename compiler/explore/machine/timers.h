@@ -29,6 +29,9 @@ class SchedulerState {
                    const std::function<Wait(Timer::Heap, const Value& delay)>& wait_for) const;
 
   SchedulerState operator[](std::string_view field) const;
+  // These two leave a part shared with the states that it was copied from, which saves memory and comparing.
+  Int peek(std::size_t index, std::string_view field) const;
+  void update(std::size_t index, std::string_view field, Int number) const;
   SchedulerState at(std::size_t index) const { return {type_->element, value_.own_items()[index]}; }
   Type type() const { return type_; }
   Value& value() const { return value_; }

@@ -53,7 +53,7 @@ class Checker {
 
  private:
   // The end of a finite path that fails.
-  struct Lead {
+  struct Lead {  // NOLINT(bugprone-exception-escape): as Step
     NodeId node;
     std::optional<Step> last = {};
   };

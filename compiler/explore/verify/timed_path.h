@@ -6,7 +6,7 @@
 
 namespace devsc::explore {
 
-struct TimedStep {
+struct TimedStep {  // NOLINT(bugprone-exception-escape): as Step
   Step step;
   Time time = 0;
 };

@@ -30,6 +30,7 @@ struct Item {
 
 std::vector<Item> items_asked(const Network& network, const std::vector<std::string>& names) {
   std::vector<Item> items;
+  items.reserve(check_names.size());
   for (std::size_t check = 0; check < (names.empty() ? default_checks : check_names.size()); ++check)
     items.push_back({check_names[check]});
   for (InstanceId id = root_instance; id != network[root_instance].end; id = InstanceId(id.index() + 1)) {
@@ -147,7 +148,7 @@ class Verification {
 
   std::string line_for(const Item& item) const {
     const Finding& finding = item.finding;
-    const std::string line = fmt::format("{}: {}", item.name, verdicts_in_text[finding.verdict]);
+    std::string line = fmt::format("{}: {}", item.name, verdicts_in_text[finding.verdict]);
     if (finding.is_vacuous) return line + "; but its first condition is never reached";
     if (!finding.time) return line;
     const char* words = item.is_leadsto          ? finding.time->attained ? "it takes at most" : "it takes less than"

@@ -4,6 +4,47 @@
 #include <queue>
 
 namespace devsc::explore {
+namespace {
+
+// Which state to expand next. Breadth first gives short paths, but in a large search most of its zones are covered by
+// later ones, after their successors have been made. Those come through states in which few clocks run, since a clock
+// that is dropped forgets its order among the others. So such states then go first.
+class Waiting {
+ public:
+  explicit Waiting(bool is_ranked) : is_ranked_(is_ranked) {}
+
+  bool empty() const { return taken_ == is_taken_.size(); }
+
+  // Nodes come in the order of their numbers.
+  void add(Wide rank) {
+    by_rank_.emplace(rank, is_taken_.size());
+    is_taken_.push_back(false);
+  }
+
+  NodeId take() {
+    // The oldest still has its turns, so that an endless part of the graph cannot hide a failure near the start.
+    const bool takes_oldest = !is_ranked_ && (taken_ < most_by_breadth || taken_ % turns_per_oldest == 0);
+    while (is_taken_[oldest_]) ++oldest_;
+    while (is_taken_[by_rank_.top().second]) by_rank_.pop();
+    const NodeId node = takes_oldest ? oldest_ : by_rank_.top().second;
+    is_taken_[node] = true;
+    ++taken_;
+    return node;
+  }
+
+ private:
+  static constexpr std::size_t most_by_breadth = 2'000;
+  static constexpr std::size_t turns_per_oldest = 32;
+  using Ranked = std::pair<Wide, NodeId>;
+
+  bool is_ranked_;
+  std::priority_queue<Ranked, std::vector<Ranked>, std::greater<>> by_rank_;
+  std::vector<bool> is_taken_;
+  std::size_t taken_ = 0;
+  NodeId oldest_ = 0;
+};
+
+}  // namespace
 
 HaltPtr within_limits(const std::function<void()>& search) {
   static const HaltPtr out_of_memory = std::make_shared<Halt>(
@@ -37,8 +78,7 @@ Step ZoneGraph::step_at(const Store& store, Arrival arrival) {
 void Reachable::search(SearchBudget& budget, const Observer& observer) {
   Arrival arrival;
   bool gives_up = false;
-  using Ranked = std::pair<Wide, NodeId>;
-  std::priority_queue<Ranked, std::vector<Ranked>, std::greater<>> ranked;
+  Waiting waiting(observer.rank != nullptr);
   const ZoneGraph::Visit visit = [&](const Step& step, const State* next) {
     const Arrival here = arrival;
     ++arrival.ordinal;
@@ -46,7 +86,7 @@ void Reachable::search(SearchBudget& budget, const Observer& observer) {
       const auto [node, is_new] = store_.add(*next, here);
       if (!is_new) return;
       budget.admit(node, budget.max_states());
-      if (observer.rank) ranked.emplace(observer.rank(*next), node);
+      waiting.add(observer.rank ? observer.rank(*next) : next->zone.clocks().size());
       if (observer.on_state) observer.on_state(node);
     } else if (step.halt->kind == Halt::Error) {
       if (observer.on_error) observer.on_error(here.source, step);
@@ -58,10 +98,9 @@ void Reachable::search(SearchBudget& budget, const Observer& observer) {
   const HaltPtr limit = within_limits([&] {
     graph_.review(0, false);
     graph_.start(visit);
-    for (NodeId turn = 0; turn < store_.size(); ++turn) {
+    while (!waiting.empty()) {
       if (gives_up || (observer.has_seen_enough && observer.has_seen_enough())) return;
-      const NodeId node = observer.rank ? ranked.top().second : turn;
-      if (observer.rank) ranked.pop();
+      const NodeId node = waiting.take();
       if (observer.is_sought && observer.is_sought(node)) return;
       arrival = {node, 0};
       if (!store_.is_covered(node)) graph_.expand(store_.state(node), visit);

@@ -1,4 +1,4 @@
-// Search of a zone graph, with inclusion: breadth first, unless the states are ranked.
+// Search of a zone graph, with inclusion. A small one is breadth first, unless the states are ranked.
 #pragma once
 
 #include <functional>

@@ -11,6 +11,27 @@ bool exceeds(Wide constant, Time limit) { return limit == never_compared || (lim
 
 Bound bound_of(const Difference& difference) { return weak(difference.bound) - (difference.strict ? 1 : 0); }
 
+// Floyd and Warshall's. After extrapolation most rows have few bounds, so only those are followed. Going
+// through number 0 fills them in, so that comes last.
+template <class Number>
+void find_shortest_paths(Number* matrix, std::size_t size, Number none) {
+  Few<std::pair<std::size_t, Number>, 16> onward(size);
+  for (std::size_t via = size; via-- > 0;) {
+    std::size_t count = 0;
+    for (std::size_t to = 0; to < size; ++to) {
+      onward[count] = {to, matrix[via * size + to]};
+      count += to != via && matrix[via * size + to] != none ? 1 : 0;
+    }
+    for (std::size_t from = 0; from < size && count > 0; ++from) {
+      Number* row = matrix + from * size;
+      const Number first = row[via];
+      if (first == none || from == via) continue;
+      for (const auto& [to, second] : std::span(onward.data(), count))
+        row[to] = std::min(row[to], first + second - ((first | second) & 1));
+    }
+  }
+}
+
 }  // namespace
 
 std::size_t Zone::number_of(ClockId clock) const {
@@ -53,15 +74,20 @@ bool Zone::constrain(std::size_t row, std::size_t column, Bound bound) {
   return true;
 }
 
-// Floyd and Warshall's shortest paths.
 void Zone::close() {
-  for (std::size_t via = 0; via < size(); ++via) {
-    for (std::size_t from = 0; from < size(); ++from) {
-      const Bound first = at(from, via);
-      if (first == unbounded || from == via) continue;
-      for (std::size_t to = 0; to < size(); ++to) at(from, to) = std::min(at(from, to), plus(first, at(via, to)));
-    }
+  // A shortest path has fewer bounds than the zone has clocks, and there are at most some thousands.
+  constexpr Bound most_narrow = Bound{1} << 46;
+  constexpr std::int64_t narrow_unbounded = std::int64_t{1} << 61;
+  Few<std::int64_t, 256> narrow(bounds_.size(), boost::container::default_init);
+  for (std::size_t at = 0; at < bounds_.size(); ++at) {
+    const Bound bound = bounds_[at];
+    if (bound != unbounded && (bound > most_narrow || bound < -most_narrow))
+      return find_shortest_paths(bounds_.data(), size(), unbounded);
+    narrow[at] = bound == unbounded ? narrow_unbounded : static_cast<std::int64_t>(bound);
   }
+  find_shortest_paths(narrow.data(), size(), narrow_unbounded);
+  std::ranges::transform(narrow, bounds_.begin(),
+                         [](std::int64_t bound) { return bound == narrow_unbounded ? unbounded : Bound{bound}; });
 }
 
 Zone Zone::carried_over(const ClockUses& uses, std::span<const ClockId> restarted,
@@ -112,7 +138,9 @@ void Zone::extrapolate(const ClockUses& uses) {
     changed = changed || bound != wider;
     bound = wider;
   };
-  const auto past_upper = [&](std::size_t clock) { return exceeds(-constant_of(at(0, clock)), uses[clock - 1].upper); };
+  Few<bool, 16> is_past_upper(size());
+  for (std::size_t clock = 1; clock < size(); ++clock)
+    is_past_upper[clock] = exceeds(-constant_of(at(0, clock)), uses[clock - 1].upper);
   for (std::size_t row = 1; row < size(); ++row) {
     const ClockUse& use = uses[row - 1];
     const bool past_lower = exceeds(-constant_of(at(0, row)), use.lower);
@@ -123,7 +151,7 @@ void Zone::extrapolate(const ClockUses& uses) {
     };
     if (is_idle(0)) widen(at(row, 0), use.ceiling == time_inf ? unbounded : weak(use.ceiling));
     for (std::size_t column = 1; column < size(); ++column) {
-      if (column == row || at(row, column) == unbounded || (!is_idle(column) && !past_upper(column))) continue;
+      if (column == row || at(row, column) == unbounded || (!is_idle(column) && !is_past_upper[column])) continue;
       const auto [least, spread] = std::minmax(use.spread, uses[column - 1].spread);
       const bool is_spared = least != never_compared && constant_of(at(row, column)) <= spread;
       widen(at(row, column), is_spared ? std::max(at(row, column), strict(-Wide{spread})) : unbounded);
@@ -132,7 +160,7 @@ void Zone::extrapolate(const ClockUses& uses) {
   for (std::size_t column = 1; column < size(); ++column) {
     const Time upper = uses[column - 1].upper;
     const Bound lowest = uses[column - 1].may_be_negative ? unbounded : weak(0);
-    if (past_upper(column)) widen(at(0, column), upper == never_compared ? lowest : strict(-Wide{upper}));
+    if (is_past_upper[column]) widen(at(0, column), upper == never_compared ? lowest : strict(-Wide{upper}));
   }
   if (changed) close();
 }
