@@ -78,6 +78,24 @@ Node check_reduction(Context& context, const Expr& expr, Type hint) {
   return value_after(std::move(statements), total);
 }
 
+// `all` or `any` of a comprehension over components, as a count, which a run can keep up without visiting them all.
+Node check_quantifier(Context& context, const Expr& expr) {
+  const Location where = expr.where;
+  const Int witness = expr[0].text == "any" ? 1 : 0;
+  const auto number = [&](Int value) { return int_literal(int_type, where, value); };
+  const auto zero = [&](Type element) {
+    if (element != bool_type)
+      context.fail(where, Diag::BadOperands, expr[0].text, fmt::format("a list of `{}`", element->name));
+    return number(0);
+  };
+  const auto add = [&](Node total, Node test) {
+    return indexed(Op::Update, nullptr, where, Primitive::AddInt, std::move(total),
+                   make_node(Op::If, int_type, where, std::move(test), number(witness), number(1 - witness)));
+  };
+  return compare(witness == 1 ? Comparison::NotEqual : Comparison::Equal, where,
+                 check_comprehension(context, expr[1], bool_type, zero, add), number(0));
+}
+
 // The ways into the engine that only the standard library has.
 std::optional<Node> call_intrinsic(Context& context, const Expr& expr) {
   const std::string& name = expr[0].text;
@@ -151,6 +169,9 @@ std::optional<Node> call_builtin(Context& context, const Expr& expr, Type hint) 
   if (name == "load" || name == "@") return check_load(context, expr, hint);
   if (name == "parse") return check_parse(context, expr, hint);
   if (name.starts_with('_') && context.in_library(where.file)) return call_intrinsic(context, expr);
+  if ((name == "all" || name == "any") && context.scope->role == Role::Property && count == 1 &&
+      expr.names[0].text.empty() && expr[1].kind == Expr::Comprehension)
+    return check_quantifier(context, expr);
   if (name == "all" || name == "any" || ((name == "min" || name == "max") && has_key(expr)))
     return call_prelude_function(context, name, expr);
   if (name == "warn") {

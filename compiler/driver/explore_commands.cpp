@@ -7,6 +7,7 @@
 #include "compiler/driver/verify_command.h"
 #include "compiler/explore/accept.h"
 #include "compiler/explore/budget.h"
+#include "compiler/interpret/interpret.h"
 #include "runtime/data/cell.h"
 #include "runtime/data/input_error.h"
 
@@ -47,6 +48,8 @@ struct AcceptCommand {
     };
     if (until) options.until = finite_time("--until", *until);
     if (repeat_from) options.repeat_from = finite_time("--repeat-from", *repeat_from);
+    options.engine = reference_engine({std::shared_ptr<void>(), &compilation.network()});
+    options.is_accepting = is_accepting;
     return explore::accept(compilation.network(), options);
   }
 };

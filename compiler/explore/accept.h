@@ -3,6 +3,7 @@
 
 #include "compiler/explore/run_key.h"
 #include "compiler/ir/network.h"
+#include "runtime/host/engine.h"
 #include "runtime/host/exit_status.h"
 
 namespace devsc::explore {
@@ -13,6 +14,9 @@ struct AcceptOptions {
   std::optional<Time> repeat_from = {};
   RunKey run = {};
   std::optional<std::size_t> max_states = {};  // between two rows, and in the search of the rows that repeat
+  // These run the same network.
+  std::shared_ptr<const devs::Engine> engine = {};
+  bool (*is_accepting)(devs::Simulation& run) = nullptr;
 };
 
 // Writes the verdict to standard output. Throws devs::InputError. The thread needs limits::stack_bytes.

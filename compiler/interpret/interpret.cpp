@@ -76,8 +76,7 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
   devs::Progress progress() const override { return {components_.now(), progress_.steps, progress_.transitions}; }
 
   Status report(Time end, bool all, devs::ReportSink sink) override {
-    const auto is_passive = [&](InstanceId atomic) { return components_[atomic].remaining() == time_inf; };
-    if (error_.empty() && !components_.stopped() && inputs_.empty() && std::ranges::all_of(atomics_, is_passive)) {
+    if (error_.empty() && !components_.stopped() && inputs_.empty() && scheduled_.empty()) {
       for (const InstanceId atomic : atomics_) components_.warn_of_deadlock(atomic);
     }
     components_.begin_reports(end);
@@ -116,9 +115,20 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
 
   Time next_step() override {
     if (!error_.empty() || components_.stopped()) return time_inf;
-    Time wait = inputs_.empty() ? time_inf - components_.now() : 0;
-    for (const InstanceId atomic : atomics_) wait = std::min(wait, components_[atomic].remaining());
-    return components_.now() + wait;
+    if (!inputs_.empty()) return components_.now();
+    return scheduled_.empty() ? time_inf : static_cast<Time>(std::min<Word>(scheduled_.begin()->first, time_inf));
+  }
+
+  bool is_accepting() {
+    bool holds = true;
+    const Status status = guarded([&] {
+      for (const InstanceId instance : all_) {
+        for (const FunctionId clause : network_.model_of(instance).accepting)
+          holds = holds && components_.evaluator().call(clause, instance).as_bool();
+      }
+      return Status::Ok;
+    });
+    return holds && status == Status::Ok;
   }
 
   std::string save(const devs::Occasion& occasion) override {
@@ -190,12 +200,21 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
     all_ = population_.from(root_instance);
     atomics_.clear();
     guarded_.clear();
+    scheduled_.clear();
+    dues_.assign(all_.size(), UINT64_MAX);
     ranks_.resize(network_.instances.size());
     for (std::size_t rank = 0; rank < all_.size(); ++rank) {
       ranks_[all_[rank].index()] = rank;
       if (network_.model_of(all_[rank]).atomic) atomics_.push_back(all_[rank]);
+      reschedule(rank);
       if (!network_.model_of(all_[rank]).invariants.empty()) guarded_.push_back(all_[rank]);
     }
+  }
+
+  void reschedule(std::size_t rank) {
+    scheduled_.erase({dues_[rank], rank});
+    dues_[rank] = components_[all_[rank]].due();
+    if (dues_[rank] != UINT64_MAX) scheduled_.emplace(dues_[rank], rank);
   }
 
   std::size_t rank(InstanceId instance) const { return ranks_[instance.index()]; }
@@ -206,12 +225,11 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
   }
 
   bool pass_to_next_event(Time limit) {
-    const auto soonest =
-        std::ranges::min_element(atomics_, {}, [&](InstanceId atomic) { return components_[atomic].remaining(); });
-    if (soonest == atomics_.end() || components_[*soonest].remaining() == time_inf) return false;
-    const Time wait = components_[*soonest].remaining();
+    if (scheduled_.empty()) return false;
+    const InstanceId soonest = all_[scheduled_.begin()->second];
+    const Time wait = components_.remaining(soonest);
     if (wait >= time_inf - components_.now() && limit == time_inf)
-      fail_at_lifetime(*soonest, devs::Fault::PastEndOfTime);
+      fail_at_lifetime(soonest, devs::Fault::PastEndOfTime);
     if (wait > limit - components_.now()) return false;
     components_.pass_time_to(components_.now() + wait);
     return true;
@@ -219,12 +237,15 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
 
   std::vector<InstanceId> imminent_atomics() const {
     std::vector<InstanceId> imminent;
-    std::ranges::copy_if(atomics_, std::back_inserter(imminent),
-                         [&](InstanceId atomic) { return components_[atomic].remaining() == 0; });
+    for (const auto& [due, rank] : scheduled_) {
+      if (due != static_cast<Word>(components_.now())) break;
+      imminent.push_back(all_[rank]);
+    }
     return imminent;
   }
 
   InstanceId next_alone() {
+    if (network_.selections.empty() && !opens_windows_) return all_[scheduled_.begin()->second];
     std::vector<InstanceId> imminent = imminent_atomics();
     const auto in_window = [&](InstanceId atomic) { return components_[atomic].in_window; };
     if (std::ranges::any_of(imminent, in_window) && components_.any_holds_outputs()) std::erase_if(imminent, in_window);
@@ -263,7 +284,8 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
     const Type type = network_.port(port).type;
     const bool is_root_output = port.output && port.instance == root_instance;
     if (is_root_output || watched(port.instance)) {
-      const std::vector<Word> words = encode(type, value);
+      std::vector<Word> words;
+      encode(type, value, words, is_root_output ? UINT64_MAX : setup_.tracer.most_items);
       const devs::Message message{port.port, port.index, words.data()};
       if (watched(port.instance))
         setup_.tracer.message(setup_.tracer.context, watch_ids_[port.instance.index()], components_.now(), port.output,
@@ -296,12 +318,28 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
         components_.confluent(instance, bag);
         trace_transition(instance, devs::Transition::Confluent);
       }
+      reschedule(place);
     }
-    if (!changes_.empty()) change_structure();
-    for (const InstanceId instance : guarded_) components_.check_invariants(instance);
+    const bool restructures = !changes_.empty();
+    if (restructures) change_structure();
+    for (const InstanceId instance : restructures ? guarded_ : guarded_above(bags))
+      components_.check_invariants(instance);
     ++progress_.steps;
     progress_.transitions += bags.size();
     watch_for_loop(senders, bags.size(), !inputs.empty());
+  }
+
+  // An invariant sees only its own component, and those below.
+  std::vector<InstanceId> guarded_above(const std::map<std::size_t, Bag>& changed) const {
+    if (guarded_.size() <= 1) return guarded_;
+    std::set<std::size_t> ranks{0};
+    for (const auto& [place, bag] : changed) {
+      for (InstanceId each = all_[place]; ranks.insert(rank(each)).second;) each = network_[each].parent;
+    }
+    std::vector<InstanceId> instances;
+    instances.reserve(ranks.size());
+    for (const std::size_t each : ranks) instances.push_back(all_[each]);
+    return instances;
   }
 
   void change_structure() {
@@ -371,8 +409,8 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
     const TotalStates::TotalState& total = components_[instance];
     std::vector<Word> words;
     for (std::size_t at = 0; at < model.visible_fields() - model.first_state; ++at)
-      encode(model.fields[model.first_state + at].type, total.variables[at], words);
-    const Time left = kind == devs::Transition::Deleted ? time_inf : total.remaining();
+      encode(model.fields[model.first_state + at].type, total.variables[at], words, setup_.tracer.most_items);
+    const Time left = kind == devs::Transition::Deleted ? time_inf : components_.remaining(instance);
     const Time next = components_.now() + std::min(left, time_inf - components_.now());
     setup_.tracer.transition(setup_.tracer.context, watch_ids_[instance.index()], components_.now(), kind, words.data(),
                              next);
@@ -382,8 +420,12 @@ class Interpreter : public devs::Simulation, private Parts, private Router {
   const Program& program_;
   const devs::ModelInfo& info_;
   devs::RunSetup setup_;
-  std::vector<InstanceId> all_, atomics_, guarded_;  // in declaration order
-  std::vector<std::size_t> ranks_;                   // by instance: its place in `all_`
+  std::vector<InstanceId> all_, atomics_, guarded_;   // in declaration order
+  std::vector<std::size_t> ranks_;                    // by instance: its place in `all_`
+  std::vector<Word> dues_;                            // by rank
+  std::set<std::pair<Word, std::size_t>> scheduled_;  // the finite ones of those, with their ranks
+  const bool opens_windows_ =
+      std::ranges::any_of(program_.functions, [](const Function& function) { return function.has(OpensWindow); });
   std::vector<InstanceId> looping_;
   std::map<std::size_t, Bag> bags_;  // by rank
   std::vector<Change> changes_;
@@ -411,6 +453,8 @@ class ReferenceEngine : public devs::Engine {
 };
 
 }  // namespace
+
+bool is_accepting(devs::Simulation& run) { return dynamic_cast<Interpreter&>(run).is_accepting(); }
 
 std::shared_ptr<const devs::Engine> reference_engine(std::shared_ptr<const Network> network) {
   return std::make_shared<ReferenceEngine>(std::move(network));

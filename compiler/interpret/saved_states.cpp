@@ -15,7 +15,7 @@ void TotalStates::save(devs::Packer& out) const {
 void TotalStates::save(devs::Packer& out, InstanceId instance) const {
   const Model& model = network_.model_of(instance);
   const TotalState& total = (*this)[instance];
-  const Time restarted = model.atomic ? now_ - total.elapsed : now_;
+  const Time restarted = model.atomic ? total.restarted : now_;
   const Word due = total.lifetime == time_inf ? UINT64_MAX : static_cast<Word>(restarted) + total.lifetime;
   devs::pack_vitals(out, model.name.c_str(), {due, restarted, total.in_window, true, streams_[instance.index()]});
   out.map(model.state_count());
@@ -64,7 +64,7 @@ void TotalStates::restore(devs::Unpacker& in, InstanceId instance, const devs::R
   const devs::Vitals vitals = devs::unpack_vitals(in, model.name.c_str(), now_);
   in.require(model.atomic || vitals.due == UINT64_MAX);
   total.lifetime = vitals.due == UINT64_MAX ? time_inf : static_cast<Time>(vitals.due - vitals.restarted);
-  total.elapsed = now_ - vitals.restarted;
+  total.restarted = vitals.restarted;
   total.in_window = vitals.in_window;
   if (vitals.has_streams) streams_[instance.index()] = reseeding.of(vitals.streams, model.process_form);
   in.map(model.state_count());

@@ -94,6 +94,7 @@ void TotalStates::remove(InstanceId element) {
 }
 
 void TotalStates::start(InstanceId instance) {
+  states_[instance.index()].restarted = now_;
   states_[instance.index()].variables.resize(network_.model_of(instance).state_count());
   if (network_.model_of(instance).process_form && !network_.model_of(instance).lowered) {
     states_[instance.index()].agenda = std::make_unique<Agenda>(
@@ -227,13 +228,12 @@ Int TotalStates::choose(InstanceId instance, Int lo, Int hi) {
 
 void TotalStates::begin_lifetime(InstanceId instance, Time lifetime) {
   states_[instance.index()].lifetime = lifetime;
-  states_[instance.index()].elapsed = 0;
+  states_[instance.index()].restarted = now_;
 }
 
 void TotalStates::pass_time_to(Time time) {
   report_time_.reset();
   if (time == now_) return;
-  for (TotalState& total : states_) total.elapsed += time - now_;
   now_ = time;
   turns_ = 0;
   births_.clear();

@@ -15,17 +15,21 @@ class TotalStates : public Transitions {
   struct TotalState {
     std::vector<Value> variables;
     Time lifetime = time_inf;
-    Time elapsed = 0;
+    Time restarted = 0;
     bool in_window = false;
     std::unique_ptr<Agenda> agenda;  // in process form, unless that is lowered
 
-    Time remaining() const { return lifetime == time_inf ? time_inf : lifetime - elapsed; }
+    // It may lie past the range of time.
+    Word due() const { return lifetime == time_inf ? UINT64_MAX : static_cast<Word>(restarted) + lifetime; }
   };
 
   TotalStates(Population& population, const devs::RunSetup& setup);
 
   const TotalState& operator[](InstanceId instance) const { return states_[instance.index()]; }
   Time now() const { return now_; }
+  Time remaining(InstanceId atomic) const {
+    return (*this)[atomic].lifetime == time_inf ? time_inf : static_cast<Time>((*this)[atomic].due() - now_);
+  }
   bool stopped() const { return stopped_; }
   bool any_holds_outputs() const;
   Int choose(InstanceId instance, Int lo, Int hi);
@@ -86,8 +90,8 @@ class TotalStates : public Transitions {
   void warn(const Trace& trace, const std::string& text) override;
   Value* state(InstanceId instance) override { return states_[instance.index()].variables.data(); }
   Time now(const Node&) override { return report_time_.value_or(now_); }
-  Time elapsed(InstanceId instance, const Node&) override { return (*this)[instance].elapsed; }
-  Time remaining(InstanceId instance, const Node&) override { return (*this)[instance].remaining(); }
+  Time elapsed(InstanceId instance, const Node&) override { return now_ - (*this)[instance].restarted; }
+  Time remaining(InstanceId instance, const Node&) override { return remaining(instance); }
   void stop() override;
   Word chance_bits(InstanceId instance, const Node&) override;
   Int choose(InstanceId instance, Int lo, Int hi, const Node&) override { return choose(instance, lo, hi); }

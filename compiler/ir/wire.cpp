@@ -4,7 +4,7 @@
 
 namespace devsc {
 
-void encode(Type type, const Value& value, std::vector<Word>& out) {
+void encode(Type type, const Value& value, std::vector<Word>& out, Word most_items) {
   if (type == nullptr) return;
   switch (type->kind) {
     case Kind::String: {
@@ -15,19 +15,21 @@ void encode(Type type, const Value& value, std::vector<Word>& out) {
       break;
     }
     case Kind::List:
-      out.push_back(value.items().size());
-      for (const Value& element : value.items()) encode(type->element, element, out);
+      out.push_back(devs::abridged_count(value.items().size(), most_items));
+      for (std::size_t index = 0; index < std::min<Word>(value.items().size(), most_items); ++index)
+        encode(type->element, value.items()[index], out, most_items);
       break;
     case Kind::Map:
-      out.push_back(value.entries().size());
-      for (const auto& [key, element] : value.entries()) {
-        encode(type->key, key, out);
-        encode(type->element, element, out);
+      out.push_back(devs::abridged_count(value.entries().size(), most_items));
+      for (Word left = most_items; const auto& [key, element] : value.entries()) {
+        if (left-- == 0) break;
+        encode(type->key, key, out, most_items);
+        encode(type->element, element, out, most_items);
       }
       break;
     case Kind::Struct:
       for (std::size_t index = 0; index < type->fields.size; ++index) {
-        encode(type->fields[index].type, value.items()[index], out);
+        encode(type->fields[index].type, value.items()[index], out, most_items);
       }
       break;
     case Kind::Bool:

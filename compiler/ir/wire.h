@@ -8,7 +8,7 @@
 
 namespace devsc {
 
-void encode(Type type, const Value& value, std::vector<Word>& out);
+void encode(Type type, const Value& value, std::vector<Word>& out, Word most_items = UINT64_MAX);
 std::vector<Word> encode(Type type, const Value& value);
 
 // Moves `words` past the value.

@@ -27,6 +27,7 @@ inline bool is_quantity(Kind kind) { return kind == Kind::Int || kind == Kind::R
 inline double as_number(Kind kind, Word word, Int decimals) {
   const auto whole = static_cast<Int>(word);
   if (kind == Kind::Real) return std::bit_cast<double>(word);
+  if (is_container(kind)) return static_cast<double>(true_length(word));
   if (kind != Kind::Time) return static_cast<double>(whole);
   return whole == time_inf ? HUGE_VAL : static_cast<double>(whole) / static_cast<double>(ticks_per_second(decimals));
 }

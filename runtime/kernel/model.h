@@ -95,6 +95,7 @@ struct Tracer {
                      Time next) = nullptr;
   // May be null. For any component, watched or not, before the transition in which it happens.
   void (*wait)(void* context, Word handle, const WaitInfo& wait) = nullptr;
+  Word most_items = UINT64_MAX;  // a longer list or map is abridged
 };
 
 // Callbacks must not throw, nor call the run that calls them.

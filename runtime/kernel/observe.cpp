@@ -12,7 +12,8 @@ void trace_transition(Run* run, Component component, Transition kind) {
   if (record->watch < 0) return;
   run->words.size = 0;
   for (const FieldInfo& field : component.type->state) {
-    encode(run, field.type, reinterpret_cast<const char*>(record) + field.offset, run->words);
+    encode(run, field.type, reinterpret_cast<const char*>(record) + field.offset, run->words,
+           run->setup.tracer.most_items);
   }
   const Tracer& tracer = run->setup.tracer;
   tracer.transition(tracer.context, record->watch, static_cast<Time>(run->now), kind, run->words.words(),
@@ -103,7 +104,7 @@ void devs_trace_message(Run* run, Record* self, bool output, std::uint32_t port,
   if (!output) self->traffic = static_cast<std::uint32_t>(run->stamp);
   const Tracer& tracer = run->setup.tracer;
   tracer.message(tracer.context, self->watch, static_cast<Time>(run->now), output,
-                 {port, index, encode(run, type, value)});
+                 {port, index, encode(run, type, value, tracer.most_items)});
 }
 
 void devs_trace_wait(DEVS_AT, bool has_ended) {
@@ -124,6 +125,7 @@ void devs_review_step(Run* run, const Handle* touched, std::size_t count) {
 
 void check_invariants(Run* run, Span<Handle> changed) {
   const auto stamp = static_cast<std::uint32_t>(run->stamp);
+  run->reviewed = changed;
   for (const Handle handle : changed) {
     for (Record* record = run->record(handle);;) {
       if (const auto check = run->model->types[record->model].check_invariants) check(run, record);
@@ -133,6 +135,7 @@ void check_invariants(Run* run, Span<Handle> changed) {
       record->stamp = stamp;
     }
   }
+  run->reviewed = {};
 }
 
 }  // namespace devs

@@ -61,6 +61,7 @@ struct Run {
   Handle* listed;   // those with a bag or a deferred transition; in Lockstep, the imminent and then all others touched
   Handle* touched;  // only if steps are reviewed
   std::size_t imminent_count, listed_count, touched_count;
+  Span<Handle> reviewed;  // while the invariants are checked after a step: those that it has changed
   char *outbox, *outbox_end, *outbox_limit;
 
   Scan scan;

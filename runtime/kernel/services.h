@@ -8,6 +8,8 @@ namespace devs {
 #define DEVS_AT Run *run, Record *self, Site site
 
 struct Elements;
+struct RunningSum;
+struct Summing;
 struct Supply;
 
 extern "C" {
@@ -67,6 +69,12 @@ void devs_trace_wait(DEVS_AT, bool has_ended);
 // Traces the transitions of these components, and checks the invariants that can see them.
 void devs_review_step(Run* run, const Handle* touched, std::size_t count);
 
+// running_sum.cpp
+void devs_begin_sum(DEVS_AT, Summing* summing, RunningSum* sum, const TypeInfo* list_type, const Children* array,
+                    Int first, Int lo, Int hi);
+// Sets the loop's variable and the total for one more round of its body; or else the final total, and returns false.
+bool devs_next_term(Run* run, Summing* summing, Int* variable, Int* total);
+
 // schedule.cpp
 void devs_grow_outbox(Run* run);
 void devs_sort_handles(Run* run, Handle* handles, std::size_t count);
@@ -90,6 +98,8 @@ void devs_count_ready(Run* run, Handle handle, std::int32_t change);
 
 // supply.cpp
 void devs_draw_ahead(Supply* supply);
+// Out of line, so that a draw from a batch is short enough to be inlined.
+[[gnu::const]] double devs_exponential_of(Word bits);
 
 // elements.cpp
 void devs_shape_elements(Run* run, Elements* array, Word key, Record* guardian);
@@ -121,7 +131,8 @@ void devs_leave_ties(Run* run, Handle handle);
   X(devs_select) X(devs_text_byte) X(devs_text_cut) X(devs_text_find) X(devs_text_parse) X(devs_warn) \
   X(devs_watch_turns) X(devs_misaddress) X(devs_shape_elements) X(devs_begin_element) X(devs_order_elements) \
   X(devs_ask_for_change) X(devs_change_structure) X(devs_sort_imminent) X(devs_enter_ties) X(devs_leave_ties) \
-  X(devs_trace_wait) X(devs_keep_argument) X(devs_make_view) X(devs_drop_view)
+  X(devs_trace_wait) X(devs_keep_argument) X(devs_make_view) X(devs_drop_view) X(devs_begin_sum) \
+  X(devs_next_term) X(devs_exponential_of)
 // clang-format on
 
 }  // namespace devs

@@ -6,6 +6,8 @@
 
 namespace devs {
 
+double devs_exponential_of(Word bits) { return primitive::exponential_of(bits); }
+
 void devs_draw_ahead(Supply* supply) {
   const Streams streams = supply->streams;
 #pragma clang loop unroll_count(4) vectorize(disable)

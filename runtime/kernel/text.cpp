@@ -56,8 +56,8 @@ void format_number(TextSink sink, Kind kind, Word word, Style style, Int decimal
 
 const Word* format_container(TextSink sink, const TypeInfo* type, const Word* words, Int decimals) {
   sink.put("[");
-  const Word length = *words++;
-  for (Word index = 0; index < length; ++index) {
+  const Word count = *words++;
+  for (Word index = 0; index < items_given(count); ++index) {
     if (index > 0) sink.put(",");
     if (type->key != nullptr) {
       sink.put("[");
@@ -67,7 +67,7 @@ const Word* format_container(TextSink sink, const TypeInfo* type, const Word* wo
     words = format_value(sink, type->element, words, Style::Json, decimals);
     if (type->key != nullptr) sink.put("]");
   }
-  sink.put("]");
+  sink.put(count == items_given(count) ? "]" : ",...]");
   return words;
 }
 

@@ -91,6 +91,11 @@ struct TypeInfo {
 
 inline constexpr std::size_t words_for_bytes(std::size_t bytes) { return (bytes + sizeof(Word) - 1) / sizeof(Word); }
 
+// A tracer may ask for long lists and maps abridged. The upper half of such a count is the true length.
+inline constexpr Word abridged_count(Word length, Word most) { return length <= most ? length : length << 32 | most; }
+inline constexpr Word items_given(Word count) { return count & UINT32_MAX; }
+inline constexpr Word true_length(Word count) { return count == items_given(count) ? count : count >> 32; }
+
 // The word after the value that starts at `words`.
 inline const Word* skip_value(const TypeInfo* type, const Word* words) {
   if (type == nullptr) return words;
@@ -98,7 +103,8 @@ inline const Word* skip_value(const TypeInfo* type, const Word* words) {
     case Kind::String: return words + 1 + words_for_bytes(*words);
     case Kind::List:
     case Kind::Map:
-      for (Word left = *words++; left > 0; --left) words = skip_value(type->element, skip_value(type->key, words));
+      for (Word left = items_given(*words++); left > 0; --left)
+        words = skip_value(type->element, skip_value(type->key, words));
       return words;
     case Kind::Struct:
       for (const FieldInfo& field : type->fields) words = skip_value(field.type, words);

@@ -154,24 +154,29 @@ void encode_string(Run* run, const char* text, std::size_t length, Bytes& out) {
   append(run, out, &padding, align_up(length, sizeof(Word)) - length);
 }
 
-void encode(Run* run, const TypeInfo* type, const char* value, Bytes& out) {
+void encode(Run* run, const TypeInfo* type, const char* value, Bytes& out, Word most_items) {
   const auto* ref = reinterpret_cast<const Ref*>(value);
   switch (type->kind) {
     case Kind::Bool: return append_word(run, out, *value);
     case Kind::Enum: return append_word(run, out, *reinterpret_cast<const std::int32_t*>(value));
     case Kind::String: return encode_string(run, string_bytes(*ref), ref->length, out);
     case Kind::List:
-      append_word(run, out, ref->length);
-      for (Word index = 0; index < ref->length; ++index) encode(run, type->element, slot(*ref, type, index), out);
+      append_word(run, out, abridged_count(ref->length, most_items));
+      for (Word index = 0; index < std::min<Word>(ref->length, most_items); ++index)
+        encode(run, type->element, slot(*ref, type, index), out, most_items);
       return;
     case Kind::Map:
-      append_word(run, out, ref->length);
-      return for_each_node(*ref, type, ref->head, [&](const char* key, const char* element) {
-        encode(run, type->key, key, out);
-        encode(run, type->element, element, out);
-      });
+      append_word(run, out, abridged_count(ref->length, most_items));
+      for_each_node(
+          *ref, type, ref->head,
+          [&](const char* key, const char* element) {
+            encode(run, type->key, key, out, most_items);
+            encode(run, type->element, element, out, most_items);
+          },
+          most_items);
+      return;
     case Kind::Struct:
-      for (const FieldInfo& field : type->fields) encode(run, field.type, value + field.offset, out);
+      for (const FieldInfo& field : type->fields) encode(run, field.type, value + field.offset, out, most_items);
       return;
     case Kind::Int:
     case Kind::Real:
@@ -179,12 +184,12 @@ void encode(Run* run, const TypeInfo* type, const char* value, Bytes& out) {
   }
 }
 
-const Word* encode(Run* run, const TypeInfo* type, const void* value) {
+const Word* encode(Run* run, const TypeInfo* type, const void* value, Word most_items) {
   if (type == nullptr || type->kind == Kind::Int || type->kind == Kind::Real || type->kind == Kind::Time) {
     return static_cast<const Word*>(value);
   }
   run->words.size = 0;
-  encode(run, type, static_cast<const char*>(value), run->words);
+  encode(run, type, static_cast<const char*>(value), run->words, most_items);
   return run->words.words();
 }
 

@@ -47,14 +47,15 @@ void for_each_ref(const TypeInfo* type, char* value, const Visit& visit) {
   for (const FieldInfo& field : type->fields) for_each_ref(field.type, value + field.offset, visit);
 }
 
-// Visits a map's nodes in the order of their keys.
+// Visits a map's nodes in the order of their keys, but no more than `most`. Returns what is left of that number.
 template <class Visit>
-void for_each_node(const Ref& map, const TypeInfo* type, std::uint32_t number, const Visit& visit) {
-  if (map.length == 0 || number == no_node) return;
+Word for_each_node(const Ref& map, const TypeInfo* type, std::uint32_t number, const Visit& visit, Word most = never) {
+  if (map.length == 0 || number == no_node || most == 0) return most;
   char* node = slot(map, type, number);
-  for_each_node(map, type, reinterpret_cast<MapNode*>(node)->child[0], visit);
+  most = for_each_node(map, type, reinterpret_cast<MapNode*>(node)->child[0], visit, most);
+  if (most == 0) return 0;
   visit(node + sizeof(MapNode), node + value_offset(type));
-  for_each_node(map, type, reinterpret_cast<MapNode*>(node)->child[1], visit);
+  return for_each_node(map, type, reinterpret_cast<MapNode*>(node)->child[1], visit, most - 1);
 }
 
 // By the key's TypeInfo, where generated code has a search of its own. Each gives the value's place, or null.
@@ -74,9 +75,9 @@ void copy_value(const TypeInfo* type, void* to, const void* from);
 void reserve(Run* run, Bytes& bytes, std::size_t more);
 void append(Run* run, Bytes& bytes, const void* data, std::size_t size);
 void encode_string(Run* run, const char* text, std::size_t length, Bytes& out);
-void encode(Run* run, const TypeInfo* type, const char* value, Bytes& out);
+void encode(Run* run, const TypeInfo* type, const char* value, Bytes& out, Word most_items = never);
 // The wire form, in Run::words, which the next call overwrites.
-const Word* encode(Run* run, const TypeInfo* type, const void* value);
+const Word* encode(Run* run, const TypeInfo* type, const void* value, Word most_items = never);
 const Word* decode(Run* run, const TypeInfo* type, const Word* words, char* value);
 
 // Text in one of a run's Bytes, which it empties first.

@@ -114,6 +114,8 @@ class CodeEmitter : public RecordEmitter {
   // components.cpp
   V component(const Node& node);
   V child(const Node& node, V children);
+  // Returns false if the loop is not one.
+  bool running_sum(const Node& loop);
   V key_of(const Component& declared);
   void shape(const Node& node);
   void make(const Node& node);

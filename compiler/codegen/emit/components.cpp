@@ -4,6 +4,7 @@
 
 #include "compiler/codegen/emit/code_emitter.h"
 #include "runtime/kernel/run.h"
+#include "runtime/kernel/running_sum.h"
 
 namespace devsc {
 
@@ -161,6 +162,39 @@ V CodeEmitter::child(const Node& node, V children) {
   return indexed_child(
       children, declared.dimensions, [&](std::size_t dimension) { return plain(node[dimension + 1]); },
       [&](V outside, V index) { fail_if(outside, node.where, devs::Fault::ComponentIndex, index, name); });
+}
+
+bool CodeEmitter::running_sum(const Node& loop) {
+  if (!id || !blueprint.arrays_in_order) return false;
+  const auto& sums = layout().running_sums;
+  const auto found = std::ranges::find(sums, &loop, [](const auto& each) { return each.first.loop; });
+  if (found == sums.end()) return false;
+  const auto& [sum, place] = *found;
+  const Node& element = *sum.element;
+  V lo = plain(loop[0]);
+  V hi = plain(loop[1]);
+  V summing = stack_space(sizeof(devs::Summing));
+  const Loop targets{block(), block(), cleanups_.size()};
+  // Finding the array's owner may fail, which an empty loop must not.
+  llvm::BasicBlock* begin = block();
+  CreateCondBr(CreateICmpSLT(lo, hi), begin, targets.after);
+  SetInsertPoint(begin);
+  V array = children_named(element.model, CreateIntToPtr(plain(element[0]), unit.pointer), element.index);
+  V first = element.op == Op::ChildAt
+                ? word(0)
+                : read(getInt64Ty(), offset(array, extent_offset(0, offsetof(devs::Extent, lo))), "extent");
+  kernel_at("begin_sum", loop.where,
+            {summing, offset(self, place), unit.type_info(program.types->list_of(int_type)), array, first, lo, hi});
+  llvm::BasicBlock* head = block();
+  llvm::BasicBlock* body = block();
+  CreateBr(head);
+  SetInsertPoint(head);
+  CreateCondBr(kernel("next_term", {run, summing, locals_[loop.index], locals_[sum.total]}), body, targets.after);
+  SetInsertPoint(body);
+  loop_body(loop, targets, load(int_type, locals_[loop.index]));
+  CreateBr(head);
+  SetInsertPoint(targets.after);
+  return true;
 }
 
 V CodeEmitter::key_of(const Component& declared) {

@@ -4,6 +4,7 @@
 #include "compiler/codegen/emit/records.h"
 #include "compiler/ir/signature.h"
 #include "compiler/ir/wire.h"
+#include "runtime/kernel/running_sum.h"
 
 namespace devsc {
 
@@ -237,6 +238,10 @@ class Describer {
     return unit.function(symbol(program_, id, "invariants"), unit.type_of(nullptr), {unit.pointer, unit.pointer},
                          [&unit, id](llvm::Function* function) {
                            RecordEmitter out(unit, function, id);
+                           for (const auto& [sum, place] : out.layout().running_sums) {
+                             llvm::Value* missed = out.part(place + offsetof(devs::RunningSum, reviews_missed));
+                             out.store(int_type, missed, out.CreateAdd(out.load(int_type, missed), out.word(1)));
+                           }
                            for (const FunctionId invariant : out.model().invariants) {
                              out.fail_if(out.CreateNot(out.run_member(invariant)), unit.program[invariant].where,
                                          devs::Fault::Invariant);

@@ -225,6 +225,7 @@ void CodeEmitter::loop_body(const Node& node, const Loop& targets, V counter) {
 
 void CodeEmitter::loop(const Node& node) {
   if (node.op == Op::ForEach && (node[0].op == Op::Keys || node[0].op == Op::Values)) return loop_over_map(node);
+  if (running_sum(node)) return;
   const std::size_t outer = cleanups_.size();
   V list = nullptr;
   V counter = nullptr;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "compiler/eval/evaluator.h"
-#include "compiler/ir/primitive.h"
+#include "compiler/codegen/plan/origins.h"
+#include "compiler/codegen/plan/same_code.h"
 
 namespace devsc {
 namespace {
@@ -206,11 +206,7 @@ class FactFinder {
       for (std::uint32_t field = 0; field < program_[declared.models[0]].parameter_count; ++field)
         store(declared.models[0], field);
     }
-    if (model.ta) {
-      walk(program_[model.ta].body, [&](const Node& node) {
-        if (node.op == Op::Return) for_each_result(node[0], [&](const Node& result) { note_lifetime(id, result); });
-      });
-    }
+    if (model.ta) for_each_origin(program_, program_[model.ta], [&](const Node& origin) { note_lifetime(id, origin); });
     if (program_.parallel && facts.timed() && !model.inputs.empty()) facts.confluence = model.confluence;
     facts.defers = facts.confluence != Confluence::InternalFirst || (facts.timed() && lends_state(model));
     facts.has_bags = !model.inputs.empty() && (model.external || facts.confluence == Confluence::Block);
@@ -238,33 +234,14 @@ class FactFinder {
 
   void note_lifetime(ModelId id, const Node& result) {
     ModelFacts& facts = of(id);
-    bool constant = true;
-    bool shared = true;
-    walk(result, [&](const Node& node) {
-      const bool pure_call = node.op == Op::Call && program_[node.callee()].effects == 0;
-      const bool pure_primitive = node.op == Op::Primitive && info(node.primitive()).source == PrimitiveInfo::Pure;
-      if (node.op == Op::Field && node.index < program_[id].first_state) {
-        constant = constant && facts.fields[node.index].constant;
-        shared = shared && !facts.fields[node.index].varies;
-      } else if (!pure_call && !pure_primitive && node.op != Op::Literal && node.op != Op::Constant && !is_path(node)) {
-        constant = shared = false;
-      }
-    });
-    if (!constant) {
-      facts.shared_lifetimes += shared ? 1 : 0;
-      facts.free_lifetimes = facts.free_lifetimes || !shared;
-      return;
-    }
-    World nothing;
-    Evaluator evaluator(program_, network_, nothing);
-    evaluator.limit_operations(1'000'000);
-    try {
-      const Function function{
-          .name = "", .where = result.where, .body = {Op::Return, nullptr, result.where, 0, {result}}};
-      const Time lifetime = evaluator.call(function, facts.example).as_int();
-      if (lifetime != time_inf) facts.lifetimes.push_back(lifetime);
-    } catch (const ModelError&) {
-      facts.free_lifetimes = true;  // the error is the run's, if it gets here
+    if (constancy_of(program_, facts_, id, result) == Constancy::Shared) {
+      const auto is_alike = [&](const Node* other) { return is_same(*other, result); };
+      if (std::ranges::none_of(shared_[id], is_alike)) ++facts.shared_lifetimes;
+      shared_[id].push_back(&result);
+    } else if (const std::optional<Value> lifetime = known_value(network_, facts_, id, result)) {
+      if (lifetime->as_int() != time_inf) facts.lifetimes.push_back(lifetime->as_int());
+    } else {
+      facts.free_lifetimes = true;
     }
   }
 
@@ -273,6 +250,7 @@ class FactFinder {
   const Program& program_;
   Facts facts_;
   std::set<FunctionId> visited_;
+  std::map<ModelId, std::vector<const Node*>> shared_;  // the lifetimes of that kind
 };
 
 }  // namespace

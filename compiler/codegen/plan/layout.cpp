@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/kernel/elements.h"
+#include "runtime/kernel/running_sum.h"
 #include "runtime/kernel/supply.h"
 
 namespace devsc {
@@ -105,6 +106,7 @@ class RecordPlanner {
     if (facts_[id].count > 1 && (model.atomic ? sends : !routing_.ports_of(id).empty()))
       packer_.request(route_bytes_, layout.routes);
     model.atomic ? add_atomic_parts(id, layout) : add_coupled_parts(model, layout);
+    if (!model.atomic && plan_.changes == 0) add_running_sums(id, layout);
     layout.size = packer_.pack();
     // Last, as most models leave its end unused.
     if (scheduler) {
@@ -180,6 +182,15 @@ class RecordPlanner {
       if (use.counted) packer_.request(4, bag.count);
       if (use.summed) packer_.request(sums_ints && bag.is_small ? 4 : 8, bag.sum);
       if (sums_ints && !bag.is_small && !end->small_values) packer_.request(1, bag.overflowed);
+    }
+  }
+
+  void add_running_sums(ModelId id, RecordLayout& layout) {
+    static_assert(offsetof(devs::RunningSum, terms) == 0);
+    for (const SumOverArray& sum : find_running_sums(program_, facts_, id)) layout.running_sums.emplace_back(sum, 0);
+    for (auto& [sum, offset] : layout.running_sums) {
+      packer_.request(sizeof(devs::RunningSum), sizeof(Word), offset);
+      managed_.emplace_back(program_.types->list_of(int_type), &offset);
     }
   }
 

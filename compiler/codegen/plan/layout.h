@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/codegen/plan/routing.h"
+#include "compiler/codegen/plan/running_sums.h"
 #include "runtime/kernel/compiled_model.h"
 
 namespace devsc {
@@ -39,6 +40,7 @@ struct RecordLayout {
   std::vector<Word> children;
   std::vector<Word> cursors;         // by coupling, for each Loop: the index that it has reached
   std::vector<ReportCache> reports;  // a coupled model's, since its parent's reports may read each many times
+  std::vector<std::pair<SumOverArray, Word>> running_sums;
   std::vector<std::pair<Type, Word>> managed;
 };
 

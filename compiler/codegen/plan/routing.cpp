@@ -13,44 +13,51 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/codegen/plan/origins.h"
+
 namespace devsc {
 namespace {
 
 constexpr Int small_value = Int{1} << 16;
 
-// Whether every `emit` on this port, in `function` and those that it calls, gives a small constant.
-bool emits_small_values(const Program& program, FunctionId function, std::uint32_t port,
-                        std::set<FunctionId>& visited) {
-  bool small = true;
-  if (!function || !visited.insert(function).second) return small;
-  walk(program[function].body, [&](const Node& node) {
-    if (node.op == Op::Call && program.functions[node.index].has(Emits)) {
-      small = emits_small_values(program, FunctionId(node.index), port, visited) && small;
-    }
-    if (node.op != Op::Emit || node.index != port) return;
-    for_each_result(node.operands.back(), [&](const Node& result) {
-      small = small && result.op == Op::Literal && result.value.as_int() >= -small_value &&
-              result.value.as_int() <= small_value;
-    });
-  });
-  return small;
-}
+// What one run of a model's `output` can send on one port.
+class Emissions {
+ public:
+  Emissions(const Network& network, const Facts& facts, ModelId model, std::uint32_t port)
+      : network_(network), program_(*network.program), facts_(facts), model_(model), port_(port) {}
 
-// A bound on the number of messages that running `node` sends on this port, and on their sum if they are ints.
-double most_emitted(const Program& program, const Node& node, std::uint32_t port) {
-  if (node.op == Op::Call && program.functions[node.index].has(Emits)) return HUGE_VAL;
-  double most = 0;
-  for (const Node& operand : node.operands) most += most_emitted(program, operand, port);
-  if (most > 0 && (node.op == Op::While || node.op == Op::ForRange || node.op == Op::ForEach)) return HUGE_VAL;
-  if (node.op != Op::Emit || node.index != port) return most;
-  if (node.operands.empty() || node.operands.back().type != int_type) return most + 1;
-  double largest = 1;
-  for_each_result(node.operands.back(), [&](const Node& result) {
-    largest =
-        result.op == Op::Literal ? std::max(largest, std::abs(static_cast<double>(result.value.as_int()))) : HUGE_VAL;
-  });
-  return most + largest;
-}
+  // A bound on the number of messages, and on their sum if they are ints.
+  double most_by(FunctionId id) {
+    if (const auto [known, is_new] = most_.try_emplace(id, HUGE_VAL); !is_new) return known->second;
+    const double most = most_by(program_[id], program_[id].body);
+    return most_[id] = most;
+  }
+
+  double largest_int = 0;  // in size, of all that most_by() has met
+
+ private:
+  double most_by(const Function& function, const Node& node) {
+    double most = node.op == Op::Call && program_.has(node.callee(), Emits) ? most_by(node.callee()) : 0;
+    for (const Node& operand : node.operands) most += most_by(function, operand);
+    if (most > 0 && has_trait(node.op, trait::Loop)) return HUGE_VAL;
+    if (node.op != Op::Emit || node.index != port_) return most;
+    if (program_[model_].outputs[port_].type != int_type) return most + 1;
+    double largest = 1;
+    for_each_origin(program_, function, node.operands.back(), [&](const Node& origin) {
+      const std::optional<Value> value = known_value(network_, facts_, model_, origin);
+      largest = value ? std::max(largest, std::abs(static_cast<double>(value->as_int()))) : HUGE_VAL;
+    });
+    largest_int = std::max(largest_int, largest);
+    return most + largest;
+  }
+
+  const Network& network_;
+  const Program& program_;
+  const Facts& facts_;
+  ModelId model_;
+  std::uint32_t port_;
+  std::map<FunctionId, double> most_;  // without a bound while it is being found, which covers recursion
+};
 
 // A port's lists stand in the block itself if their size is fixed, or if nothing follows its one list.
 void lay_out(Sender& sender, std::uint32_t word) {
@@ -90,9 +97,9 @@ Routing::Routing(const Closure& closure, const Facts& facts)
 void Routing::add_slot(Sender& sender, const Model& model, bool output, std::uint32_t port) {
   const Port& declared = (output ? model.outputs : model.inputs)[port];
   const FunctionId code = output ? model.output : FunctionId();
-  std::set<FunctionId> visited;
-  const bool small = code && declared.type == int_type && emits_small_values(program_, code, port, visited);
-  const double most = code ? most_emitted(program_, program_[code].body, port) : HUGE_VAL;
+  Emissions emissions(*closure_.network, facts_, model.id, port);
+  const double most = code ? emissions.most_by(code) : HUGE_VAL;
+  const bool small = code && declared.type == int_type && emissions.largest_int <= small_value;
   sender.push_back({&sources_.emplace_back(RouteStart{declared.type, small, most}), output, port,
                     declared.length_field.has_value()});
 }

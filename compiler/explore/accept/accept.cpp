@@ -6,17 +6,13 @@
 
 #include "compiler/explore/accept/explain.h"
 #include "compiler/explore/accept/rounds.h"
+#include "compiler/explore/accept/single_path.h"
 #include "compiler/explore/wording.h"
 #include "runtime/data/input_error.h"
 #include "runtime/data/output_file.h"
 
 namespace devsc::explore {
 namespace {
-
-struct Verdict {
-  devs::ExitStatus status = devs::ExitStatus::Undecided;
-  std::string text;
-};
 
 Verdict cannot_decide(const Network& network, const Halt& doubt) {
   return {devs::ExitStatus::Undecided, "cannot decide\n" + halt_text(network, doubt)};
@@ -149,9 +145,11 @@ class Acceptor {
 
 devs::ExitStatus accept(const Network& network, const AcceptOptions& options) {
   Verdict verdict;
-  if (const HaltPtr limit = within_limits([&] { verdict = Acceptor(network, options).decide(); })) {
-    verdict = cannot_decide(network, *limit);
-  }
+  const auto decide = [&] {
+    const std::optional<Verdict> by_running = follow_single_path(network, options);
+    verdict = by_running ? *by_running : Acceptor(network, options).decide();
+  };
+  if (const HaltPtr limit = within_limits(decide)) verdict = cannot_decide(network, *limit);
   devs::OutputFile out("-");
   out.write(verdict.text);
   out.commit();

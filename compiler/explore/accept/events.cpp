@@ -4,6 +4,14 @@
 
 namespace devsc::explore {
 
+bool shows(const Network& network, const PortValue& output, const PortValue& row) {
+  if (output == row) return true;
+  // Only NaNs differ in their bits and not in how they are written.
+  if (output.port != row.port || output.index != row.index || !output.value.holds_nan()) return false;
+  const Type type = network.port({root_instance, true, row.port}).type;
+  return to_text(type, output.value, devs::Style::Json, 0) == to_text(type, row.value, devs::Style::Json, 0);
+}
+
 EventReader::EventReader(const Network& network, const std::vector<std::string>& paths, Time until)
     : network_(network), signature_(network), rows_(paths, signature_.info(), devs::OutputRows::Allowed, until) {
   rows_.allow_long_rows();

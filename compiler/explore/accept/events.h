@@ -24,6 +24,9 @@ struct Event {
   std::size_t outputs_before = 0;
 };
 
+// Whether a root output would be written as this row is.
+bool shows(const Network& network, const PortValue& output, const PortValue& row);
+
 class EventReader {
  public:
   EventReader(const Network& network, const std::vector<std::string>& paths, Time until);

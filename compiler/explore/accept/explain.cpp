@@ -15,12 +15,6 @@ constexpr std::size_t most_lines = 12;
 
 const Network& network_of(const Follower& follower) { return follower.tracker().machine().slice().network(); }
 
-std::string list_of(const Network& network, bool output, std::span<const PortValue> messages) {
-  std::vector<std::string> texts;
-  for (const PortValue& message : messages) texts.push_back(message_text(network, root_instance, output, message));
-  return fmt::to_string(fmt::join(texts, ", "));
-}
-
 std::string owed_by(const Follower& follower, const Place& place) {
   const Bag& owed = follower.tracker().machine().atoms().messages(place.owed);
   return list_of(network_of(follower), true, std::span(owed).subspan(place.shown));
@@ -56,9 +50,9 @@ class Prospects {
     if (is_whole_ && latest_ < gap_) {
       found.push_back("no silence past " + instant_text(latest_));
     } else if (found.empty()) {
-      found.emplace_back(!is_whole_     ? "no output for a long time"
-                         : any_waits_   ? "no output until an input comes"
-                         : any_stopped_ ? "nothing, as `stop` has run"
+      found.emplace_back(!is_whole_     ? long_silence
+                         : any_waits_   ? silence_until_input
+                         : any_stopped_ ? silence_after_stop
                                         : "no output, and no silence past " + instant_text(latest_));
     }
     return found;
@@ -116,20 +110,32 @@ class Prospects {
 
 }  // namespace
 
-std::string explain_event(const Follower& follower, const Event& event, std::size_t round, SearchBudget& budget) {
-  const Network& network = network_of(follower);
-  const std::string error = follower.error() ? halt_text(network, *follower.error()) : "";
-  if (follower.states().empty()) return "the model cannot start\n" + error;
+std::string list_of(const Network& network, bool output, std::span<const PortValue> messages) {
+  std::vector<std::string> texts;
+  for (const PortValue& message : messages) texts.push_back(message_text(network, root_instance, output, message));
+  return fmt::to_string(fmt::join(texts, ", "));
+}
 
+std::string unexplained(const Network& network, const Event& event, std::size_t round, Time since,
+                        const std::vector<std::string>& possible) {
   const bool is_output = event.kind == EventKind::Output;
   const std::string what = event.kind == EventKind::Null ? "the silence until"
                                                          : fmt::format("the {} {} at", is_output ? "output" : "input",
                                                                        list_of(network, is_output, event.messages));
   std::string text = event.file.empty() ? "" : fmt::format("{}:{}: ", event.file, event.line);
   text += fmt::format("no path explains {} {}{}\npossible from {}:\n", what, time_text(network, event.time),
-                      round > 1 ? fmt::format(", in round {}", round) : "", time_text(network, follower.time()));
-  for (const std::string& line : Prospects(follower, event.time - follower.time(), budget).lines())
-    text += "  " + line + "\n";
+                      round > 1 ? fmt::format(", in round {}", round) : "", time_text(network, since));
+  for (const std::string& line : possible) text += "  " + line + "\n";
+  return text;
+}
+
+std::string explain_event(const Follower& follower, const Event& event, std::size_t round, SearchBudget& budget) {
+  const Network& network = network_of(follower);
+  const std::string error = follower.error() ? halt_text(network, *follower.error()) : "";
+  if (follower.states().empty()) return "the model cannot start\n" + error;
+
+  const std::string text = unexplained(network, event, round, follower.time(),
+                                       Prospects(follower, event.time - follower.time(), budget).lines());
   return error.empty() ? text : text + "a path ends on the way in this error:\n" + error;
 }
 

@@ -5,6 +5,15 @@
 
 namespace devsc::explore {
 
+inline constexpr const char* long_silence = "no output for a long time";
+inline constexpr const char* silence_until_input = "no output until an input comes";
+inline constexpr const char* silence_after_stop = "nothing, as `stop` has run";
+
+std::string list_of(const Network& network, bool output, std::span<const PortValue> messages);
+// That no path explains the event, and a line for each thing that was possible in its place.
+std::string unexplained(const Network& network, const Event& event, std::size_t round, Time since,
+                        const std::vector<std::string>& possible);
+
 // The follower has failed to pass `event`. `round` counts from 1; it is 0 for rows that do not repeat.
 std::string explain_event(const Follower& follower, const Event& event, std::size_t round, SearchBudget& budget);
 

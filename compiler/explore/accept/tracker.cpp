@@ -1,7 +1,5 @@
 #include "compiler/explore/accept/tracker.h"
 
-#include "compiler/ir/wire.h"
-
 namespace devsc::explore {
 
 class Tracker::LegReadings : public Readings {
@@ -82,19 +80,11 @@ void Tracker::start(const Visit& visit) {
   machine_.start([&](const Step& step) { arrive(step, {}, Zone(), visit); });
 }
 
-bool Tracker::shows(const PortValue& output, const PortValue& row) const {
-  if (output == row) return true;
-  // Only NaNs differ in their bits and not in how they are written.
-  if (output.port != row.port || output.index != row.index || !output.value.holds_nan()) return false;
-  const Type type = machine_.slice().network().port({root_instance, true, row.port}).type;
-  return to_text(type, output.value, devs::Style::Json, 0) == to_text(type, row.value, devs::Style::Json, 0);
-}
-
 void Tracker::pay_owed(const State& state, const Leg& leg, const Visit& visit) const {
   if (leg.gap > 0 || leg.event.kind == EventKind::Input) return;
   Place place = state.place;
   if (leg.event.kind == EventKind::Output &&
-      !shows(machine_.atoms().messages(place.owed)[place.shown++], leg.event.messages[0]))
+      !shows(machine_.slice().network(), machine_.atoms().messages(place.owed)[place.shown++], leg.event.messages[0]))
     return;
   arrive({.move = {Move::Wait}, .target = place.config, .progress = true}, place, state.zone, visit);
 }
@@ -121,10 +111,11 @@ void Tracker::take_showing(const State& state, const Leg& leg, const Move& move,
   bool goes_on = false;
   const auto allows = [&](std::size_t position, const PortValue& output) {
     if (position == 0) goes_on = false;
-    if (position == 0 && is_output) return shows(output, event.messages[0]);
+    if (position == 0 && is_output) return shows(machine_.slice().network(), output, event.messages[0]);
     if (!event.outputs_then || goes_on) return true;
     const std::size_t row = event.outputs_before + position;
-    if (row < event.outputs_then->size() && shows(output, (*event.outputs_then)[row])) return true;
+    if (row < event.outputs_then->size() && shows(machine_.slice().network(), output, (*event.outputs_then)[row]))
+      return true;
     goes_on = position >= furthest;
     furthest = std::max(furthest, position + 1);
     return goes_on;

@@ -45,7 +45,6 @@ class Tracker {
   void pay_owed(const State& state, const Leg& leg, const Visit& visit) const;
   void take_silently(const State& state, const Leg& leg, const Move& move, const Zone& zone, const Visit& visit);
   void take_showing(const State& state, const Leg& leg, const Move& move, const Zone& zone, const Visit& visit);
-  bool shows(const PortValue& output, const PortValue& row) const;
 
   Machine machine_;
   Horizons horizons_;

@@ -13,6 +13,7 @@ class CsvTrace : public Trace {
     file().write("time,component,event,port,value,next\n");
   }
 
+  bool shows_all_items() const override { return true; }
   void finish(Time) override {}
 
  private:

@@ -31,6 +31,8 @@ Tracer Trace::tracer() {
       [](void* self, std::int32_t id, Time time, Transition kind, const Word* state, Time next) {
         static_cast<Trace*>(self)->transition(id, time, kind, state, next);
       }};
+  // Enough to fill the longest text that a page shows.
+  if (!shows_all_items()) tracer.most_items = 128;
   if (looks_inside())
     tracer.wait = [](void* self, Word handle, const WaitInfo& wait) { static_cast<Trace*>(self)->wait(handle, wait); };
   return tracer;

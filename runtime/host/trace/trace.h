@@ -33,6 +33,8 @@ class Trace {
   // At the end of the run.
   void warn_of_idle_watches() const;
 
+  // Whether it writes a list or map whole. If not, a long queue costs no more at each event than a short one.
+  virtual bool shows_all_items() const { return false; }
   // Whether it wants the waits of processes, and these two calls, in which it may peek at reports.
   virtual bool looks_inside() const { return false; }
   virtual void pass_time_to(Simulation&, Time) {}

@@ -74,8 +74,10 @@ std::string change_of(const TypeInfo& type, const Word* words, Int decimals) {
     case Kind::List:
     case Kind::Map: break;
   }
+  if (held == nullptr) return "bx ";
+  const Word number = is_container(without_option(type).kind) ? true_length(*held) : *held;
   char bits[64];
-  return held == nullptr ? "bx " : "b" + std::string(bits, std::to_chars(bits, std::end(bits), *held, 2).ptr) + " ";
+  return "b" + std::string(bits, std::to_chars(bits, std::end(bits), number, 2).ptr) + " ";
 }
 
 class VcdTrace : public Trace {

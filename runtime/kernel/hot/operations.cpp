@@ -26,7 +26,7 @@ struct Drawing : At {
     if (devs_plan.draws_ahead == 0) return primitive::exponential_of(bits());
     const Word at = supply().take();
     ++supply().exponentials_drawn;
-    return supply().has_exponentials != 0 ? supply().exponentials[at] : primitive::exponential_of(supply().bits[at]);
+    return supply().has_exponentials != 0 ? supply().exponentials[at] : devs_exponential_of(supply().bits[at]);
   }
   Int choose(Int lo, Int hi) const {
     return ProcessForm ? process_streams::choose_between(*streams, lo, hi) : choose_between(*streams, lo, hi);
