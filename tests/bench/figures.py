@@ -31,7 +31,8 @@ def yardstick(bench: Bench) -> Command:
 def library(bench: Bench) -> list[Figure]:
     programs = [bench.scratch / "Library", bench.scratch / "Plain"]
     for program in programs:
-        measure([bench.devsc, "build", HERE / "mm1.devs", "--model", program.name, "--cpu", "native", "-o", program])
+        measure([bench.devsc, "build", HERE / "mm1-twice.devs", "--model", program.name,
+                 "--cpu", "native", "-o", program])
     ours, plain = race([[program, "--quiet", "--report", f"{program}.json"] for program in programs], bench.runs)
     require_equal("library", *(checksums(program.with_suffix(".json")) for program in programs))
     return [ratio("M/M/1 from the library / as plain models", ours.seconds, plain.seconds, 2)]
@@ -51,8 +52,10 @@ def embedded(bench: Bench) -> list[Figure]:
 
 def latency(bench: Bench) -> list[Figure]:
     shop = HERE.parent.parent / "examples" / "shop.devs"
-    ours, compiler = race([[bench.devsc, "run", shop], yardstick(bench)], bench.runs)
-    return [ratio("devsc run shop.devs / g++ on tandem.cpp", ours.seconds, compiler.seconds, 0.5)]
+    small, large, compiler = race([[bench.devsc, "run", shop],
+                                   [bench.devsc, "run", HERE / "line.devs", "--until", "1s"], yardstick(bench)], bench.runs)
+    return [ratio("devsc run shop.devs / g++ on tandem.cpp", small.seconds, compiler.seconds, 0.5),
+            ratio("devsc run line.devs / g++ on tandem.cpp", large.seconds, compiler.seconds, 2)]
 
 
 def million(bench: Bench) -> list[Figure]:
@@ -107,6 +110,35 @@ def verify(bench: Bench) -> list[Figure]:
     ]
 
 
+def protocols(bench: Bench) -> list[Figure]:
+    measure(yardstick(bench))
+    figures = []
+    for name, size, bound in [("fischer", 9, 17), ("csma", 10, 25), ("train-gate", 6, 2), ("fddi", 10, 15)]:
+        model = HERE / "verify" / f"{name}.devs"
+        ours = measure([bench.devsc, "verify", model, "--check", "safety", "--set", f"n={size}"])
+        (twin,) = race([[bench.scratch / "yardstick"]], 3)
+        figures.append(ratio(f"verify {name} for {size} / the tandem twin's run", ours.seconds, twin.seconds, bound))
+    return figures
+
+
+def growth(bench: Bench) -> list[Figure]:
+    """A model's line `//$ 3000: run --trace t.vcd` gives the smaller size and the command."""
+    def seconds(model: Path, size: int, verb: str, *options: str) -> float:
+        given: Command = [model, "--set", f"n={size}"]
+        if verb == "accept":
+            measure([bench.devsc, "run", *given, "--segment", bench.scratch / "own.csv"])
+            options = ("own.csv",)
+        return measure([bench.devsc, verb, *given,
+                        *(bench.scratch / word if "." in word else word for word in options)]).seconds
+
+    figures = []
+    for model in sorted((HERE / "growth").glob("*.devs")):
+        size, command = model.read_text().partition("\n")[0].removeprefix("//$").split(":")
+        small, large = (seconds(model, times * int(size), *command.split()) for times in (1, 10))
+        figures.append(ratio(f"ten times {model.stem}", large, max(small, 0.03), 15))
+    return figures
+
+
 def accept(bench: Bench) -> list[Figure]:
     log = bench.scratch / "log.csv"
     usages = []
@@ -129,5 +161,7 @@ FIGURES: dict[str, Callable[[Bench], list[Figure]]] = {
     "million": million,
     "rows": rows,
     "verify": verify,
+    "protocols": protocols,
     "accept": accept,
+    "growth": growth,
 }

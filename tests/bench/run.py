@@ -19,20 +19,22 @@ def parse_arguments() -> argparse.Namespace:
                         help=f"default: {' '.join(everything)}; groups: {' '.join(GROUPS)}")
     parser.add_argument("--models", type=Path, default=HERE, help="a folder of NAME.devs and baseline/NAME.cpp")
     parser.add_argument("--runs", type=int, default=5, help="the fastest of this many counts")
-    parser.add_argument("--systemc", action=argparse.BooleanOptionalAction, default=True, help="time SystemC too")
-    parser.add_argument("--mean", type=float, default=1.75, help="the bound on the geometric mean of the ratios")
-    parser.add_argument("--worst", type=float, default=3, help="the bound on each ratio")
+    parser.add_argument("--peers", "--systemc", action=argparse.BooleanOptionalAction, default=True,
+                        help="time SystemC and SimPy too")
+    parser.add_argument("--mean", type=float, default=1.4, help="the bound on the geometric mean of the ratios")
+    parser.add_argument("--worst", type=float, default=2, help="the bound on each ratio")
     return parser.parse_intermixed_args()
 
 
-def print_workloads(bench: Bench, names: list[str], with_systemc: bool) -> dict[str, float]:
+def print_workloads(bench: Bench, names: list[str], with_peers: bool) -> dict[str, float]:
     """Returns each workload's time as a multiple of its twin's."""
-    print(f"{'workload':16}{'compile s':>10}{'devsc s':>10}{'by hand s':>11}{'ratio':>8}{'SystemC s':>11}{'ratio':>8}")
+    print(f"{'workload':16}{'compile s':>10}{'devsc s':>10}{'by hand s':>11}{'ratio':>8}{'SystemC':>9}{'SimPy':>8}")
     ratios = {}
     for name in names:
-        timing = time_workload(bench, name, with_systemc)
+        timing = time_workload(bench, name, with_peers)
         ratios[name] = timing.ours / timing.twin
-        peer = f"{timing.systemc:11.3f}{timing.systemc / timing.twin:8.1f}" if timing.systemc else ""
+        peer = (f"{timing.systemc / timing.twin:9.1f}" if timing.systemc else
+                f"{timing.simpy / timing.twin:17.0f}" if timing.simpy else "")
         print(f"{name:16}{timing.compiling:10.2f}{timing.ours:10.3f}{timing.twin:11.3f}{ratios[name]:8.2f}{peer}",
               flush=True)
     print()
@@ -66,7 +68,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.devsc, arguments.models, Path(scratch), arguments.runs)
         if workloads := [name for name in names if name not in FIGURES]:
-            ratios = print_workloads(bench, workloads, arguments.systemc)
+            ratios = print_workloads(bench, workloads, arguments.peers)
             failures += print_figures(ratio_figures(ratios, arguments.mean, arguments.worst))
         for name in names:
             if name in FIGURES:
