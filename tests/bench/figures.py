@@ -52,8 +52,8 @@ def embedded(bench: Bench) -> list[Figure]:
 
 def latency(bench: Bench) -> list[Figure]:
     shop = HERE.parent.parent / "examples" / "shop.devs"
-    small, large, compiler = race([[bench.devsc, "run", shop],
-                                   [bench.devsc, "run", HERE / "line.devs", "--until", "1s"], yardstick(bench)], bench.runs)
+    line: Command = [bench.devsc, "run", HERE / "line.devs", "--until", "1s"]
+    small, large, compiler = race([[bench.devsc, "run", shop], line, yardstick(bench)], bench.runs)
     return [ratio("devsc run shop.devs / g++ on tandem.cpp", small.seconds, compiler.seconds, 0.5),
             ratio("devsc run line.devs / g++ on tandem.cpp", large.seconds, compiler.seconds, 2)]
 
@@ -128,8 +128,8 @@ def growth(bench: Bench) -> list[Figure]:
         if verb == "accept":
             measure([bench.devsc, "run", *given, "--segment", bench.scratch / "own.csv"])
             options = ("own.csv",)
-        return measure([bench.devsc, verb, *given,
-                        *(bench.scratch / word if "." in word else word for word in options)]).seconds
+        placed = [str(bench.scratch / word) if "." in word else word for word in options]
+        return measure([bench.devsc, verb, *given, *placed]).seconds
 
     figures = []
     for model in sorted((HERE / "growth").glob("*.devs")):

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -58,8 +58,9 @@ def checkpoint() -> tuple[list[bytes], list[str]]:
 
 
 def main(target: str, folder: Path, dictionary: Path) -> None:
-    seeds: Sequence[str | bytes]
-    seeds, words = checkpoint() if target == "checkpoint" else {"front_end": front_end, "readers": readers}[target]()
+    makers: dict[str, Callable[[], tuple[Sequence[str | bytes], list[str]]]] = {
+        "front_end": front_end, "readers": readers, "checkpoint": checkpoint}
+    seeds, words = makers[target]()
     for seed in (seed.encode() if isinstance(seed, str) else seed for seed in seeds):
         (folder / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
     entries = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in sorted(set(words)))
