@@ -102,7 +102,9 @@ function countUpTo(values, limit) {
 
 // The options of an axis of numbers, which has only whole ticks if `whole`.
 function numberAxis(whole, pixelsPerLabel) {
-  const ticker = (...given) => Dygraph.numericTicks(...given).filter(({ v }) => !whole || Number.isInteger(v));
+  // A tick is a sum of steps such as 0.1, so a whole one may be a hair off.
+  const isWhole = ({ v }) => Math.abs(v - Math.round(v)) < 1e-9;
+  const ticker = (...given) => Dygraph.numericTicks(...given).filter((tick) => !whole || isWhole(tick));
   const label = (value) =>
     Math.abs(value) >= (isNarrow() ? 1e5 : 1e6) ? Number(value.toPrecision(6)).toExponential() : formatNumber(value);
   return { ticker, pixelsPerLabel, axisLabelFormatter: (value) => label(Math.abs(value) < 1e-14 ? 0 : value) };

@@ -37,6 +37,11 @@ class Plots(PageTest):
         self.assert_all_drawn()
         self.assertRegex(self.texts(".dygraph-axis-label-x", self.card("mean"))[1], "^</script><img")
 
+    def test_every_whole_number_has_its_label(self) -> None:
+        for width in (420, 1200, 1600):
+            self.open("two", width=width)
+            self.assertEqual(self.texts(".dygraph-axis-label-x", self.card("cost")), ["3", "4"])
+
     def test_no_sweep(self) -> None:
         self.open("single")
         self.assert_drawn(self.chart("mean"))
