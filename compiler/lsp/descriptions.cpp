@@ -15,11 +15,13 @@ llvm::StringRef line_of(const Sources& sources, Location where) {
 }
 
 // From its name up to a body, or to the end of the declaration or the parameter.
-std::string written_heading(const Sources& sources, const Symbol& symbol) {
+// Most end on their first line, and completion asks for hundreds, so more is read only if need be.
+std::string written_heading(const Sources& sources, const Symbol& symbol, bool reads_on = false) {
   const std::string& text = sources[symbol.name.where.file].text;
   std::string_view rest = std::string_view(text).substr(sources.text(symbol.name.where).data() - text.data());
   // Whole lines, so that no character is cut.
   rest = rest.substr(0, rest.size() <= longest_heading ? rest.size() : rest.rfind('\n', longest_heading) + 1);
+  if (!reads_on) rest = rest.substr(0, rest.find('\n'));
   const bool has_value =
       symbol.kind == Symbol::Parameter || symbol.kind == Symbol::Component || symbol.kind == Symbol::Constant;
   std::string heading;
@@ -31,14 +33,14 @@ std::string written_heading(const Sources& sources, const Symbol& symbol) {
     const bool is_body = word == "{" && !heading.ends_with("enum");
     const bool closes = word == ")" || word == "]" || word == "}";
     if (depth == 0 && (is_body || closes || word == ";" || (word == "," && angles <= 0) || (word == "=" && !has_value)))
-      break;
+      return heading.empty() ? symbol.name.text : heading;
     depth += word == "(" || word == "[" || word == "{" ? 1 : closes ? -1 : 0;
     angles += word == "<" ? 1 : word == ">" ? -1 : 0;
     if (word == ")" && heading.ends_with(',')) heading.pop_back();
     heading += (lexeme.offset > end && word != ")" && !heading.ends_with('(') ? " " : "") + word;
     end = lexeme.offset + word.size();
   }
-  return heading.empty() ? symbol.name.text : heading;
+  return !reads_on ? written_heading(sources, symbol, true) : heading.empty() ? symbol.name.text : heading;
 }
 
 std::string keyword_of(const Symbol& symbol) {
