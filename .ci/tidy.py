@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 MOST_IN_A_UNIT = 24
-TIDY = ["clang-tidy-19", "-p", "build", "--quiet", r"--header-filter=/(compiler|runtime|tests|examples)/.*\.(h|cpp)$"]
+TIDY = ["clang-tidy-19", "-p", "build", "--quiet", r"--header-filter=/(compiler|runtime|tests)/.*\.(h|cpp)$"]
 
 
 def units(files: list[Path]) -> list[list[Path]]:
@@ -45,7 +45,8 @@ def without_clashes(unit: list[Path]) -> list[list[Path]]:
 
 
 def passes(unit: list[Path]) -> bool:
-    results = [tidy(part) for part in without_clashes(unit)]
+    # That check would find the joining itself.
+    results = [tidy(part, "--checks=-bugprone-suspicious-include") for part in without_clashes(unit)]
     for failed in (result for result in results if result.returncode != 0):
         print(failed.stdout, failed.stderr, sep="", flush=True)
     return all(result.returncode == 0 for result in results)

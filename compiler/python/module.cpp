@@ -95,7 +95,8 @@ Object compile(const Given& given) {
   options.settable = CheckOptions::Settable::All;
   options.can_save = true;
   options.messages = &compiled->messages;
-  if ((options.resumed = compiled->saved = given.saved_run(7))) follow_recipe(*options.resumed, options);
+  options.resumed = compiled->saved = given.saved_run(7);
+  if (options.resumed) follow_recipe(*options.resumed, options);
   as_compiler(*compiled, [&] { compiled->signature.emplace(compiled->compilation.emplace(options).network()); });
   return capsule(std::move(compiled));
 }

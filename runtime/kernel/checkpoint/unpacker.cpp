@@ -70,9 +70,8 @@ Nothing on_root(Item*) { return {}; }
 #define msgpack_unpack_struct(name) struct parser##name
 #define msgpack_unpack_object Nothing
 #define msgpack_unpack_user Item
+constexpr int MSGPACK_UNPACK_PARSE_ERROR = -1, MSGPACK_UNPACK_NOMEM_ERROR = -2;
 // NOLINTEND(bugprone-macro-parentheses,readability-identifier-naming)
-constexpr int MSGPACK_UNPACK_PARSE_ERROR = -1,
-              MSGPACK_UNPACK_NOMEM_ERROR = -2;  // NOLINT(readability-identifier-naming)
 #include <msgpack/unpack_template.h>
 
 void put(TextSink wire, Word word) { wire.write(wire.context, reinterpret_cast<const char*>(&word), sizeof word); }
