@@ -24,6 +24,7 @@ from timed_semantics import State, TimedSemantics
 GRIDS = [2, 3, 5, 8]
 MILLISECONDS = 1000
 TURNS = 5
+MOST_HELD = 50  # inputs at one instant can pile up outputs without end, and a step costs their number
 
 
 class Disagreement(Exception):
@@ -35,6 +36,8 @@ class Grid:
         model = TimedSemantics(network, parts)
 
         def edges_of(state: State) -> list[tuple[str, State]]:
+            if any(local.held > MOST_HELD for local in state):
+                raise TooLarge
             later = model.wait(state, 1)
             return [("step", move.target) for move in model.moves(state)] + ([("tick", later)] if later else [])
 
