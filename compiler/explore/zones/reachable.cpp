@@ -8,7 +8,8 @@ namespace {
 
 // Which state to expand next. Breadth first gives short paths, but in a large search most of its zones are covered by
 // later ones, after their successors have been made. Those come through states in which few clocks run, since a clock
-// that is dropped forgets its order among the others. So such states then go first.
+// that is dropped forgets its order among the others. So such states then go first, but only
+// with a bounded lead in depth: far down an endless path, states may be very large.
 class Waiting {
  public:
   explicit Waiting(bool is_ranked) : is_ranked_(is_ranked) {}
@@ -16,8 +17,9 @@ class Waiting {
   bool empty() const { return taken_ == is_taken_.size(); }
 
   // Nodes come in the order of their numbers.
-  void add(Wide rank) {
-    by_rank_.emplace(rank, is_taken_.size());
+  void add(NodeId source, std::size_t clocks, std::optional<Wide> rank) {
+    depths_.push_back(source == no_node ? 0 : depths_[source] + 1);
+    by_rank_.emplace(rank.value_or(lead_per_clock * clocks + depths_.back()), is_taken_.size());
     is_taken_.push_back(false);
   }
 
@@ -35,11 +37,13 @@ class Waiting {
  private:
   static constexpr std::size_t most_by_breadth = 2'000;
   static constexpr std::size_t turns_per_oldest = 32;
+  static constexpr std::size_t lead_per_clock = 16;
   using Ranked = std::pair<Wide, NodeId>;
 
   bool is_ranked_;
   std::priority_queue<Ranked, std::vector<Ranked>, std::greater<>> by_rank_;
   std::vector<bool> is_taken_;
+  std::vector<std::uint32_t> depths_;
   std::size_t taken_ = 0;
   NodeId oldest_ = 0;
 };
@@ -86,7 +90,8 @@ void Reachable::search(SearchBudget& budget, const Observer& observer) {
       const auto [node, is_new] = store_.add(*next, here);
       if (!is_new) return;
       budget.admit(node, budget.max_states());
-      waiting.add(observer.rank ? observer.rank(*next) : next->zone.clocks().size());
+      waiting.add(here.source, next->zone.clocks().size(),
+                  observer.rank ? std::optional(observer.rank(*next)) : std::nullopt);
       if (observer.on_state) observer.on_state(node);
     } else if (step.halt->kind == Halt::Error) {
       if (observer.on_error) observer.on_error(here.source, step);
