@@ -37,7 +37,7 @@ class Waiting {
  private:
   static constexpr std::size_t most_by_breadth = 2'000;
   static constexpr std::size_t turns_per_oldest = 32;
-  static constexpr std::size_t lead_per_clock = 16;
+  static constexpr std::size_t lead_per_clock = 64;
   using Ranked = std::pair<Wide, NodeId>;
 
   bool is_ranked_;
