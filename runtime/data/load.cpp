@@ -39,6 +39,15 @@ std::vector<Word> read_rows(CsvReader& csv, const TimeBase& base, const ReadRow&
   return words;
 }
 
+// A total or a note under a table fits its columns if the first is text and the others may be empty.
+bool looks_like_footer(const Cells& row, std::size_t columns) {
+  std::string_view first = trimmed(row[0]);
+  if (first.ends_with(':')) first.remove_suffix(1);
+  const auto names = {"total", "totals", "grand total", "sum"};
+  return (row.size() == 1 && columns > 2) ||
+         std::ranges::any_of(names, [&](const char* name) { return equal_but_for_case(first, name); });
+}
+
 std::vector<Word> load_records(const std::string& path, std::string_view text, const TypeInfo& record,
                                const TimeBase& base, const ColumnOptions& options) {
   std::string no_header =
@@ -51,7 +60,14 @@ std::vector<Word> load_records(const std::string& path, std::string_view text, c
   try {
     RecordReader records(record, csv.cells(), headings_of(csv.cells()), options);
     for (const std::string& warning : records.header_warnings()) warn_at(path, csv.line(), warning);
-    return read_rows(csv, base, [&](CellReader& cells, std::vector<Word>& words) { records.read(csv, cells, words); });
+    const std::size_t columns = csv.cells().size();
+    std::size_t footer = 0;
+    std::vector<Word> rows = read_rows(csv, base, [&](CellReader& cells, std::vector<Word>& words) {
+      records.read(csv, cells, words);
+      footer = words[0] > 0 && looks_like_footer(csv.cells(), columns) ? csv.line() : 0;
+    });
+    if (footer != 0) warn_at(path, footer, "this last row looks like a total or a note, but is read as data");
+    return rows;
   } catch (const BadValue& error) {
     throw csv.error(error.what());
   }

@@ -38,6 +38,15 @@ std::string arrival(const std::string& seconds) {
   return R"([{"arrival_time":)" + seconds + R"(,"left":null,"note":null,"work":null,"work_id":0}])";
 }
 
+TEST(Tables, WarnOfAFooterThatFitsTheColumns) {
+  const std::string rows = "note,left,work_id\nfirst,1,2\n";
+  const char* warning = "a.csv:3: warning: this last row looks like a total or a note";
+  for (const char* footer : {"Total,1,2\n", " GRAND TOTAL: ,1,2\n,,\n", "Source: the desk\n", "```\n"})
+    EXPECT_HOLDS(table(rows + footer), warning) << footer;
+  for (const char* data : {"total loss,1,2\n", "Total,1,2\nlast,1,2\n", "last,,\n"})
+    EXPECT_PRED_FORMAT2(testing::IsNotSubstring, "last row", table(rows + data)) << data;
+}
+
 TEST(Headers, FitLoosely) {
   for (const char* header : {"Arrival Time", " arrival - time ($)", "ARRIVAL:time", "#arrival.time"}) {
     EXPECT_EQ(table(std::string(header) + "\n7\n"), arrival("7")) << header;
