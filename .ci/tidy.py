@@ -46,7 +46,8 @@ def without_clashes(unit: list[Path]) -> list[list[Path]]:
 
 def passes(unit: list[Path]) -> bool:
     # That check would find the joining itself.
-    results = [tidy(part, "--checks=-bugprone-suspicious-include") for part in without_clashes(unit)]
+    results = [tidy(part, *["--checks=-bugprone-suspicious-include"] * (len(part) > 1))
+               for part in without_clashes(unit)]
     for failed in (result for result in results if result.returncode != 0):
         print(failed.stdout, failed.stderr, sep="", flush=True)
     return all(result.returncode == 0 for result in results)

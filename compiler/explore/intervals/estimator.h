@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <set>
+#include <unordered_map>
 
 #include "compiler/explore/intervals/interval.h"
 #include "compiler/explore/slice/layout.h"

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <functional>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "compiler/eval/router.h"

@@ -33,7 +33,7 @@ class Interner {
   std::uint32_t operator()(Given&& item) {
     if (2 * items_.size() >= slots_.size()) grow();
     const auto hash = static_cast<std::uint32_t>(Hash()(item));
-    Slot& slot = probe(hash, [&](const Slot& used) { return used.hash == hash && items_[used.number] == item; });
+    Slot& slot = slot_for(item, hash);
     if (slot.number == unused) {
       items_.push_back(std::forward<Given>(item));
       slot = {hash, static_cast<std::uint32_t>(items_.size() - 1)};
@@ -42,8 +42,7 @@ class Interner {
   }
   std::optional<std::uint32_t> find(const T& item) {
     if (slots_.empty()) return std::nullopt;
-    const auto hash = static_cast<std::uint32_t>(Hash()(item));
-    const Slot& slot = probe(hash, [&](const Slot& used) { return used.hash == hash && items_[used.number] == item; });
+    const Slot& slot = slot_for(item, static_cast<std::uint32_t>(Hash()(item)));
     return slot.number == unused ? std::nullopt : std::optional(slot.number);
   }
   const T& operator[](std::uint32_t number) const { return items_[number]; }
@@ -55,6 +54,10 @@ class Interner {
     std::uint32_t hash = 0;
     std::uint32_t number = unused;
   };
+
+  Slot& slot_for(const T& item, std::uint32_t hash) {
+    return probe(hash, [&](const Slot& used) { return used.hash == hash && items_[used.number] == item; });
+  }
 
   Slot& probe(std::size_t place, const auto& matches) {
     for (;; ++place) {

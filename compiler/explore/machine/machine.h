@@ -1,6 +1,8 @@
 // A network without its clocks: its configurations, and what each move makes of one.
 #pragma once
 
+#include <unordered_map>
+
 #include "compiler/explore/machine/atoms.h"
 
 namespace devsc::explore {

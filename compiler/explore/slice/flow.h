@@ -1,6 +1,8 @@
 // How values and control flow through a network's code, ports and couplings, in whatever order things happen.
 #pragma once
 
+#include <unordered_map>
+
 #include "compiler/explore/slice/dependencies.h"
 #include "compiler/ir/network.h"
 

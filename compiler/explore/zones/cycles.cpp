@@ -3,6 +3,7 @@
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/strong_components.hpp>
 #include <set>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace devsc::explore {

@@ -10,16 +10,9 @@
 #include <ctime>
 #include <vector>
 
+#include "lehmer.h"
+
 namespace {
-
-uint32_t next(uint32_t x) { return uint64_t{x} * 48271 % 2147483647; }
-
-uint32_t mix(uint32_t k) {
-  uint32_t x = next(k + 1);
-  x = next(x ^ (x >> 13));
-  x = next(x ^ (x >> 11));
-  return x ? x : 1;
-}
 
 // A cell's state, packed in 16 bits.
 using Cell = uint16_t;

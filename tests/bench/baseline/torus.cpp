@@ -10,18 +10,11 @@
 #include <ctime>
 #include <vector>
 
+#include "lehmer.h"
+
 namespace {
 
 constexpr uint32_t max_service = 1000000;
-
-uint32_t next(uint32_t x) { return uint64_t{x} * 48271 % 2147483647; }
-
-uint32_t mix(uint32_t k) {
-  uint32_t x = next(k + 1);
-  x = next(x ^ (x >> 13));
-  x = next(x ^ (x >> 11));
-  return x ? x : 1;
-}
 
 // Time is cut into pages of 1024 ticks. A future page is an unsorted array. When a page becomes
 // current, its events are dealt into one list per tick, and a bitmap finds the occupied ticks.

@@ -10,11 +10,12 @@
 #include <deque>
 #include <systemc>
 
+#include "../baseline/lehmer.h"
+
 using namespace sc_core;
 
 namespace {
 
-uint32_t next(uint32_t x) { return uint64_t{x} * 48271 % 2147483647; }
 uint64_t now() { return sc_time_stamp().value(); }
 uint64_t transitions = 0;
 

@@ -11,18 +11,11 @@
 #include <systemc>
 #include <vector>
 
+#include "../baseline/lehmer.h"
+
 using namespace sc_core;
 
 namespace {
-
-uint32_t next(uint32_t x) { return uint64_t{x} * 48271 % 2147483647; }
-
-uint32_t mix(uint32_t k) {
-  uint32_t x = next(k + 1);
-  x = next(x ^ (x >> 13));
-  x = next(x ^ (x >> 11));
-  return x ? x : 1;
-}
 
 struct Node : sc_module {
   Node* neighbour[4] = {};
