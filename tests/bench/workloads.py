@@ -57,7 +57,7 @@ WORKLOADS = {
     "timeouts": Workload("timeouts", bound=3, share_in_simpy=1 / 50),
     "caches": Workload("caches", bound=8),
     "phold": Workload("phold", bound=2.5, share_in_simpy=1 / 20),
-    "colony": Workload("colony", bound=2.5),
+    "colony": Workload("colony", bound=2.5, share_in_simpy=1 / 30),
     "logic": Workload("logic", bound=2.5),
 }
 GROUPS = {"chance": ["mm1", "line"], "stories": ["mm1-story", "hospital", "timeouts"],
