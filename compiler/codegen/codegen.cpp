@@ -35,6 +35,10 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const std::string& triple, con
   // What a simulation selects by is mostly chance, so a branch in place of a conditional move would be mispredicted.
   if (auto* converts = llvm::cl::getRegisteredOptions().lookup("x86-cmov-converter"))
     static_cast<llvm::cl::opt<bool>*>(converts)->setValue(false);
+  // Turning an int into a real reads an idle register. LLVM would take one that a call has just written for idle, and
+  // each logarithm would then wait for the one before.
+  if (auto* clearance = llvm::cl::getRegisteredOptions().lookup("undef-reg-clearance"))
+    static_cast<llvm::cl::opt<unsigned>*>(clearance)->setValue(INT_MAX);
   std::string problem;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, problem);
   if (target == nullptr) throw std::logic_error(problem);
@@ -107,6 +111,19 @@ std::string generate(const Closure& closure, const CodeOptions& options, const s
   context.setDiscardValueNames(true);
   return finish(*build_module(closure, symbol, context), options, form,
                 [&](llvm::StringRef name) { return name == symbol; });
+}
+
+Drafted generate_draft(const Closure& closure, const CodeOptions& options, const std::string& symbol,
+                       std::size_t least_instructions) {
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(true);
+  const std::unique_ptr<llvm::Module> module = build_module(closure, symbol, context);
+  const auto exported = [&](llvm::StringRef name) { return name == symbol; };
+  keep_only(*module, exported);
+  const bool is_draft = module->getInstructionCount() >= least_instructions;
+  CodeOptions chosen = options;
+  if (is_draft) chosen.optimisation = 0;
+  return {finish(*module, chosen, CodeForm::Object, exported), is_draft};
 }
 
 std::string generate_library(const Closure& closure, const CodeOptions& options, const std::string& prefix) {

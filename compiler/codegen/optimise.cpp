@@ -15,6 +15,8 @@ namespace {
 // LLVM's own pipelines simplify a function in full before each of its callers takes it in, and again after. A model is
 // many small functions that end up in a few large ones, so these only tidy on the way and work hard on what is left.
 std::string pipeline(int level) {
+  // These save more in emitting than they take.
+  if (level == 0) return "function(sroa,early-cse,simplifycfg)";
   const char* combine = "instcombine<no-verify-fixpoint>";
   const std::string inline_calls = fmt::format(
       "function(lower-expect,simplifycfg,sroa,early-cse),ipsccp,globalopt,always-inline,"
@@ -27,7 +29,8 @@ std::string pipeline(int level) {
       "loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),sroa,gvn,sccp,{},jump-threading,"
       "correlated-propagation,adce,memcpyopt,dse,loop-mssa(licm),",
       combine);
-  const char* widen = "loop(loop-rotate),loop-vectorize,slp-vectorizer,loop-unroll<O2>,";
+  // Not slp-vectorizer: in LLVM 19 it loses the upper halves of 128-bit products, such as Philox's.
+  const char* widen = "loop(loop-rotate),loop-vectorize,loop-unroll<O2>,";
   return fmt::format(
       "{},function({}{}simplifycfg<switch-to-lookup;hoist-common-insts;sink-common-insts>,{},loop-sink,div-rem-pairs),"
       "globaldce,constmerge",
@@ -80,7 +83,6 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, int level) {
   for (llvm::Function& function : module) {
     for (const char* attribute : {"target-cpu", "target-features", "tune-cpu"}) function.removeFnAttr(attribute);
   }
-  if (level == 0) return;
   spare_long_functions(module);
 
   llvm::LoopAnalysisManager loops;

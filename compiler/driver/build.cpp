@@ -28,11 +28,12 @@ void add(std::vector<std::string>& command, const std::vector<std::string>& more
   command.insert(command.end(), more.begin(), more.end());
 }
 
-// A program then starts sooner, and runs where the C++ library is older.
-std::vector<std::string> with_own_runtime() {
+// With its own C++ library a program starts sooner, and runs where the system's is older.
+std::vector<std::string> runtime_options(bool own_library) {
   const std::string_view sanitizers = DEVSC_SANITIZE;
-  if (sanitizers.empty()) return {"-static-libstdc++", "-static-libgcc"};
-  return {fmt::format("-fsanitize={}", sanitizers), "-fsanitize=fuzzer-no-link"};
+  if (!sanitizers.empty()) return {fmt::format("-fsanitize={}", sanitizers), "-fsanitize=fuzzer-no-link"};
+  if (!own_library) return {};
+  return {"-static-libstdc++", "-static-libgcc"};
 }
 
 void link_executable(const Compilation& compiled, const CodeOptions& code, const CLibrary& c_library, bool mpi,
@@ -46,7 +47,7 @@ void link_executable(const Compilation& compiled, const CodeOptions& code, const
   command.push_back(scratch.add("o", generate(compiled.closure(true), plainer, "devs_traced_model", CodeForm::Object)));
   command.push_back(scratch.add("o", devs_executable_object()));
   add(command, c_library.link_arguments());
-  if (!mpi || !std::string_view(DEVSC_SANITIZE).empty()) add(command, with_own_runtime());
+  add(command, runtime_options(!mpi));
   if (mpi) command.insert(command.end(), {"-x", "c", scratch.add("c", devs_mpi_source()), "-x", "none"});
   run_tool(command, mpi ? "install Open MPI (libopenmpi-dev)" : "linking an executable needs a C++ toolchain (g++)");
 }
@@ -63,7 +64,7 @@ void link_unit(const Compilation& compiled, const CodeOptions& code, const CLibr
   command.push_back(scratch.add("o", generate(compiled.closure(), code, "devs_model", CodeForm::Object)));
   command.push_back(scratch.add("o", devs_fmi_object()));
   add(command, c_library.link_arguments());
-  add(command, with_own_runtime());
+  add(command, runtime_options(true));
   run_tool(command, "linking a unit needs a C++ toolchain (g++)");
   write_unit(path, Signature(compiled.network()).info(), identifier, devs::read_file(library, SIZE_MAX),
              devs_model_notices());
@@ -114,7 +115,7 @@ void build(const ModelOptions& model, const BuildOptions& options) {
                                        options.library, is_unit ? "pass a static one" : "link the host with it"));
   }
   if (is_unit && !options.header.empty()) throw devs::InputError("--header: an FMI unit has no header");
-  const CodeOptions code{model.optimisation, model.cpu};
+  const CodeOptions code{model.optimisation.value_or(default_optimisation), model.cpu};
   std::optional<CApi> api;
   std::string header = options.header;
   if (!options.library.empty() && !is_unit) api = write_c_api(compiled.network(), options.prefix);

@@ -43,7 +43,7 @@ CLI::App& Commands::add(const std::string& name, const std::string& description,
   devs::add_epoch_option(command, model_.epoch)->group("Model options");
   option("-I", model_.import_folders, "DIR", "Another folder in which to look for imports");
   option("--link", model_.links, "FILE", "C source, an object or a library with the model's `extern` functions");
-  option("-O", model_.optimisation, "", "How hard to optimise; the default is 2")
+  option("-O", model_.optimisation, "", "How hard to optimise; the default is 2, but a short run may do without")
       ->check(CLI::IsMember({0, 1, 2, 3}))
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   option("--cpu", model_.cpu, "native|NAME",

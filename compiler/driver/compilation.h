@@ -29,7 +29,7 @@ struct ModelOptions {
   std::string epoch;
   std::vector<std::string> import_folders;
   std::vector<std::string> links;
-  int optimisation = 2;
+  std::optional<int> optimisation;
   std::string cpu;
 
   // Throws devs::InputError for a --set without `=`.

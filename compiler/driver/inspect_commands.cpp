@@ -48,7 +48,7 @@ ExitStatus dump(const ModelOptions& model, const std::string& stage) {
     print(closure, std::cout);
     std::cout << describe_plan(closure);
   } else {
-    std::cout << generate(closure, {model.optimisation, model.cpu}, "devs_model",
+    std::cout << generate(closure, {model.optimisation.value_or(default_optimisation), model.cpu}, "devs_model",
                           stage == "llvm" ? CodeForm::Llvm : CodeForm::Assembly);
   }
   return ExitStatus::Done;

@@ -113,6 +113,7 @@ std::string pack_recipe(const CheckOptions& options, const Program& program) {
   pack_pairs(out.text("settings"), options.settings);
   pack_pairs(out.text("files"), files);
   pack_pairs(out.text("identities"), program.sources->disk.identities);
+  library.erase(devs::scheduler_module);
   pack_pairs(out.text("library"), library);
   return packed;
 }
@@ -147,7 +148,9 @@ void follow_recipe(const devs::SavedRun& saved, CompileOptions& options) {
   for (const auto& [path, identity] : unpack_pairs(in.text("identities"))) {
     if (disk.is_closed) disk.identities[path] = identity;
   }
-  for (const auto& [name, text] : unpack_pairs(in.text("library"))) options.standard_library[name] = text;
+  for (const auto& [name, text] : unpack_pairs(in.text("library"))) {
+    if (name != devs::scheduler_module) options.standard_library[name] = text;
+  }
   if (in.is_flawed()) throw devs::InputError(saved.name, "the checkpoint is damaged: its model cannot be read");
   options.settable = CheckOptions::Settable::All;
 }

@@ -21,7 +21,10 @@ struct RunCommand {
 class Compiler : public devs::EngineProvider {
  public:
   Compiler(const ModelOptions& model, const RunCommand& command)
-      : model_(model), checking_(model.for_running()), interprets_(command.engine == "reference") {
+      : model_(model),
+        checking_(model.for_running()),
+        interprets_(command.engine == "reference"),
+        may_draft_(!model.optimisation && !command.options.is_experiment() && command.options.realtime == 0) {
     checking_.settable = interprets_ ? CheckOptions::Settable::None : CheckOptions::Settable::Listed;
     checking_.resumed = command.options.resumed;
     checking_.can_save = checking_.resumed || !command.options.save.empty();
@@ -45,9 +48,12 @@ class Compiler : public devs::EngineProvider {
     for (const devs::Setting& setting : compiled_in) checking.settings.emplace_back(setting.name, setting.text);
     const auto compiled =
         compiled_in.empty() ? first_ : std::make_shared<Compilation>(checking, consumer(), Compilation::Warnings::Hide);
-    const Closure closure = compiled->closure(traced);
+    Closure closure = compiled->closure(traced);
     if (interprets_) return reference_engine({compiled, &compiled->network()});
-    return compile_in_memory(closure, {model_.optimisation, model_.cpu.empty() ? "native" : model_.cpu, true});
+    const CodeOptions code{model_.optimisation.value_or(default_optimisation),
+                           model_.cpu.empty() ? "native" : model_.cpu, true};
+    if (!may_draft_ || compiled != first_) return compile_in_memory(closure, code);
+    return compile_for_one_run(std::make_shared<Closure>(std::move(closure)), code);
   } catch (const CompilationFailed& failed) {
     throw devs::NoEngine{failed.status};
   }
@@ -90,6 +96,7 @@ class Compiler : public devs::EngineProvider {
   const ModelOptions& model_;
   CompileOptions checking_;
   bool interprets_;
+  bool may_draft_;
   std::shared_ptr<Compilation> first_;
   std::optional<Signature> signature_;
 };

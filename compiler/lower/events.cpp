@@ -33,6 +33,7 @@ class EventWriter {
 
  private:
   bool has_processes() const { return !plans_.empty(); }
+  bool has_afters() const { return story_.reach.has(Op::After); }
   bool has_windows() const { return has_processes() && story_.reach.has(Op::Between); }
 
   void plan_processes(Diagnostics& diagnostics) {
@@ -63,7 +64,7 @@ class EventWriter {
 
   // Whether there is a process to go on, in the order of docs/semantics.md.
   Node next_process(const Conditions& conditions) {
-    Node found = story_.reach.has(Op::After) ? story_.schedule("next_due_arm") : truth(false);
+    Node found = has_afters() ? story_.schedule("next_due_arm") : truth(false);
     if (conditions.any()) {
       Function search = conditions.search();
       binder_.bind(search);
@@ -85,6 +86,7 @@ class EventWriter {
                                                                  declare(step, story_.slot_field(slot, "step")),
                                                                  node_of(Op::Match, nullptr, 0, std::move(arms))}),
                            assign(story_.running, blank_of(story_.running.type)), story_.schedule("end_event")};
+    if (has_afters()) body.push_back(story_.schedule("weigh_afters"));
     if (has_windows()) body.push_back(story_.schedule("weigh_windows"));
     // The processes draw where the component keeps its own streams.
     for (const Word purpose : {0, 1}) {
@@ -133,8 +135,9 @@ class EventWriter {
     Function function = story_.new_function("own_event");
     std::vector<Node> body{binder_.release_outputs(function), story_.call(settle)};
     if (has_processes()) {
-      body.insert(body.begin(),
-                  {story_.schedule("begin_own_event", {story_.holding}), assign(story_.in_own_event, truth(true))});
+      const Node windows_may_end = has_windows() ? negated(story_.holding) : truth(false);
+      body.insert(body.begin(), {story_.schedule("begin_own_event", {windows_may_end, truth(has_afters())}),
+                                 assign(story_.in_own_event, truth(true))});
       body.push_back(assign(story_.in_own_event, truth(false)));
     }
     function.body = block(std::move(body));

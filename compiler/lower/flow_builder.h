@@ -104,7 +104,7 @@ class FlowBuilder {
   void obey_outcome();
   Node wait(const Node& node);
   // Gives its cell in the scheduler.
-  Node open_test(const Node& condition);
+  Node open_test(const Node& condition, bool has_failed);
   void wait_until(const Node& node);
   void guarded(const Node& node);
 

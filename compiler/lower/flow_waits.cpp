@@ -67,11 +67,13 @@ Node FlowBuilder::wait(const Node& node) {
   return node.op == Op::Sleep ? copy_of(equals(story_.scheduler_field("outcome"), was_woken), "woken") : block({});
 }
 
-Node FlowBuilder::open_test(const Node& condition) {
+Node FlowBuilder::open_test(const Node& condition, bool has_failed) {
   const std::uint32_t test = tests_.size();
   tests_.push_back({graph_.process, {value(condition), inlined_call_}});
   open_tests_.push_back(test);
-  return copy_of(story_.schedule("open_condition", {number(test % most_lines), number(outcome_of_test(test))}), "arm");
+  return copy_of(
+      story_.schedule("open_condition", {number(test % most_lines), number(outcome_of_test(test)), truth(has_failed)}),
+      "arm");
 }
 
 void FlowBuilder::wait_until(const Node& node) {
@@ -79,7 +81,7 @@ void FlowBuilder::wait_until(const Node& node) {
   const StepId at_once = new_step();
   const StepId after = new_step();
   branch(value(node[0]), at_once);
-  const Node cell = open_test(node[0]);
+  const Node cell = open_test(node[0], true);
   const StepId resumption = new_resumption();
   open_tests_.pop_back();
   add(story_.schedule("wait_for_arm", {number(graph_.first_number + resumption)}));
@@ -104,7 +106,7 @@ void FlowBuilder::guarded(const Node& node) {
     const Int outcome = arms[at].op == Op::When ? outcome_of_test(tests_.size()) : outcome_of_after(afters_made_++);
     arms_[outer_arms + at].outcome = outcome;
     const Node cell = arms[at].op == Op::When
-                          ? open_test(arms[at][0])
+                          ? open_test(arms[at][0], false)
                           : copy_of(story_.schedule("open_after", {times[at], number(outcome)}), "arm");
     add_cleanup(story_.schedule("close", {cell}));
   }

@@ -1,5 +1,7 @@
 # The kernel needs only the C library, so that a C program can link a model.
 set(kernel_flags -fno-exceptions -fno-rtti -fno-math-errno -fno-stack-protector -U_FORTIFY_SOURCE)
+# See compiler/codegen/optimise.cpp.
+list(APPEND kernel_flags -fno-tree-slp-vectorize)
 # No optimiser may rewrite one of these into another, whose last bit might differ.
 foreach(function exp log pow sin cos tan asin acos atan atan2 tanh)
   add_compile_options(-fno-builtin-${function})
@@ -40,7 +42,7 @@ endfunction()
 
 # Loops are left as they are until the model's Plan is known. PCG's header names `typeid`, in code that is not used.
 file(GLOB hot_sources CONFIGURE_DEPENDS hot/*.cpp)
-add_bitcode(hot SOURCES ${hot_sources} FLAGS -fno-unroll-loops -fno-vectorize -fno-slp-vectorize -frtti)
+add_bitcode(hot SOURCES ${hot_sources} FLAGS -fno-unroll-loops -fno-vectorize -frtti)
 
 # A library holds the whole kernel, as internal symbols of its one object.
 file(GLOB kernel_sources CONFIGURE_DEPENDS *.cpp)

@@ -16,8 +16,8 @@ struct Buffer {
   char* slots() { return reinterpret_cast<char*>(this + 1); }
 };
 
-// All zeros is empty. A list is a ring that starts at slot `head`. A map is a tree in slots 0..length whose root is
-// `head`. A string's slots are its bytes and a terminator.
+// All zeros is empty. A list is a ring that starts at slot `head`. A map is as map_nodes.h says.
+// A string's slots are its bytes and a terminator.
 // Owners of one buffer may see different parts of it only if its elements are not managed.
 struct Ref {
   Buffer* buffer;

@@ -116,7 +116,10 @@ class Keeper {
     review();
     std::size_t count = 0;
     for (Word due = 0; count == 0 && (due = first_event(limit).due) <= limit;) {
-      for (; first_in_page().due == due; ++calendar_.next) count = add_if_due(run_, first_in_page(), count);
+      for (; first_in_page().due == due; ++calendar_.next) {
+        if (plan_.outgrows_cache != 0) prefetch_record(run_, plan_, handle_in(plan_, calendar_.next[record_lead]));
+        count = add_if_due(run_, first_in_page(), count);
+      }
       if (first_in_heap().due != due) continue;
       while (first_in_heap().due == due) count = add_if_due(run_, pop_heap(), count);
       devs_sort_handles(run_, run_->imminent, count);

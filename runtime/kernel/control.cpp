@@ -160,6 +160,8 @@ void destroy_run(Run* run) {
   std::free(run);
 }
 
+void change_code(Run* run, const CompiledModel& model) { run->model = &model; }
+
 Status start_run(Run* run) {
   return guarded(run, [run] {
     make_room(run, run->model->first_element_bytes);

@@ -13,6 +13,9 @@ Run* create_run(const CompiledModel& model, const RunSetup& setup);
 Run* clone_run(const Run* original, const Observer& observer);
 void destroy_run(Run* run);
 
+// Between steps: goes on with other code for the same plan. The model that it had must last as well.
+void change_code(Run* run, const CompiledModel& model);
+
 Status start_run(Run* run);
 Status advance_run(Run* run, Time limit, Word budget);
 Status send_input(Run* run, Time time, Message message);

@@ -38,6 +38,7 @@ void move_up(Ref& list, const TypeInfo* type, Word first, Word count) {
 void devs_reserve(DEVS_AT, Ref* ref, const TypeInfo* type, Int more) {
   const At at{run, self, site};
   if (more > max_length - ref->length) at.fail(Fault::TooLong);
+  if (type->kind == Kind::Map) return reserve_map(at, *ref, type, more);
   const Word needed = ref->length + more;
   Buffer* old = ref->buffer;
   if (old == nullptr ? needed == 0 : old->owners == 1 && needed <= Word{old->mask} + 1) return;
@@ -45,17 +46,13 @@ void devs_reserve(DEVS_AT, Ref* ref, const TypeInfo* type, Int more) {
   const std::size_t size = slot_size(type);
   Word slots = std::bit_ceil(needed);
   while (slots * size < least_bytes) slots *= 2;
-  Ref moved{new_buffer(at, slots, size), type->kind == Kind::Map ? ref->head : 0, ref->length};
+  Ref moved{new_buffer(at, slots, size), 0, ref->length};
   if (old != nullptr) {
-    const Word first = type->kind == Kind::Map ? 0 : ref->head & old->mask;
+    const Word first = ref->head & old->mask;
     const Word unwrapped = std::min<Word>(ref->length, Word{old->mask} + 1 - first);
     std::memcpy(moved.buffer->slots(), old->slots() + first * size, unwrapped * size);
     std::memcpy(moved.buffer->slots() + unwrapped * size, old->slots(), (ref->length - unwrapped) * size);
-    if (--old->owners == 0) {
-      free_buffer(run, old);
-    } else {
-      for_each_managed(moved, type, retain);
-    }
+    leave_buffer(run, old, moved, type);
   }
   *ref = moved;
 }

@@ -1,149 +1,129 @@
-// Ordered maps: AVL trees whose nodes fill the first slots of one buffer, so that a copy is one memcpy. Generated code
-// searches them, with the comparison of its own keys. Nothing here that it calls compares a key.
-//
-// Invariant: each node knows its parent and its height, and the heights of its two subtrees differ by at most 1.
+// The operations on maps that are too long or too rare to be inlined. Generated code does its own searches, with the
+// hash and the comparison of its own keys.
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/kernel/checkpoint/format.h"
+#include "runtime/kernel/map_table.h"
+#include "runtime/kernel/map_tree.h"
 #include "runtime/kernel/values.h"
 
 namespace devs {
 namespace {
 
-// The map has a buffer of its own.
-class Tree {
- public:
-  Tree(Ref& map, const TypeInfo* type) : map_(map), slots_(map.buffer->slots()), stride_(slot_size(type)) {}
+bool is_tree(Buffer* buffer) { return buffer != nullptr && reinterpret_cast<MapNode*>(buffer->slots())->rank == 0; }
 
-  MapNode& node(std::uint32_t number) const { return *reinterpret_cast<MapNode*>(slots_ + number * stride_); }
-  char* key(std::uint32_t number) const { return slots_ + number * stride_ + sizeof(MapNode); }
+const char* key_of(const MapNode& node) { return reinterpret_cast<const char*>(&node + 1); }
 
-  void attach(std::uint32_t fresh, std::uint32_t parent, bool to_right) {
-    node(fresh) = {{no_node, no_node}, parent, 1};
-    (parent == no_node ? map_.head : node(parent).child[to_right ? 1 : 0]) = fresh;
-    rebalance_from(parent);
-  }
-
-  // Its key and value are no longer needed.
-  void detach(std::uint32_t gone) {
-    if (node(gone).child[0] != no_node && node(gone).child[1] != no_node) {
-      std::uint32_t successor = node(gone).child[1];
-      while (node(successor).child[0] != no_node) successor = node(successor).child[0];
-      std::memcpy(key(gone), key(successor), stride_ - sizeof(MapNode));
-      gone = successor;
+// As compiler/codegen/emit/map_search.cpp has it.
+Word hash_of(Word hash, const TypeInfo* type, const char* key) {
+  switch (type->kind) {
+    case Kind::Bool: return hash_with(hash, *reinterpret_cast<const bool*>(key) ? 1 : 0);
+    case Kind::Enum: return hash_with(hash, *reinterpret_cast<const std::uint32_t*>(key));
+    case Kind::Real: return hash_with(hash, std::bit_cast<Word>(*reinterpret_cast<const double*>(key) + 0.0));
+    case Kind::String: {
+      const auto& text = *reinterpret_cast<const Ref*>(key);
+      return hash_with(hash, devs_digest_text(text.buffer, text.length));
     }
-    const std::uint32_t parent = node(gone).parent;
-    replace(gone, node(gone).child[node(gone).child[0] == no_node ? 1 : 0]);
-    rebalance_from(parent);
-    // The last node fills the hole.
-    const std::uint32_t last = --map_.length;
-    if (gone == last) return;
-    std::memcpy(&node(gone), &node(last), stride_);
-    replace(last, gone);
-    for (const int side : {0, 1}) adopt(gone, side, node(gone).child[side]);
+    case Kind::Struct:
+      for (const FieldInfo& field : type->fields) hash = hash_of(hash, field.type, key + field.offset);
+      return hash;
+    case Kind::List:
+    case Kind::Map: return hash;
+    case Kind::Int:
+    case Kind::Time: break;
   }
-
- private:
-  std::uint32_t height(std::uint32_t top, int side) const {
-    const std::uint32_t child = node(top).child[side];
-    return child == no_node ? 0 : node(child).height;
-  }
-
-  void measure(std::uint32_t top) const { node(top).height = 1 + std::max(height(top, 0), height(top, 1)); }
-
-  void adopt(std::uint32_t parent, int side, std::uint32_t child) const {
-    node(parent).child[side] = child;
-    if (child != no_node) node(child).parent = parent;
-  }
-
-  // In its parent.
-  void replace(std::uint32_t old, std::uint32_t fresh) const {
-    const std::uint32_t parent = node(old).parent;
-    if (parent != no_node) return adopt(parent, node(parent).child[1] == old ? 1 : 0, fresh);
-    map_.head = fresh;
-    if (fresh != no_node) node(fresh).parent = no_node;
-  }
-
-  std::uint32_t lift(std::uint32_t top, int side) const {
-    const std::uint32_t child = node(top).child[side];
-    replace(top, child);
-    adopt(top, side, node(child).child[1 - side]);
-    adopt(child, 1 - side, top);
-    measure(top);
-    measure(child);
-    return child;
-  }
-
-  // Up to the first subtree whose height stays as it was.
-  void rebalance_from(std::uint32_t top) const {
-    for (; top != no_node; top = node(top).parent) {
-      const std::uint32_t before = node(top).height;
-      const std::uint32_t left = height(top, 0);
-      const std::uint32_t right = height(top, 1);
-      node(top).height = 1 + std::max(left, right);
-      if (left > right + 1 || right > left + 1) {
-        const int tall = right > left ? 1 : 0;
-        const std::uint32_t child = node(top).child[tall];
-        if (height(child, 1 - tall) > height(child, tall)) lift(child, 1 - tall);
-        top = lift(top, tall);
-      }
-      if (node(top).height == before) return;
-    }
-  }
-
-  Ref& map_;
-  char* slots_;
-  std::size_t stride_;
-};
+  return hash_with(hash, *reinterpret_cast<const Word*>(key));
+}
 
 struct SearchEnd {
   std::uint32_t node = no_node;
-  int order = -1;  // of the key to that node's
+  std::uint32_t way = 0;  // with `node`, as devs_map_attach takes them
+  bool found = false;
 };
 
-SearchEnd search(const Ref& map, const TypeInfo* type, const void* key) {
+SearchEnd search_tree(const MapTree& tree, const TypeInfo* key_type, const char* key) {
   SearchEnd end;
-  for (std::uint32_t next = map.length == 0 ? no_node : map.head; next != no_node && end.order != 0;) {
-    const char* node = slot(map, type, next);
-    end = {next, devs_compare(type->key, key, node + sizeof(MapNode))};
-    next = reinterpret_cast<const MapNode*>(node)->child[end.order > 0 ? 1 : 0];
+  for (std::uint32_t next = tree.node(no_node).down[0]; next != no_node && !end.found;) {
+    const int order = devs_compare(key_type, key, key_of(tree.node(next)));
+    end = {next, order > 0 ? 1U : 0U, order == 0};
+    next = tree.node(next).down[end.way];
   }
   return end;
 }
 
-bool has_own_room(const Ref& map, Word more) {
-  return map.buffer != nullptr && map.buffer->owners == 1 && map.length + more <= Word{map.buffer->mask} + 1;
+SearchEnd search(const Ref& map, const TypeInfo* type, const char* key) {
+  if (is_tree(map.buffer)) return search_tree({map.buffer, node_size(type)}, type->key, key);
+  const auto hash = static_cast<std::uint32_t>(hash_of(0, type->key, key));
+  if (map.buffer == nullptr) return {no_node, hash};
+  const MapTable table(map.buffer, node_size(type));
+  std::uint32_t node = table.bucket(hash);
+  while (node != no_node && devs_compare(type->key, key, key_of(table.node(node))) != 0) node = table.node(node).up;
+  return {node, hash, node != no_node};
+}
+
+// The last entry fills the hole.
+void remove(const auto& form, std::uint32_t gone, std::uint32_t last, std::size_t stride) {
+  form.detach(gone);
+  if (gone == last) return;
+  form.renumber(last, gone);
+  std::memcpy(&form.node(gone) + 1, &form.node(last) + 1, stride - sizeof(MapNode));
 }
 
 }  // namespace
 
-const void* find_in_map(const Ref& map, const TypeInfo* type, const void* key) {
-  const SearchEnd end = search(map, type, key);
-  return end.order == 0 ? slot(map, type, end.node) + value_offset(type) : nullptr;
+void reserve_map(At at, Ref& map, const TypeInfo* type, Word more) {
+  if (map.buffer != nullptr && map.buffer->owners == 1 && map.length + more <= map.buffer->mask) return;
+  const std::size_t stride = node_size(type);
+  Buffer* old = std::exchange(map.buffer, new_buffer(at, std::bit_ceil(1 + map.length + more), stride));
+  if (old != nullptr) std::memcpy(map.buffer->slots(), old->slots(), (1 + Word{map.length}) * stride);
+  if (!is_tree(old)) MapTable(map.buffer, stride).rebuild(map.length);
+  if (old != nullptr) leave_buffer(at.run, old, map, type);
 }
 
-void* insert_in_map(Run* run, Ref& map, const TypeInfo* type, const void* key) {
+const void* find_in_map(const Ref& map, const TypeInfo* type, const char* key) {
+  const SearchEnd end = search(map, type, key);
+  return end.found ? map_node(map, type, end.node) + value_offset(type) : nullptr;
+}
+
+void* insert_in_map(Run* run, Ref& map, const TypeInfo* type, const char* key) {
   if (devs_compare(type->key, key, key) != 0) At{run}.fail(Fault::NanKey);
   const SearchEnd end = search(map, type, key);
-  if (end.order == 0) return slot(map, type, end.node) + value_offset(type);
-  return devs_map_attach(run, nullptr, 0, &map, type, key, end.node, end.order > 0);
+  if (end.found) return map_node(map, type, end.node) + value_offset(type);
+  devs_reserve(run, nullptr, 0, &map, type, 1);
+  char* node = slot(map, type, map.length);
+  copy_value(type->key, node + sizeof(MapNode), key);
+  devs_map_attach(&map, type, end.node, end.way);
+  return std::memset(node + value_offset(type), 0, type->element->size);
 }
 
-void* devs_map_attach(DEVS_AT, Ref* map, const TypeInfo* type, const void* key, std::uint32_t parent, bool to_right) {
-  if (!has_own_room(*map, 1) || map->length == max_length) devs_reserve(run, self, site, map, type, 1);
-  Tree tree(*map, type);
-  const std::uint32_t fresh = map->length++;
-  tree.attach(fresh, parent, to_right);
-  copy_value(type->key, tree.key(fresh), key);
-  return std::memset(slot(*map, type, fresh) + value_offset(type), 0, type->element->size);
+Word devs_digest_text(Buffer* buffer, std::uint32_t length) {
+  return length == 0 ? 0 : digest_of({buffer->slots(), length});
 }
 
-void devs_map_detach(DEVS_AT, Ref* map, const TypeInfo* type, std::uint32_t node, void* removed) {
-  if (!has_own_room(*map, 0)) devs_reserve(run, self, site, map, type, 0);
-  Tree tree(*map, type);
-  std::memcpy(removed, slot(*map, type, node) + value_offset(type), type->element->size);
-  if (type->key->managed != 0) release(run, type->key, tree.key(node));
-  tree.detach(node);
+void devs_map_order(Buffer* buffer, std::uint32_t length, const TypeInfo* type) {
+  if (is_tree(buffer)) return;
+  const MapTree tree(buffer, node_size(type));
+  tree.node(no_node) = {};
+  for (std::uint32_t number = 1; number <= length; ++number) {
+    const SearchEnd end = search_tree(tree, type->key, key_of(tree.node(number)));
+    tree.attach(number, end.node, end.way);
+  }
+}
+
+void devs_map_attach(Ref* map, const TypeInfo* type, std::uint32_t parent, std::uint32_t way) {
+  const std::uint32_t fresh = ++map->length;
+  if (is_tree(map->buffer)) return MapTree(map->buffer, node_size(type)).attach(fresh, parent, way);
+  const MapTable table(map->buffer, node_size(type));
+  table.attach(fresh, way);
+  if (table.is_crowded(fresh)) devs_map_order(map->buffer, map->length, type);
+}
+
+void devs_map_detach(Ref* map, const TypeInfo* type, std::uint32_t node) {
+  const std::size_t stride = node_size(type);
+  const std::uint32_t last = map->length--;
+  if (is_tree(map->buffer)) return remove(MapTree(map->buffer, stride), node, last, stride);
+  remove(MapTable(map->buffer, stride), node, last, stride);
 }
 
 void devs_map_lacks(DEVS_AT, const TypeInfo* type, const void* key) {
@@ -155,7 +135,7 @@ void devs_map_lacks(DEVS_AT, const TypeInfo* type, const void* key) {
 void devs_map_list(DEVS_AT, const Ref* map, const TypeInfo* type, Ref* list, const TypeInfo* list_type, bool values) {
   *list = {};
   devs_reserve(run, self, site, list, list_type, map->length);
-  for_each_node(*map, type, map->head, [&](const char* key, const char* value) {
+  for_each_entry(*map, type, [&](const char* key, const char* value) {
     copy_value(list_type->element, slot(*list, list_type, list->length++), values ? value : key);
   });
 }

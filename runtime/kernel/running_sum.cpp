@@ -1,6 +1,8 @@
 #include "runtime/kernel/running_sum.h"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "runtime/kernel/services.h"
 
@@ -34,6 +36,47 @@ bool find_changed(const Run* run, Summing& summing) {
   }
   return false;
 }
+
+// The terms of a `min` or a `max`, and above them a tree in which each node has the place of the best term below it.
+class Tournament {
+ public:
+  static constexpr Int words_for_each_term = 3;
+  static constexpr Int absent = -1;
+
+  Tournament(const Summing& summing, const TypeInfo* type, int wanted)
+      : count_(summing.count),
+        terms_(reinterpret_cast<Int*>(summing.sum->tournament.buffer->slots())),
+        nodes_(terms_ + count_),
+        type_(type),
+        wanted_(wanted) {}
+
+  void clear() const { std::fill_n(nodes_, 2 * count_, absent); }
+
+  // With null if a filter has left it out.
+  void enter(Int place, const char* term) const {
+    if (term != nullptr) std::memcpy(terms_ + place, term, sizeof(Int));
+    nodes_[count_ + place] = term != nullptr ? place : absent;
+    for (Int node = (count_ + place) / 2; node > 0; node /= 2)
+      nodes_[node] = better(nodes_[2 * node], nodes_[2 * node + 1]);
+  }
+
+  const Int* winner() const { return nodes_[1] == absent ? nullptr : terms_ + nodes_[1]; }
+
+ private:
+  // As in the whole loop, the first of equal terms counts, and a NaN gets through to fail.
+  Int better(Int left, Int right) const {
+    if (left == absent || right == absent) return std::max(left, right);
+    const int order = devs_compare(type_, terms_ + left, terms_ + right);
+    if (order == 0) return std::min(left, right);
+    return order == wanted_ || devs_compare(type_, terms_ + left, terms_ + left) != 0 ? left : right;
+  }
+
+  Int count_;
+  Int* terms_;
+  Int* nodes_;
+  const TypeInfo* type_;
+  int wanted_;
+};
 
 }  // namespace
 
@@ -74,6 +117,30 @@ bool devs_next_term(Run* run, Summing* summing, Int* variable, Int* total) {
   sum.total = *total = summing->takes_all ? *total : sum.total;
   sum.reviews_missed = 0;
   if (!summing->keeps_terms) sum.terms.length = 0;
+  return false;
+}
+
+bool devs_next_entrant(DEVS_AT, Summing* summing, Int* variable, Ref* list, const TypeInfo* list_type, bool greatest) {
+  Int zero = 0;
+  if (!summing->keeps_terms) return devs_next_term(run, summing, variable, &zero);
+  if (Ref& words = summing->sum->tournament; summing->at < 0) {
+    const Int needed = Tournament::words_for_each_term * summing->count;
+    if (summing->takes_all) words.length = 0;
+    devs_reserve(run, self, site, &words, list_type, needed - words.length);
+    words.length = static_cast<std::uint32_t>(needed);
+  }
+  const Tournament tournament(*summing, list_type->element, greatest ? 1 : -1);
+  if (summing->at >= 0) {
+    tournament.enter(summing->at, std::exchange(list->length, 0) == 0 ? nullptr : list->buffer->slots());
+  } else if (summing->takes_all) {
+    tournament.clear();
+  }
+  if (devs_next_term(run, summing, variable, &zero)) return true;
+  if (const Int* winner = tournament.winner()) {
+    devs_reserve(run, self, site, list, list_type, 1);
+    std::memcpy(list->buffer->slots(), winner, sizeof *winner);
+    list->length = 1;
+  }
   return false;
 }
 

@@ -2,6 +2,8 @@
 //
 // Invariant: when `reviews_missed` is 0, `terms` has each element's present term and `total` their sum, and they are so
 // small that no order of adding them could overflow. So the result is that of the whole loop.
+//
+// A `min` or a `max` is a sum of zeros that holds a tournament on the side.
 #pragma once
 
 #include "runtime/kernel/buffer.h"
@@ -11,7 +13,8 @@ namespace devs {
 
 // In the record of the model that has the invariant. It starts as all zeros.
 struct RunningSum {
-  Ref terms;  // a list of ints
+  Ref terms;       // a list of ints
+  Ref tournament;  // likewise
   Int total;
   Int lo;
   Word reviews_missed;  // of that component, the present one included

@@ -10,7 +10,6 @@ namespace devs {
 struct Elements;
 struct RunningSum;
 struct Summing;
-struct Supply;
 
 extern "C" {
 
@@ -38,9 +37,14 @@ void devs_list_sort(DEVS_AT, Ref* list, const TypeInfo* type);
 void devs_list_clear(Run* run, Ref* list, const TypeInfo* type);
 
 // maps.cpp
-// Adds a key, below the node at which its search has ended. Returns the place of its value, which is all zeros.
-void* devs_map_attach(DEVS_AT, Ref* map, const TypeInfo* type, const void* key, std::uint32_t parent, bool to_right);
-void devs_map_detach(DEVS_AT, Ref* map, const TypeInfo* type, std::uint32_t node, void* removed);
+// Both need a buffer that is not shared. This adds the key that has been put in the slot after the last entry. In a
+// tree `way` is its side of `parent`, and in a table its hash.
+void devs_map_attach(Ref* map, const TypeInfo* type, std::uint32_t parent, std::uint32_t way);
+// The node's key and value have been taken.
+void devs_map_detach(Ref* map, const TypeInfo* type, std::uint32_t node);
+// Makes it a tree, if it is not one.
+void devs_map_order(Buffer* buffer, std::uint32_t length, const TypeInfo* type);
+Word devs_digest_text(Buffer* buffer, std::uint32_t length);
 [[noreturn, gnu::cold]] void devs_map_lacks(DEVS_AT, const TypeInfo* type, const void* key);
 void devs_map_list(DEVS_AT, const Ref* map, const TypeInfo* type, Ref* list, const TypeInfo* list_type, bool values);
 
@@ -74,6 +78,8 @@ void devs_begin_sum(DEVS_AT, Summing* summing, RunningSum* sum, const TypeInfo* 
                     Int first, Int lo, Int hi);
 // Sets the loop's variable and the total for one more round of its body; or else the final total, and returns false.
 bool devs_next_term(Run* run, Summing* summing, Int* variable, Int* total);
+// Likewise for a loop that lists the terms of a `min` or a `max`. In the end the list has the same extreme as theirs.
+bool devs_next_entrant(DEVS_AT, Summing* summing, Int* variable, Ref* list, const TypeInfo* list_type, bool greatest);
 
 // schedule.cpp
 void devs_grow_outbox(Run* run);
@@ -97,7 +103,6 @@ Handle devs_select(Run* run);
 void devs_count_ready(Run* run, Handle handle, std::int32_t change);
 
 // supply.cpp
-void devs_draw_ahead(Supply* supply);
 // Out of line, so that a draw from a batch is short enough to be inlined.
 [[gnu::const]] double devs_exponential_of(Word bits);
 
@@ -125,14 +130,14 @@ void devs_leave_ties(Run* run, Handle handle);
 #define DEVS_SERVICES(X) \
   X(devs_fail) X(devs_free) X(devs_compare) X(devs_decode) X(devs_reserve) X(devs_list_insert) X(devs_list_remove) \
   X(devs_list_fill) X(devs_list_sort) X(devs_list_clear) X(devs_map_attach) X(devs_map_detach) X(devs_map_lacks) \
-  X(devs_draw_ahead) X(devs_count_ready) X(devs_map_list) X(devs_append_text) X(devs_str) X(devs_print) X(devs_output) \
+  X(devs_map_order) X(devs_count_ready) X(devs_map_list) X(devs_append_text) X(devs_str) X(devs_print) X(devs_output) \
   X(devs_trace_message) X(devs_review_step) X(devs_grow_outbox) X(devs_sort_handles) X(devs_thin_due_now) \
   X(devs_calendar_add) X(devs_calendar_extend) X(devs_calendar_gather) X(devs_scan_gather) X(devs_scan_slot) \
   X(devs_select) X(devs_text_byte) X(devs_text_cut) X(devs_text_find) X(devs_text_parse) X(devs_warn) \
   X(devs_watch_turns) X(devs_misaddress) X(devs_shape_elements) X(devs_begin_element) X(devs_order_elements) \
   X(devs_ask_for_change) X(devs_change_structure) X(devs_sort_imminent) X(devs_enter_ties) X(devs_leave_ties) \
   X(devs_trace_wait) X(devs_keep_argument) X(devs_make_view) X(devs_drop_view) X(devs_begin_sum) \
-  X(devs_next_term) X(devs_exponential_of)
+  X(devs_next_term) X(devs_exponential_of) X(devs_digest_text) X(devs_next_entrant)
 // clang-format on
 
 }  // namespace devs

@@ -73,6 +73,11 @@ void free_buffer(Run* run, Buffer* buffer) {
   run->heap.release(buffer, buffer->size_class);
 }
 
+void leave_buffer(Run* run, Buffer* old, const Ref& moved, const TypeInfo* type) {
+  if (--old->owners == 0) return free_buffer(run, old);
+  for_each_managed(moved, type, retain);
+}
+
 Ref new_string(At at, const char* text, std::size_t length) {
   if (length > max_length) at.fail(Fault::TooLong);
   if (length == 0) return {};
@@ -167,8 +172,8 @@ void encode(Run* run, const TypeInfo* type, const char* value, Bytes& out, Word 
       return;
     case Kind::Map:
       append_word(run, out, abridged_count(ref->length, most_items));
-      for_each_node(
-          *ref, type, ref->head,
+      for_each_entry(
+          *ref, type,
           [&](const char* key, const char* element) {
             encode(run, type->key, key, out, most_items);
             encode(run, type->element, element, out, most_items);

@@ -1,31 +1,24 @@
 // Works on values in a compiled model's memory, by their TypeInfo.
 #pragma once
 
+#include "runtime/kernel/map_nodes.h"
 #include "runtime/kernel/services.h"
 
 namespace devs {
 
-// A map's slot starts with this, then holds the key and the value.
-struct MapNode {
-  std::uint32_t child[2];
-  std::uint32_t parent;
-  std::uint32_t height;
-};
-inline constexpr std::uint32_t no_node = UINT32_MAX;
-
-inline std::size_t value_offset(const TypeInfo* map) {
-  return sizeof(MapNode) + align_up(map->key->size, sizeof(Word));
-}
-
 inline std::size_t slot_size(const TypeInfo* type) {
-  if (type->kind == Kind::Map) return value_offset(type) + align_up(type->element->size, sizeof(Word));
+  if (type->kind == Kind::Map) return node_size(type);
   return type->kind == Kind::List ? type->element->size : 1;
 }
 
-// A list's element by its index, or a map's node by its number.
+inline char* map_node(const Ref& map, const TypeInfo* type, Word number) {
+  return map.buffer->slots() + number * node_size(type);
+}
+
+// A list's element, or a map's entry in the order in which they are stored.
 inline char* slot(const Ref& ref, const TypeInfo* type, Word index) {
-  return ref.buffer->slots() +
-         (type->kind == Kind::List ? (ref.head + index) & ref.buffer->mask : index) * slot_size(type);
+  if (type->kind == Kind::Map) return map_node(ref, type, index + 1);
+  return ref.buffer->slots() + ((ref.head + index) & ref.buffer->mask) * type->element->size;
 }
 
 // Calls visit(type, place) for what the slots of a list or map hold, if any of it is managed.
@@ -47,26 +40,38 @@ void for_each_ref(const TypeInfo* type, char* value, const Visit& visit) {
   for (const FieldInfo& field : type->fields) for_each_ref(field.type, value + field.offset, visit);
 }
 
-// Visits a map's nodes in the order of their keys, but no more than `most`. Returns what is left of that number.
+// Of the entries below a node of a tree. Returns what is left of `most`.
 template <class Visit>
-Word for_each_node(const Ref& map, const TypeInfo* type, std::uint32_t number, const Visit& visit, Word most = never) {
-  if (map.length == 0 || number == no_node || most == 0) return most;
-  char* node = slot(map, type, number);
-  most = for_each_node(map, type, reinterpret_cast<MapNode*>(node)->child[0], visit, most);
+Word for_each_below(const Ref& map, const TypeInfo* type, std::uint32_t number, const Visit& visit, Word most) {
+  if (number == no_node || most == 0) return most;
+  char* node = map_node(map, type, number);
+  most = for_each_below(map, type, reinterpret_cast<MapNode*>(node)->down[0], visit, most);
   if (most == 0) return 0;
   visit(node + sizeof(MapNode), node + value_offset(type));
-  return for_each_node(map, type, reinterpret_cast<MapNode*>(node)->child[1], visit, most - 1);
+  return for_each_below(map, type, reinterpret_cast<MapNode*>(node)->down[1], visit, most - 1);
+}
+
+// Calls visit(key, value) in the order of the keys, but no more than `most` times.
+template <class Visit>
+void for_each_entry(const Ref& map, const TypeInfo* type, const Visit& visit, Word most = never) {
+  if (map.length == 0) return;
+  devs_map_order(map.buffer, map.length, type);
+  for_each_below(map, type, reinterpret_cast<MapNode*>(map.buffer->slots())->down[0], visit, most);
 }
 
 // By the key's TypeInfo, where generated code has a search of its own. Each gives the value's place, or null.
-const void* find_in_map(const Ref& map, const TypeInfo* type, const void* key);
-void* insert_in_map(Run* run, Ref& map, const TypeInfo* type, const void* key);
+const void* find_in_map(const Ref& map, const TypeInfo* type, const char* key);
+void* insert_in_map(Run* run, Ref& map, const TypeInfo* type, const char* key);
+// devs_reserve, for a map. Its nodes keep their numbers, and it keeps its form.
+void reserve_map(At at, Ref& map, const TypeInfo* type, Word more);
 
 inline const char* string_bytes(const Ref& text) { return text.buffer == nullptr ? "" : text.buffer->slots(); }
 
 void* allocate(At at, std::size_t bytes);
 Buffer* new_buffer(At at, Word slots, std::size_t slot_bytes);
 void free_buffer(Run* run, Buffer* buffer);
+// After its bytes have been copied to the buffer of `moved`.
+void leave_buffer(Run* run, Buffer* old, const Ref& moved, const TypeInfo* type);
 Ref new_string(At at, const char* text, std::size_t length);
 void retain(const TypeInfo* type, char* value);
 void release(Run* run, const TypeInfo* type, char* value);

@@ -90,6 +90,8 @@ def fault(check: Check, case: Path, source: list[str], args: argparse.Namespace)
         commands = [[*shlex.split(args.devsc), verb, case.name, *options]]
         if verb == "run" and args.engine == "reference":
             commands[0] += ["--engine", "reference"]
+        elif verb == "run" and args.engine == "native":
+            commands[0].insert(2, "-O2")  # or a short run might never reach optimised code
         elif verb == "run" and args.engine == "built":
             model = []
             for flag in ("--model", "--set", "--semantics", "--property", "-I"):

@@ -122,6 +122,8 @@ def judge(trial: Trial, verdict: Verdict, options: argparse.Namespace) -> str | 
         runs["O3"] = trial.simulate("O3", "-O3")
     if traced:  # Tracing changes the code that is generated, so the traced run is one more.
         runs["traced"] = trial.simulate("traced", "-O1", traced=True)
+    if due(options.change_every):
+        runs["changed"] = trial.run("changed", ["env", "DEVSC_CHANGE_CODE=1", trial.devsc, "run", *MODEL])
     if due(options.build_every):
         runs["built"] = trial.build_and_run()
     if due(options.resume_every) and not wanted.failure:
@@ -172,6 +174,8 @@ def main() -> int:
     parser.add_argument("--optimise-every", type=int, default=1, metavar="N", help="-O3, the slowest, for each Nth")
     parser.add_argument("--build-every", type=int, default=11, metavar="N", help="also build each Nth; 0 for none")
     parser.add_argument("--trace-every", type=int, default=3, metavar="N", help="also trace each Nth; 0 for none")
+    parser.add_argument("--change-every", type=int, default=13, metavar="N",
+                        help="also run each Nth on a draft that soon changes to optimised code; 0 for none")
     parser.add_argument("--resume-every", type=int, default=3, metavar="N",
                         help="also save each Nth on the way, and resume it on another engine; 0 for none")
     parser.add_argument("--reference-only", action="store_true", help="only see that the programs compile and run")

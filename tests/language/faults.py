@@ -57,7 +57,7 @@ def main() -> int:
     parser.add_argument("--no-cap", action="store_true", help="for sanitizers, which cannot run under a cap on memory")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        command = ["devsc", "run", str(MODEL), "--engine", options.engine]
+        command = ["devsc", "run", str(MODEL), "--engine", options.engine, "-O2"]
         if options.engine == "built":
             command = [f"{scratch}/faults"]
             subprocess.run(["devsc", "build", str(MODEL), "-o", *command], check=True)

@@ -4,6 +4,7 @@
 // only if something that is evaluated while it is in use could change that place.
 #pragma once
 
+#include "compiler/codegen/emit/map_search.h"
 #include "compiler/codegen/emit/records.h"
 
 namespace devsc {
@@ -49,11 +50,7 @@ class CodeEmitter : public RecordEmitter {
   Found locate(const Node& node);
   Operand read_path(const Node& node);
   V apply(const Node& node, std::uint32_t primitive, const std::vector<V>& operands);
-  V compare(const Node& node);
-  V compare(Comparison which, Type type, V left, V right);
-  V scalar_comparison(Comparison which, V left, V right);
-  V compare_fields(Comparison which, Type type, V left, V right);
-  V order(Type type, V left, V right);
+  V comparison(const Node& node);
   V call(const Node& node);
   V call_c(const Node& node);
   V root_argument(const Node& node);
@@ -73,18 +70,12 @@ class CodeEmitter : public RecordEmitter {
   V contains(Type type, V list, V wanted);
   V reduce(const Node& node, V list);
   bool is_schedulers(const Node& list) const;
-  V direct_slot(Type list_type, V list, V index);
   V check_index(const Node& node, V list, V index);
   void evaluate_indices(const Node& place, std::vector<Operand>& indices);
   V find_place(const Node& place, const Operand*& next_index, bool inserting = false);
   V change(const Node& node);
 
   // maps.cpp
-  struct SearchEnd {
-    V node;  // the key's, or else the last on the way
-    V found;
-    V to_right;
-  };
   SearchEnd search_map(Type type, V map, V key, Location where);
   void require_key(Type type, const SearchEnd& end, V key, Location where);
   // The address of the value. If there is none: null, or an error if it is `required`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/codegen/emit/code_emitter.h"
+#include "compiler/ir/primitive.h"
 #include "runtime/kernel/run.h"
 #include "runtime/kernel/running_sum.h"
 
@@ -189,7 +190,12 @@ bool CodeEmitter::running_sum(const Node& loop) {
   llvm::BasicBlock* body = block();
   CreateBr(head);
   SetInsertPoint(head);
-  CreateCondBr(kernel("next_term", {run, summing, locals_[loop.index], locals_[sum.total]}), body, targets.after);
+  V goes_on = sum.extreme == nullptr
+                  ? kernel("next_term", {run, summing, locals_[loop.index], locals_[sum.total]})
+                  : kernel_at("next_entrant", loop.where,
+                              {summing, locals_[loop.index], locals_[sum.total], unit.type_info((*sum.extreme)[0].type),
+                               getInt1(info(sum.extreme->primitive()).spelling == "max")});
+  CreateCondBr(goes_on, body, targets.after);
   SetInsertPoint(body);
   loop_body(loop, targets, load(int_type, locals_[loop.index]));
   CreateBr(head);

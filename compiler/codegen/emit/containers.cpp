@@ -76,10 +76,6 @@ bool CodeEmitter::is_schedulers(const Node& list) const {
   return &root == &list || root.type == program[program.scheduler.at("Scheduler.add")].locals[0].type;
 }
 
-V CodeEmitter::direct_slot(Type list_type, V list, V index) {
-  return element(offset(CreateExtractValue(list, 0), sizeof(devs::Buffer)), index, list_type->element->size);
-}
-
 V CodeEmitter::check_index(const Node& node, V list, V index) {
   fail_if(CreateICmpUGE(index, length(list)), node.where, devs::Fault::ListIndex, index, length(list));
   return index;
@@ -158,7 +154,7 @@ V CodeEmitter::find_place(const Node& place, const Operand*& next_index, bool in
   if (!is_path(place)) return locate(place).address;
   V whole = find_place(place[0], next_index);
   const Type type = place[0].type;
-  if (place.op == Op::Member) return offset(whole, type->fields[place.index].offset);
+  if (place.op == Op::Member) return member(type, whole, place.index);
   const Operand& index = *next_index++;
   if (place.op == Op::Lookup) return find_to_change(type, whole, index.value, inserting, place.where);
   if (is_schedulers(place[0])) return direct_slot(type, load(type, whole), index.value);
@@ -174,6 +170,7 @@ V CodeEmitter::change(const Node& node) {
   const Operand* next_index = indices.data();
   V place = find_place(node[0], next_index, node.op == Op::Assign);
   const Type type = node[0].type;
+  const bool is_stack = in_scheduler_ && unit.scheduler.is_stack(node[0]);
   V result = nullptr;
   switch (node.op) {
     case Op::Assign: replace(type, place, operands[0].value); break;
@@ -182,8 +179,11 @@ V CodeEmitter::change(const Node& node) {
                           : store(type, place, apply(node, node.index, {load(type, place), operands[0].value}));
       drop(operands);
       break;
-    case Op::Push: push(type, place, operands[0].value, node.at_back(), node.where); break;
-    case Op::Pop: result = pop(type, place, node.at_back(), node.where); break;
+    case Op::Push:
+      is_stack ? push_on_stack(type, place, operands[0].value, node.where)
+               : push(type, place, operands[0].value, node.at_back(), node.where);
+      break;
+    case Op::Pop: result = is_stack ? pop_from_stack(type, place) : pop(type, place, node.at_back(), node.where); break;
     case Op::Insert:
       store(type->element, kernel_at("list_insert", node.where, {place, unit.type_info(type), operands[0].value}),
             operands[1].value);

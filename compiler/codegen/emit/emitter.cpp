@@ -128,14 +128,35 @@ void Emitter::fail_if(V condition, Location where, devs::Fault fault, V first, V
   rarely(condition, [&] { fail(where, fault, first, second); });
 }
 
+V Emitter::offset(V address, Word bytes) {
+  V inside = CreateConstInBoundsGEP1_64(getInt8Ty(), address, bytes);
+  if (const auto home = homes_.find(address); home != homes_.end()) homes_.emplace(inside, Unit::Home(home->second));
+  return inside;
+}
+
+// The fields of a struct have homes of their own.
+V Emitter::at_home(Type type, V address, Unit::Home home) {
+  if (type->kind != Kind::Struct && llvm::isa<llvm::Instruction>(address)) homes_[address] = home;
+  return address;
+}
+
+V Emitter::member(Type structure, V address, std::uint32_t field) {
+  return at_home(structure->fields[field].type, offset(address, structure->fields[field].offset), {structure, field});
+}
+
+llvm::MDNode* Emitter::access_tag(V address, const std::string& kind) const {
+  const auto home = homes_.find(address);
+  return unit.access_tag(kind, home == homes_.end() ? Unit::Home() : home->second);
+}
+
 V Emitter::read(llvm::Type* type, V address, const std::string& kind) {
   llvm::LoadInst* access = CreateLoad(type, address);
-  access->setMetadata(llvm::LLVMContext::MD_tbaa, unit.access_tag(kind));
+  access->setMetadata(llvm::LLVMContext::MD_tbaa, access_tag(address, kind));
   return access;
 }
 
 void Emitter::write(V value, V address, const std::string& kind) {
-  CreateStore(value, address)->setMetadata(llvm::LLVMContext::MD_tbaa, unit.access_tag(kind));
+  CreateStore(value, address)->setMetadata(llvm::LLVMContext::MD_tbaa, access_tag(address, kind));
 }
 
 V Emitter::load(Type type, V address) {
@@ -153,8 +174,7 @@ V Emitter::load(Type type, V address) {
     return CreateInsertValue(value, read(getInt32Ty(), offset(address, offsetof(Ref, length)), "length"), 2);
   }
   for (unsigned field = 0; field < type->fields.size; ++field) {
-    value =
-        CreateInsertValue(value, load(type->fields[field].type, offset(address, type->fields[field].offset)), field);
+    value = CreateInsertValue(value, load(type->fields[field].type, member(type, address, field)), field);
   }
   return value;
 }
@@ -168,7 +188,7 @@ void Emitter::store(Type type, V address, V value) {
     return write(CreateExtractValue(value, 2), offset(address, offsetof(Ref, length)), "length");
   }
   for (unsigned field = 0; field < type->fields.size; ++field) {
-    store(type->fields[field].type, offset(address, type->fields[field].offset), CreateExtractValue(value, field));
+    store(type->fields[field].type, member(type, address, field), CreateExtractValue(value, field));
   }
 }
 
@@ -231,84 +251,8 @@ void Emitter::replace(Type type, V address, V value) {
   release(type, old);
 }
 
-V Emitter::slot(Type list_type, V list, V index) {
-  V buffer = CreateExtractValue(list, 0);
-  V position = CreateAnd(CreateAdd(CreateExtractValue(list, 1), CreateTrunc(index, getInt32Ty())), mask(buffer));
-  return element(offset(buffer, sizeof(devs::Buffer)), position, list_type->element->size);
-}
-
-// The list is not empty.
-void Emitter::unshare(Type list_type, V address, Location where) {
-  rarely(CreateICmpNE(owners(read(unit.pointer, address, "buffer")), word(1)),
-         [&] { reserve(list_type, address, 0, where); });
-}
-
-// Through a copy, so that the address of a local list does not escape, and it can stay in registers.
-void Emitter::reserve(Type list_type, V address, Word more, Location where) {
-  V copy = spill(list_type, load(list_type, address));
-  kernel_at("reserve", where, {copy, unit.type_info(list_type), word(more)});
-  store(list_type, address, load(list_type, copy));
-}
-
 void Emitter::prefetch(V address) {
   CreateIntrinsic(llvm::Intrinsic::prefetch, {unit.pointer}, {address, getInt32(0), getInt32(3), getInt32(1)});
-}
-
-// A long queue has left the cache by the time it comes round, and the processor does not foresee a walk that takes
-// one element for each event. Small elements share their lines, and miss too seldom for this to pay.
-void Emitter::prefetch_beyond(Type list_type, V list, V index) {
-  constexpr Word most_bytes = 4 * cache_line;
-  const Word size = list_type->element->size;
-  if (size < cache_line / 2) return;
-  V ahead = slot(list_type, list, CreateAdd(index, getInt32(2)));
-  for (Word byte = 0; byte < std::min(size, most_bytes); byte += cache_line) prefetch(offset(ahead, byte));
-}
-
-void Emitter::push(Type list_type, V address, V owned_element, bool at_back, Location where) {
-  V list = load(list_type, address);
-  V buffer = CreateExtractValue(list, 0);
-  llvm::BasicBlock* inspect = block();
-  llvm::BasicBlock* grow = block();
-  llvm::BasicBlock* ready = block();
-  llvm::MDNode* unlikely = llvm::MDBuilder(unit.context).createUnlikelyBranchWeights();
-  CreateCondBr(CreateIsNull(buffer), grow, inspect, unlikely);
-  SetInsertPoint(inspect);
-  V full = CreateICmpUGT(CreateExtractValue(list, 2), mask(buffer));
-  CreateCondBr(CreateOr(full, CreateICmpNE(owners(buffer), word(1))), grow, ready, unlikely);
-  SetInsertPoint(grow);
-  reserve(list_type, address, 1, where);
-  CreateBr(ready);
-
-  SetInsertPoint(ready);
-  list = load(list_type, address);
-  V count = CreateExtractValue(list, 2);
-  V place = slot(list_type, list, at_back ? count : getInt32(-1));
-  if (!at_back)
-    write(CreateSub(CreateExtractValue(list, 1), getInt32(1)), offset(address, offsetof(Ref, head)), "head");
-  write(CreateAdd(count, getInt32(1), "", true), offset(address, offsetof(Ref, length)), "length");
-  store(list_type->element, place, owned_element);
-  if (at_back) prefetch_beyond(list_type, list, count);
-}
-
-V Emitter::pop(Type list_type, V address, bool at_back, Location where) {
-  fail_if(CreateIsNull(length(load(list_type, address))), where, devs::Fault::EmptyList);
-  // Plain elements stay in the buffer for any other owner to see.
-  if (is_managed(list_type->element)) unshare(list_type, address, where);
-  V list = load(list_type, address);
-  V left = CreateSub(CreateExtractValue(list, 2), getInt32(1), "", true);
-  V taken = load(list_type->element, slot(list_type, list, at_back ? left : getInt32(0)));
-  if (!at_back) {
-    write(CreateAdd(CreateExtractValue(list, 1), getInt32(1)), offset(address, offsetof(Ref, head)), "head");
-    prefetch_beyond(list_type, list, getInt32(1));
-  }
-  write(left, offset(address, offsetof(Ref, length)), "length");
-  return taken;
-}
-
-void Emitter::clear(Type type, V address) {
-  if (type->kind != Kind::List) return replace(type, address, llvm::Constant::getNullValue(unit.type_of(type)));
-  if (!is_managed(type->element)) return write(getInt32(0), offset(address, offsetof(Ref, length)), "length");
-  kernel("list_clear", {run, address, unit.type_info(type)});
 }
 
 }  // namespace devsc

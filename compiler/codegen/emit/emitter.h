@@ -19,7 +19,7 @@ class Emitter : public llvm::IRBuilder<> {
   V argument(unsigned index) const { return function_->getArg(index); }
   V word(Word value) { return getInt64(value); }
   V site(Location where) { return getInt32(unit.site(where, caller)); }
-  V offset(V address, Word bytes) { return CreateConstInBoundsGEP1_64(getInt8Ty(), address, bytes); }
+  V offset(V address, Word bytes);
   V element(V address, V index, Word size) {
     return CreateInBoundsGEP(getInt8Ty(), address, CreateMul(widen(index), word(size), "", true, true));
   }
@@ -45,6 +45,10 @@ class Emitter : public llvm::IRBuilder<> {
   // Memory. A `kind` names something that is only ever accessed as that.
   V read(llvm::Type* type, V address, const std::string& kind);
   void write(V value, V address, const std::string& kind);
+  // Notes that what is at this address is only ever reached as this part of this owner, so that a write to another part
+  // leaves it alone. Returns the address.
+  V at_home(Type type, V address, Unit::Home home);
+  V member(Type structure, V address, std::uint32_t field);
   V load(Type type, V address);
   void store(Type type, V address, V value);
   V spill(Type type, V value);
@@ -57,13 +61,25 @@ class Emitter : public llvm::IRBuilder<> {
   // Stores an owned value over another.
   void replace(Type type, V address, V value);
 
+  // comparisons.cpp
+  V compare(Comparison which, Type type, V left, V right);
+  V order(Type type, V left, V right);
+
   // Lists, by value or by address.
   V length(V container) { return widen(CreateExtractValue(container, 2)); }
   V slot(Type list_type, V list, V index);
+  // For a list that changes only at its back.
+  V direct_slot(Type list_type, V list, V index);
   void unshare(Type list_type, V address, Location where);
+  // For one more element. `taken` is the number of slots in use.
+  void make_room(Type type, V address, V taken, bool may_be_shared, Location where);
   void push(Type list_type, V address, V owned_element, bool at_back, Location where);
   V pop(Type list_type, V address, bool at_back, Location where);
+  // Likewise for a list that changes only at its back, is not shared, and is not popped when it is empty.
+  void push_on_stack(Type list_type, V address, V owned_element, Location where);
+  V pop_from_stack(Type list_type, V address);
   void clear(Type type, V address);
+  V mask(V buffer) { return read(getInt32Ty(), offset(buffer, offsetof(devs::Buffer, mask)), "mask"); }
 
   Unit& unit;
   const Blueprint& blueprint;
@@ -78,9 +94,12 @@ class Emitter : public llvm::IRBuilder<> {
   V plain_constant(Type type, const Value& value);
   void for_each_ref(Type type, V value, const std::function<void(Type, V)>& visit);
   V owners(V buffer) { return read(getInt64Ty(), offset(buffer, offsetof(devs::Buffer, owners)), "owners"); }
-  V mask(V buffer) { return read(getInt32Ty(), offset(buffer, offsetof(devs::Buffer, mask)), "mask"); }
+  V scalar_comparison(Comparison which, V left, V right);
+  V compare_fields(Comparison which, Type type, V left, V right);
+  llvm::MDNode* access_tag(V address, const std::string& kind) const;
 
   llvm::Function* function_;
+  std::unordered_map<V, Unit::Home> homes_;
 };
 
 }  // namespace devsc

@@ -6,7 +6,6 @@
 namespace devsc {
 
 using V = Emitter::V;
-using Predicate = llvm::CmpInst::Predicate;
 
 CodeEmitter::Operand CodeEmitter::own(Operand operand) {
   if (!std::exchange(operand.owned, true)) retain(operand.type, operand.value);
@@ -67,7 +66,7 @@ CodeEmitter::Operand CodeEmitter::evaluate(const Node& node) {
       for (const Node& operand : node.operands) operands.push_back(plain(operand));
       return made(apply(node, node.index, operands));
     }
-    case Op::Compare: return made(compare(node));
+    case Op::Compare: return made(comparison(node));
     case Op::Join:
     case Op::Str: return made(string_operation(node));
     case Op::Text: return made(text_operation(node));
@@ -132,7 +131,7 @@ CodeEmitter::Found CodeEmitter::locate(const Node& node) {
   if (node.op == Op::Field) {
     const FieldFacts& known = facts().fields[node.index];
     if (known.constant || known.narrow_bytes != 0) return {nullptr, field(id, self, node.index)};
-    return {offset(known.stored ? self : scratch_, layout().fields[node.index])};
+    return {field_address(id, known.stored ? self : scratch_, node.index)};
   }
   if (!is_path(node)) {
     const Operand operand = evaluate(node);
@@ -141,8 +140,7 @@ CodeEmitter::Found CodeEmitter::locate(const Node& node) {
   Found whole = locate(node[0]);
   const Type type = node[0].type;
   if (node.op == Op::Member) {
-    if (whole.address != nullptr)
-      return {offset(whole.address, type->fields[node.index].offset), nullptr, whole.holder};
+    if (whole.address != nullptr) return {member(type, whole.address, node.index), nullptr, whole.holder};
     return {nullptr, CreateExtractValue(whole.value, node.index), whole.holder};
   }
   V container = whole.address != nullptr ? load(type, whole.address) : whole.value;
@@ -166,8 +164,9 @@ CodeEmitter::Operand CodeEmitter::read_path(const Node& node) {
 
 V CodeEmitter::apply(const Node& node, std::uint32_t primitive, const std::vector<V>& operands) {
   const PrimitiveInfo& row = info(static_cast<Primitive>(primitive));
-  // The scheduler's ints count things in memory.
-  if (in_scheduler_ && row.id == Primitive::AddInt) return CreateNSWAdd(operands[0], operands[1]);
+  // The scheduler's ints count things in memory, and it checks its one sum of times itself.
+  if (in_scheduler_ && (row.id == Primitive::AddInt || row.id == Primitive::AddTime))
+    return CreateNSWAdd(operands[0], operands[1]);
   if (in_scheduler_ && row.id == Primitive::SubtractInt) return CreateNSWSub(operands[0], operands[1]);
   if (in_scheduler_ && row.id == Primitive::MultiplyInt) return CreateNSWMul(operands[0], operands[1]);
   std::vector<V> words{streams_, word(0), word(0), word(0)};
@@ -183,47 +182,7 @@ V CodeEmitter::apply(const Node& node, std::uint32_t primitive, const std::vecto
   return CreateTrunc(result, unit.type_of(is(node.type, Kind::Enum) ? node.type : row.result()));
 }
 
-// Without a branch, from the last field to the first: one decides unless it is equal.
-V CodeEmitter::compare_fields(Comparison which, Type type, V left, V right) {
-  if (which == Comparison::NotEqual) return CreateNot(compare_fields(Comparison::Equal, type, left, right));
-  const bool downward = which == Comparison::Less || which == Comparison::LessOrEqual;
-  V holds = getInt1(which != Comparison::Less && which != Comparison::Greater);
-  for (unsigned field = type->fields.size; field-- > 0;) {
-    const auto by = [&](Comparison how) {
-      return compare(how, type->fields[field].type, CreateExtractValue(left, field), CreateExtractValue(right, field));
-    };
-    holds = CreateAnd(by(Comparison::Equal), holds);
-    if (which != Comparison::Equal) holds = CreateOr(by(downward ? Comparison::Less : Comparison::Greater), holds);
-  }
-  return holds;
-}
-
-// As devs_compare gives it.
-V CodeEmitter::order(Type type, V left, V right) {
-  return kernel("compare", {unit.type_info(type), spill(type, left), spill(type, right)});
-}
-
-V CodeEmitter::scalar_comparison(Comparison which, V left, V right) {
-  static constexpr Predicate whole[] = {Predicate::ICMP_EQ,  Predicate::ICMP_NE,  Predicate::ICMP_SLT,
-                                        Predicate::ICMP_SLE, Predicate::ICMP_SGT, Predicate::ICMP_SGE};
-  static constexpr Predicate real[] = {Predicate::FCMP_OEQ, Predicate::FCMP_UNE, Predicate::FCMP_OLT,
-                                       Predicate::FCMP_OLE, Predicate::FCMP_OGT, Predicate::FCMP_OGE};
-  const auto row = static_cast<std::size_t>(which);
-  if (left->getType()->isDoubleTy()) return CreateFCmp(real[row], left, right);
-  return left->getType()->isIntegerTy(1) ? CreateICmp(whole[row], widen(left), widen(right))
-                                         : CreateICmp(whole[row], left, right);
-}
-
-V CodeEmitter::compare(Comparison which, Type type, V left, V right) {
-  if (is_scalar(type)) return scalar_comparison(which, left, right);
-  if (!is_managed(type)) return compare_fields(which, type, left, right);
-  V found = order(type, left, right);
-  V holds = scalar_comparison(which, found, getInt32(0));
-  const bool upward = which == Comparison::Greater || which == Comparison::GreaterOrEqual;
-  return !upward ? holds : CreateAnd(holds, CreateICmpNE(found, getInt32(2)));
-}
-
-V CodeEmitter::compare(const Node& node) {
+V CodeEmitter::comparison(const Node& node) {
   const std::vector<Operand> sides = evaluate_operands(node);
   V holds = compare(node.comparison(), node[0].type, sides[0].value, sides[1].value);
   drop(sides);
@@ -241,6 +200,7 @@ V CodeEmitter::call(const Node& node) {
     if (unit.consumption.consumes(node.callee(), first + at))
       operands[at] = {operands[at].type, own(operands[at]).value, false};
   }
+  if (blueprint.plan.outgrows_cache != 0 && unit.scheduler.adds_process(node.callee())) prefetch_for_start(*this);
   std::vector<V> arguments{run, self, streams_, scratch_};
   const Operand* next_index = indices.data();
   if (in_place) arguments.push_back(find_place(node[0], next_index));

@@ -46,6 +46,11 @@ class SchedulerLists {
                                         out_.word(sizeof(devs::Buffer))));
   }
 
+  void prefetch_top(const List& list) const {
+    out_.prefetch(byte_of(list, out_.word(0)));
+    out_.prefetch(entry(list, out_.length(list.value)));
+  }
+
  private:
   RecordEmitter& out_;
   std::optional<std::uint32_t> field_;
@@ -56,15 +61,24 @@ class SchedulerLists {
 void prefetch_timers(RecordEmitter& out) {
   const SchedulerLists lists(out);
   if (!lists) return;
-  constexpr Word most_lines = 7;
+  constexpr Word most_lines = 10;
   const auto heap = lists.member({"waits", "heap"});
   V end = out.CreateMul(out.length(heap.value), out.word(heap.type->element->size));
   for (Word line = 0; line < most_lines; ++line)
     out.prefetch(lists.byte_of(heap, out.CreateBinaryIntrinsic(llvm::Intrinsic::umin, out.word(line * cache_line),
                                                                out.CreateAdd(end, out.word(sizeof(devs::Buffer))))));
-  const auto free = lists.member({"free_slots"});
-  out.prefetch(lists.byte_of(free, out.word(0)));
-  out.prefetch(lists.entry(free, out.length(free.value)));
+  lists.prefetch_top(lists.member({"free_slots"}));
+}
+
+// A message to a component that nothing could foresee would otherwise wait for these one after another.
+void prefetch_for_start(RecordEmitter& out) {
+  const SchedulerLists lists(out);
+  lists.prefetch_top(lists.member({"free_slots"}));
+  // The slot that was freed last is often the one that ran last.
+  for (const auto& list : lists.by_slot()) out.prefetch(lists.entry(list, lists.member({"current"}).value));
+  const auto heap = lists.member({"waits", "heap"});
+  lists.prefetch_top(heap);
+  for (const Word level : {1, 2}) out.prefetch(lists.entry(heap, out.CreateLShr(out.length(heap.value), level)));
 }
 
 void prefetch_process(RecordEmitter& out) {

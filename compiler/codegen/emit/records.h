@@ -52,12 +52,17 @@ class RecordEmitter : public Emitter {
   const RecordLayout& layout() const { return blueprint.layout(id); }
   V part(const std::optional<Word>& where) { return offset(self, *where); }
 
+  V field_address(ModelId owner, V record, std::uint32_t index) {
+    return at_home(program[owner].fields[index].type, offset(record, blueprint.layout(owner).fields[index]),
+                   {&program[owner], index});
+  }
+
   // A field that is constant or stored, borrowed.
   V field(ModelId owner, V record, std::uint32_t index) {
     const Type type = program[owner].fields[index].type;
     if (const std::optional<Value>& known = blueprint.facts[owner].fields[index].constant)
       return constant(type, *known);
-    V address = offset(record, blueprint.layout(owner).fields[index]);
+    V address = field_address(owner, record, index);
     const Word bytes = blueprint.facts[owner].fields[index].narrow_bytes;
     return bytes == 0 ? load(type, address) : widen(read(getIntNTy(8 * bytes), address, "narrow"));
   }
@@ -102,9 +107,17 @@ class RecordEmitter : public Emitter {
   llvm::Type* sum_type(std::uint32_t port);
 };
 
+// transitions.cpp
+void run_handler(RecordEmitter& out, const Destination& end, llvm::Value* lane, llvm::Value* value);
+
+// messages.cpp
+void define_handle(Unit& unit);
+void prefetch_receivers(RecordEmitter& out);
+
 // prefetch.cpp
 void prefetch_timers(RecordEmitter& out);
 void prefetch_process(RecordEmitter& out);
+void prefetch_for_start(RecordEmitter& out);
 
 // A name that is unique in the module, and readable in a profile.
 inline std::string symbol(const Program& program, ModelId model, const std::string& what) {

@@ -69,7 +69,7 @@ CodeEmitter::CodeEmitter(Unit& target, llvm::Function* function, FunctionId code
       code_(program[code]),
       last_uses_(find_last_uses(program, code, unit.consumption)),
       process_form_(process_form),
-      in_scheduler_(std::ranges::any_of(program.scheduler, [&](const auto& each) { return each.second == code; })),
+      in_scheduler_(unit.scheduler.has(code)),
       streams_(argument(2)),
       scratch_(argument(3)) {
   caller = unit.noted_caller(code);

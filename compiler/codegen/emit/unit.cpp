@@ -3,7 +3,6 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include <algorithm>
-#include <set>
 
 #include "compiler/ir/wire.h"
 #include "runtime/kernel/run.h"
@@ -49,12 +48,15 @@ llvm::Type* Unit::type_of(Type type) {
   return known = llvm::StructType::get(context, fields);
 }
 
-llvm::MDNode* Unit::access_tag(const std::string& kind) {
+llvm::MDNode* Unit::access_tag(const std::string& kind, Home home) {
+  llvm::MDNode*& tag = access_tags_[{kind, home}];
+  if (tag != nullptr) return tag;
   llvm::MDBuilder builder(context);
   // Under Clang's own root, or LLVM would not compare these with the kernel's accesses at all.
   llvm::MDNode* bytes = builder.createTBAAScalarTypeNode("omnipotent char", builder.createTBAARoot("Simple C++ TBAA"));
   llvm::MDNode* type = builder.createTBAAScalarTypeNode("model " + kind, bytes);
-  return builder.createTBAAStructTagNode(type, type, 0);
+  if (home.owner != nullptr) type = builder.createTBAAScalarTypeNode(std::to_string(access_tags_.size()), type);
+  return tag = builder.createTBAAStructTagNode(type, type, 0);
 }
 
 llvm::GlobalVariable* Unit::global(llvm::Constant* contents) {
@@ -108,12 +110,10 @@ llvm::Constant* Unit::type_info(Type type) {
 
 // Not the scheduler's, which cannot fail, and should not pay for saying where they were called.
 void Unit::number_library_functions() {
-  std::set<FunctionId> passed_over;
-  for (const auto& [name, function] : program.scheduler) passed_over.insert(function);
   for (const Function& each : program.functions) {
     walk(each.body, [&](const Node& node) {
       if (node.op != Op::Call || noted_callers_.size() == devs::max_noted_callers) return;
-      if (program.in_library(program[node.callee()].where) && !passed_over.contains(node.callee()))
+      if (program.in_library(program[node.callee()].where) && !scheduler.has(node.callee()))
         noted_callers_.try_emplace(node.callee(), noted_callers_.size());
     });
   }

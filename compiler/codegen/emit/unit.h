@@ -9,6 +9,7 @@
 
 #include "compiler/codegen/plan/blueprint.h"
 #include "compiler/codegen/plan/last_uses.h"
+#include "compiler/codegen/plan/scheduler_code.h"
 
 namespace devsc {
 
@@ -57,8 +58,15 @@ class Unit {
 
   // How a value is held in registers. Memory is laid out by TypeInfo, and accessed one scalar at a time.
   llvm::Type* type_of(Type type);
-  // Tells LLVM that accesses to different kinds of thing never overlap, nor with the kernel's own state.
-  llvm::MDNode* access_tag(const std::string& kind);
+  // A field of a model or of a struct, or the elements of a type of list. With no owner it may be any.
+  struct Home {
+    const void* owner = nullptr;
+    std::uint32_t part = 0;
+
+    auto operator<=>(const Home&) const = default;
+  };
+  // Tells LLVM that accesses never overlap if their kinds or their homes differ, nor with the kernel's own state.
+  llvm::MDNode* access_tag(const std::string& kind, Home home);
 
   llvm::Constant* text(const std::string& text);
   llvm::Constant* data(const void* bytes, std::size_t size);
@@ -74,6 +82,8 @@ class Unit {
   }
   llvm::Constant* type_info(Type type);
   llvm::Constant* route_table();
+  // Two types may have one name.
+  std::size_t number_of(Type type) { return type_numbers_.try_emplace(type, type_numbers_.size()).first->second; }
 
   // How an error in the library finds the call that led there.
   struct Caller {
@@ -109,6 +119,7 @@ class Unit {
   llvm::Constant* const null;
   const bool emits_in_recursion;
   Consumption consumption{program};
+  const SchedulerCode scheduler{program};
 
  private:
   llvm::GlobalVariable* global(llvm::Constant* contents);
@@ -116,6 +127,8 @@ class Unit {
   Word add_to_pool(Type type, std::span<const Value> values);
 
   std::map<Type, llvm::Type*> types_;
+  std::map<Type, std::size_t> type_numbers_;
+  std::map<std::pair<std::string, Home>, llvm::MDNode*> access_tags_;
   std::map<Type, llvm::Constant*> type_infos_;
   std::map<std::string, llvm::Constant*> texts_;
   llvm::Constant* route_table_ = nullptr;

@@ -115,6 +115,10 @@ class RecordPlanner {
       layout.scheduler_end = layout.fields[*scheduler] + member_named(model.fields[*scheduler].type, "windows").offset;
     }
     for (const auto& [type, offset] : managed_) layout.managed.emplace_back(type, *offset);
+    for (const auto& [sum, offset] : layout.running_sums) {
+      for (const Word buffer : {offsetof(devs::RunningSum, terms), offsetof(devs::RunningSum, tournament)})
+        layout.managed.emplace_back(program_.types->list_of(int_type), offset + buffer);
+    }
     for (std::size_t child = 0; child < model.components.size(); ++child) {
       if (!model.components[child].dynamic) continue;
       for (const Word buffer : {offsetof(devs::Elements, table), offsetof(devs::Elements, ordered)})
@@ -186,12 +190,8 @@ class RecordPlanner {
   }
 
   void add_running_sums(ModelId id, RecordLayout& layout) {
-    static_assert(offsetof(devs::RunningSum, terms) == 0);
     for (const SumOverArray& sum : find_running_sums(program_, facts_, id)) layout.running_sums.emplace_back(sum, 0);
-    for (auto& [sum, offset] : layout.running_sums) {
-      packer_.request(sizeof(devs::RunningSum), sizeof(Word), offset);
-      managed_.emplace_back(program_.types->list_of(int_type), &offset);
-    }
+    for (auto& [sum, offset] : layout.running_sums) packer_.request(sizeof(devs::RunningSum), sizeof(Word), offset);
   }
 
   void add_coupled_parts(const Model& model, RecordLayout& layout) {

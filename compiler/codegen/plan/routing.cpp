@@ -11,7 +11,6 @@
 #include "compiler/codegen/plan/routing.h"
 
 #include <algorithm>
-#include <set>
 
 #include "compiler/codegen/plan/origins.h"
 

@@ -27,6 +27,8 @@ class TermCheck {
       const bool adds_exactly = node.primitive() == Primitive::AddInt || node.primitive() == Primitive::AddTime;
       return adds_exactly && ++updates_ == 1 && loops_ == 0 && depends_on_one_element(node[1]);
     }
+    if (node.op == Op::Push && is_local(node[0], total_))
+      return ++updates_ == 1 && loops_ == 0 && depends_on_one_element(node[1]);
     if (node.op == Op::Local) return own_locals_.contains(node.index);
     if (node.op == Op::Field) return node.index < model_.first_state;
     if (node.op == Op::ChildCount && is_fixed_component(node[0])) return true;
@@ -66,9 +68,18 @@ class TermCheck {
   int updates_ = 0, loops_ = 0;
 };
 
-bool starts_at_zero(const Node& block) {
+bool is_comprehension(const Node& block) {
   return block.op == Op::Block && block.operands.size() == 3 && block[0].op == Op::Declare &&
-         block[0][0].op == Op::Literal && block[0][0].value == Value() && block[1].op == Op::ForRange;
+         block[1].op == Op::ForRange && is_local(block[2], block[0].index);
+}
+
+bool starts_at_zero(const Node& block) {
+  return is_comprehension(block) && block[0][0].op == Op::Literal && is_scalar(block.type) &&
+         block[0][0].value == Value();
+}
+
+bool starts_empty(const Node& block) {
+  return is_comprehension(block) && block[0][0].op == Op::MakeList && block[0][0].operands.empty();
 }
 
 }  // namespace
@@ -90,10 +101,12 @@ std::vector<SumOverArray> find_running_sums(const Program& program, const Facts&
   std::vector<SumOverArray> found;
   for (const FunctionId function : functions) {
     walk(program[function].body, [&](const Node& node) {
-      if (!starts_at_zero(node)) return;
-      TermCheck check(program, model, node[1], node[0].index);
-      if (check.depends_on_one_element(node[1][2]) && check.element != nullptr && is_long(*check.element))
-        found.push_back({&node[1], check.element, node[0].index});
+      const bool is_extreme = node.op == Op::Extreme && starts_empty(node[0]);
+      if (!is_extreme && !starts_at_zero(node)) return;
+      const Node& block = is_extreme ? node[0] : node;
+      TermCheck check(program, model, block[1], block[0].index);
+      if (check.depends_on_one_element(block[1][2]) && check.element != nullptr && is_long(*check.element))
+        found.push_back({&block[1], check.element, block[0].index, is_extreme ? &node : nullptr});
     });
   }
   return found;

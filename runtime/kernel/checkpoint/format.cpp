@@ -27,7 +27,8 @@ bool marks_differ(Unpacker& saved, Unpacker& own, const char* before, const char
   for (Word index = 0; index < saved_count || index < own_count; ++index) {
     Span<char> what = index < saved_count ? saved.array(2).text() : Span<char>();
     if (index < own_count) what = own.array(2).text();
-    if (index < saved_count && index < own_count && saved.word() == own.word()) continue;
+    const bool may_differ = same_bytes(what, {scheduler_module, sizeof scheduler_module - 1});
+    if (index < saved_count && index < own_count && (saved.word() == own.word() || may_differ)) continue;
     why.put(before);
     put(why, what);
     why.put(after);

@@ -32,6 +32,10 @@ struct Checkpoint {
   Span<char> state;
 };
 
+// The one module of the library that goes with the compiler, which calls it, and not with a checkpoint. Every version
+// of it has the same variables.
+inline constexpr char scheduler_module[] = "std._scheduler";
+
 Word digest_of(Span<char> bytes);
 
 // Gives null, or why the file is refused.

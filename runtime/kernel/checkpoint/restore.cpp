@@ -121,7 +121,7 @@ class Restorer {
     auto& own = part_of<Streams>(component, component.type->streams_offset) = reseeding_.of(streams, process_form);
     if (model_.plan.draws_ahead == 0 || component.type->atomic == 0 || process_form) return;
     own.draws -= own.draws % Supply::batch;
-    devs_draw_ahead(&part_of<Supply>(component, component.type->streams_offset));
+    part_of<Supply>(component, component.type->streams_offset).draw_ahead();
     own.draws = streams.draws;
   }
 

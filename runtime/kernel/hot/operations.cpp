@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "runtime/kernel/elements.h"
+#include "runtime/kernel/map_nodes.h"
 #include "runtime/kernel/primitive_calls.h"
 #include "runtime/kernel/process_streams.h"
 #include "runtime/kernel/supply.h"
@@ -92,6 +93,8 @@ Time devs_remaining(Run* run, Record* self) {
   return self->due == never ? time_inf : static_cast<Time>(self->due - run->now);
 }
 char* devs_arena(Run* run) { return run->arena; }
+Word devs_hash_with(Word hash, Word scalar) { return hash_with(hash, scalar); }
+Word devs_handle_of(Run* run, Record* self) { return run->handle(self); }
 Word devs_model_of(Record* self) { return self->model; }
 Word devs_report_epoch(Run* run) { return run->report_epoch; }
 const Word* devs_root_argument(Run* run, Word index) {

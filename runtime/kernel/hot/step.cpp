@@ -218,6 +218,8 @@ struct Imminent {
   const char* end = run->outbox_end;
   run->outbox_end = run->outbox;
   for (char* message = run->outbox; message != end; message += plan.message_bytes) {
+    if (const std::ptrdiff_t lead = record_lead * plan.message_bytes; plan.outgrows_cache != 0 && end - message > lead)
+      prefetch_record(run, plan, *reinterpret_cast<Handle*>(message + lead));
     devs_model_handle(run, run->record(*reinterpret_cast<Handle*>(message)), message);
   }
 }
@@ -231,8 +233,10 @@ struct Imminent {
   if (count == 0 && !fed) return false;
 
   run->imminent_count = count;
+  const bool scattered = plan.parallel != 0 && is_scattered(run->imminent, count);
 #pragma clang loop unroll(disable)
   for (Handle index = 0, handle = first; index < count; handle = run->imminent[++index]) {
+    if (scattered) prefetch_ahead(run, run->imminent + index, index + receiver_lead < count);
     count_touch(run, handle);
     devs_model_fire(run, run->record(handle));
     if (plan.parallel == 0 || __builtin_expect(index + 1 == count, 1)) break;
